@@ -1,0 +1,1 @@
+"""What operators compute: raw NumPy or CuPy arrays in and out."""

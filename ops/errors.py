@@ -1,0 +1,33 @@
+"""The exceptions of the whole project. They live here because `ops` is its lowest layer."""
+
+
+class MXNetError(RuntimeError):
+    """Bad input, or a request for something that is not supported."""
+
+
+class InvalidValue(MXNetError, ValueError):
+    """A refused value. Code that expects MXNet's `ValueError` catches it too."""
+
+
+class InvalidType(MXNetError, TypeError):
+    """An argument of the wrong kind. Code that expects MXNet's `TypeError` catches it too."""
+
+
+class OutOfRange(MXNetError, IndexError):
+    """An index past an array's end. Code that expects MXNet's `IndexError` catches it too."""
+
+
+class Unsupported(MXNetError, NotImplementedError):
+    """A part of MXNet that mxparams does not have."""
+
+
+def require(condition: object, message: str) -> None:
+    """Raise `InvalidValue(message)` unless the condition holds."""
+    if not condition:
+        raise InvalidValue(message)
+
+
+def located(error: MXNetError, place: str) -> MXNetError:
+    """The same error, its message now led by the operator, node or file where it arose."""
+    error.args = (f"{place}: {error}",)
+    return error
