@@ -1,0 +1,8 @@
+"""`python -m mxparams` is the `mxparams` command."""
+
+import sys
+
+from mxparams.porting.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,135 @@
+"""Streaming rows of numbers from CSV files, as people and spreadsheets save them.
+
+NumPy parses a block of lines at a time. A block that it refuses is read again cell by cell, which
+either copes with it or says exactly what is wrong.
+"""
+
+import csv
+import re
+import warnings
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import chain, islice
+
+import numpy as np
+
+from mxparams.formats.files import FilePath
+from mxparams.formats.text import Line, data_files, lines
+from mxparams.ops.errors import InvalidValue
+
+MAX_HEADINGS = 50
+_BLOCK_CELLS = 2**15
+_DELIMITERS = (";", "\t", "|", ",")  # the comma is last because "1,5;2,5" is not split on it
+
+_NUMBER = re.compile(
+    r"[+-]?((\d++\.?\d*+|\.\d++)(e[+-]?\d{1,9})?|nan|inf|infinity)", re.IGNORECASE | re.ASCII
+)
+_MISSING = r"n/?a|null|none|missing|\?|-+|#n/a|#[a-z/0]+[!?]"
+# A value, if perhaps a badly written one ("1,5", "$3", "N/A"), as against a column's name.
+_MEANT_AS_VALUE = re.compile(rf"[\W_]*+\d.*|nan|[+-]?inf|true|false|{_MISSING}", re.IGNORECASE)
+_NO_DATA = re.compile(r'[\s,;|"\x1a]*+\Z|\s*+#(?!N/A|[A-Z/0]+[!?])')  # blank, or a comment
+
+
+def read_rows(path: FilePath, width: int, dtype: np.dtype) -> Iterator[np.ndarray]:
+    """Blocks of shape (rows, width) from a CSV file, or from each file in a folder."""
+    for name in data_files(path):
+        rest = (line for line in lines(name, "a CSV file") if not _NO_DATA.match(line.text))
+        first = _first_row(rest, width)
+        if first is None:
+            continue
+        delimiter = _delimiter(first.text)
+        opening = [first, *islice(rest, 1)]
+        _warn_of_numbered_columns(opening, delimiter)
+        rows = chain(opening, rest)
+        while block := list(islice(rows, _BLOCK_CELLS // width + 1)):
+            yield _parse_block(block, delimiter, width, dtype)
+
+
+def _first_row(candidates: Iterator[Line], width: int) -> Line | None:
+    """Pass over titles and headers."""
+    headings: list[Line] = []
+    for line in candidates:
+        values = [
+            bool(_MEANT_AS_VALUE.fullmatch(cell)) for cell in _cells(line, _delimiter(line.text)) if cell
+        ]
+        # A title may hold a date or a year, but then it does not have a row's form.
+        if any(values) and (values[0] or len(values) >= width or 2 * sum(values) > len(values)):
+            return line
+        headings.append(line)
+        if len(headings) > MAX_HEADINGS:
+            break
+    if headings:
+        raise headings[0].error(f"found {headings[0].text.strip()!r:.60} and no row of numbers after it")
+    return None
+
+
+def _delimiter(text: str) -> str | None:
+    """The separator in this line; None stands for spaces."""
+    text = re.sub(r"\s*+([,;|])\s*+|(\s)\s*+", lambda gap: gap[1] or gap[2], text.strip())
+    for delimiter in _DELIMITERS:
+        if delimiter in text:
+            return delimiter
+    return None if all(_NUMBER.fullmatch(word.strip('"')) for word in text.split()) else ","
+
+
+def _cells(line: Line, delimiter: str | None) -> list[str]:
+    if delimiter is None:
+        return [word.strip('"') for word in line.text.split()]
+    try:
+        cells = next(csv.reader([line.text.rstrip("\r\n\x1a")], delimiter=delimiter, skipinitialspace=True))
+    except csv.Error as error:
+        raise line.error(str(error)) from None
+    return [cell.strip() for cell in cells]
+
+
+def _warn_of_numbered_columns(opening: list[Line], delimiter: str | None) -> None:
+    """pandas heads unnamed columns 0,1,2, which only the user can tell from a row of data."""
+    cells = _cells(opening[0], delimiter)
+    if len(cells) > 1 and cells == list(map(str, range(len(cells)))) and "." in opening[-1].text:
+        message = "it looks like a header of column numbers, but is read as data; remove it if it is one"
+        warnings.warn(str(opening[0].error(message)), stacklevel=2)
+
+
+def _parse_block(block: list[Line], delimiter: str | None, width: int, dtype: np.dtype) -> np.ndarray:
+    with np.errstate(all="ignore"):
+        try:
+            texts = [line.text for line in block]
+            doubles = np.loadtxt(texts, delimiter=delimiter, comments=None, quotechar='"', ndmin=2)
+        except ValueError:
+            pass
+        else:
+            rows = doubles.astype(dtype)
+            exact = dtype.kind == "f" or ((rows == doubles) & (abs(doubles) < 2**53)).all()
+            if exact and rows.shape == (len(block), width):
+                return rows
+        return np.array([_parse_row(line, delimiter, width, dtype) for line in block], dtype)
+
+
+def _parse_row(line: Line, delimiter: str | None, width: int, dtype: np.dtype) -> list[float]:
+    cells = _cells(line, delimiter)
+    while len(cells) > width and not cells[-1]:
+        cells.pop()
+    row = []
+    for column, cell in enumerate(cells, 1):
+        try:
+            row.append(_parse_cell(cell, dtype))
+        except InvalidValue as error:
+            raise line.error(f"column {column}: {error}") from None
+    if len(row) != width:
+        hint = " (is a comma used inside numbers?)" if delimiter == "," and len(row) > width else ""
+        raise line.error(f"the row has {len(row)} values, but the shape asks for {width}{hint}")
+    return row
+
+
+def _parse_cell(cell: str, dtype: np.dtype) -> float:
+    if not cell:
+        raise InvalidValue("the cell is empty; write a number or nan")
+    if not _NUMBER.fullmatch(cell):
+        hint = "; use a decimal point and no thousands separator" if re.search(r"\d,\d", cell) else ""
+        raise InvalidValue(f"{cell!r:.60} is not a number{hint}")
+    if dtype.kind == "f":
+        return float(cell)
+    number, limits = Decimal(cell), np.iinfo(dtype)
+    if not (number.is_finite() and limits.min <= number <= limits.max and number == int(number)):
+        raise InvalidValue(f"{cell:.60} is not a whole number that fits {dtype}")
+    return int(number)

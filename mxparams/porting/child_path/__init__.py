@@ -1,0 +1,1 @@
+"""The folder that `install` puts on child processes' path. Every module here becomes importable there."""

@@ -1,0 +1,105 @@
+"""Putting back the names that NumPy has removed since MXNet's time, without importing NumPy early."""
+
+import builtins
+import sys
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec
+from operator import attrgetter
+from types import ModuleType
+from typing import Any
+
+_RENAMED = {
+    "AxisError": "exceptions.AxisError",
+    "ComplexWarning": "exceptions.ComplexWarning",
+    "Inf": "inf",
+    "Infinity": "inf",
+    "NAN": "nan",
+    "NaN": "nan",
+    "PINF": "inf",
+    "RankWarning": "exceptions.RankWarning",
+    "VisibleDeprecationWarning": "exceptions.VisibleDeprecationWarning",
+    "alltrue": "all",
+    "bool8": "bool_",
+    "cfloat": "complex128",
+    "complex_": "complex128",
+    "cumproduct": "cumprod",
+    "float_": "float64",
+    "infty": "inf",
+    "int0": "intp",
+    "longfloat": "longdouble",
+    "mat": "asmatrix",
+    "product": "prod",
+    "round_": "round",
+    "row_stack": "vstack",
+    "sometrue": "any",
+    "string_": "bytes_",
+    "trapz": "trapezoid",
+    "typeDict": "sctypeDict",
+    "uint0": "uintp",
+    "unicode_": "str_",
+}
+
+
+def _old_names(np: Any) -> dict[str, object]:
+    """The removed names that have no new name."""
+    import math
+    import warnings
+
+    def asfarray(a: Any, dtype: Any = float) -> Any:
+        return np.asarray(a, dtype if np.issubdtype(dtype, np.inexact) else float)
+
+    return {
+        **{kind.__name__: kind for kind in (bool, complex, float, int, object, str)},
+        "NINF": -math.inf,
+        "NZERO": -0.0,
+        "PZERO": 0.0,
+        "alen": lambda a: len(np.atleast_1d(a)),
+        "asfarray": asfarray,
+        "asscalar": lambda a: a.item(),
+        "in1d": lambda *args, **kwargs: np.isin(*args, **kwargs).ravel(),
+        "long": int,
+        "math": math,
+        "msort": lambda a: np.sort(a, axis=0),
+        "unicode": str,
+        "warnings": warnings,
+    }
+
+
+def _restore(np: Any) -> None:
+    present = set(vars(np))  # not hasattr: NumPy warns when it is asked for some removed names
+    names = {old: attrgetter(new)(np) for old, new in _RENAMED.items() if old not in present}
+    names |= {old: value for old, value in _old_names(np).items() if old not in present}
+    vars(np).update(names)
+    np.__all__ += [name for name in names if not hasattr(builtins, name)]
+
+
+class _RestoreOnImport:
+    """An import finder that lets the others find NumPy, and has the names restored once it has run."""
+
+    @classmethod
+    def find_spec(
+        cls, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if name != "numpy":
+            return None
+        others = sys.meta_path[sys.meta_path.index(cls) + 1 :]
+        spec = next(filter(None, (finder.find_spec(name, path, target) for finder in others)), None)
+        if spec is not None:
+            loader: Any = spec.loader
+            execute = loader.exec_module
+
+            def execute_and_restore(module: ModuleType) -> None:
+                del loader.exec_module  # a loader may serve other modules too
+                execute(module)
+                _restore(module)
+
+            loader.exec_module = execute_and_restore
+        return spec
+
+
+def restore_numpy_names() -> None:
+    """Make `np.int`, `np.asscalar` and the like work: now, or as soon as NumPy is imported."""
+    if "numpy" in sys.modules:
+        _restore(sys.modules["numpy"])
+    elif _RestoreOnImport not in sys.meta_path:
+        sys.meta_path.insert(0, _RestoreOnImport)

@@ -1,0 +1,62 @@
+"""Running a script or a module as `python` would, with the `mxnet` alias in place."""
+
+import builtins
+import os
+import pkgutil
+import runpy
+import sys
+from collections.abc import Sequence
+from importlib.machinery import SourceFileLoader
+from types import ModuleType, TracebackType
+
+from mxparams.porting.alias import install
+
+# This is the function behind `python -m`. runpy's public ones take `__main__` away again when the
+# code ends, while its threads and exit handlers may still need it.
+_run_as_main = runpy._run_module_as_main  # type: ignore[attr-defined]
+
+
+def run(target: str, arguments: Sequence[str], is_module: bool = False) -> None:
+    """Do what `python [-m] TARGET ARGUMENTS` does. This takes over the process's `__main__`."""
+    main = sys.modules["__main__"] = ModuleType("__main__")
+    vars(main).update(__builtins__=builtins, __annotations__={})
+    sys.argv = ["-m" if is_module else target, *arguments]
+    path = os.path.join(os.getcwd(), target)
+    try:
+        if is_module:
+            _prepare_imports(os.getcwd())
+            _run_as_main(target)
+        elif pkgutil.get_importer(path):  # a folder or zip file that has a __main__.py
+            _prepare_imports(path, needed=True)
+            _run_as_main("__main__", alter_argv=False)
+        else:
+            source = _read_script(path)
+            _prepare_imports(os.path.dirname(os.path.realpath(path)))
+            vars(main).update(__file__=path, __cached__=None, __loader__=SourceFileLoader("__main__", path))
+            exec(compile(source, path, "exec", dont_inherit=True), vars(main))
+    except BaseException as error:
+        # Python itself reports the error and picks the exit status; we only keep our frames out of it.
+        _report_from(error.__traceback__.tb_next if error.__traceback__ else None)
+        raise
+
+
+def _read_script(path: str) -> bytes:
+    try:
+        with open(path, "rb") as script:
+            return script.read()
+    except OSError as error:
+        print(f"mxparams run: cannot open {path!r}: {error.strerror}", file=sys.stderr)
+        sys.exit(2)
+
+
+def _prepare_imports(first_folder: str, needed: bool = False) -> None:
+    if not sys.flags.safe_path:
+        sys.path[0] = first_folder  # in place of the folder that Python put there for us
+    elif needed:
+        sys.path.insert(0, first_folder)
+    install()
+
+
+def _report_from(start: TracebackType | None) -> None:
+    hook = sys.excepthook
+    sys.excepthook = lambda kind, error, _: hook(kind, error.with_traceback(start), start)
