@@ -1,0 +1,172 @@
+"""`Call`: one operator made ready for one kind of inputs. All checking happens here, once."""
+
+from collections.abc import Sequence
+from functools import partial
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from mxparams.executor.devices import to_host
+from mxparams.executor.modes import Mode
+from mxparams.executor.values import Spec, spec_of
+from mxparams.ops import registry
+from mxparams.ops.backend import fitted
+from mxparams.ops.declaration import Array, Backend, Operator
+from mxparams.ops.dtypes import FLOAT16, FLOAT32
+from mxparams.ops.errors import InvalidValue, MXNetError
+from mxparams.ops.shapes import known
+
+
+class Call:
+    """The device, kernel and output specs for an operator on inputs of given specs.
+
+    `like` holds what is demanded of the outputs: the specs of `out=`, or just a device.
+    """
+
+    def __init__(self, op: Operator, inputs: Sequence[Spec], like: Sequence[Spec], mode: Mode) -> None:
+        _check_count(op, len(inputs))
+        self.op, self.inputs, self.mode = op, tuple(inputs), mode
+        self.device = (inputs or like)[0].device
+        self._check_devices(like)
+        self.outputs = self._infer(like)
+
+        self.kernel = registry.fastest(op, self.device.kind, inputs)
+        schema = self.kernel.schema()
+        self._travels = self.kernel.on_host and self.device.xp is not np
+        self._widens = self.kernel.widens_half and any(spec.dtype is FLOAT16 for spec in inputs)
+        self.xp: Backend = np if self._travels else self.device.xp
+        self._forward = self._bind_forward()
+        self._fresh_needs = [name for name in schema.forward_needs if name in ("memo", "out", "outs")]
+        self._plain = not (self._travels or self._widens or self._fresh_needs)
+
+        self._backward_needs = needs = schema.backward_needs
+        self.keeps_input = [name in needs or "inputs" in needs for name in op.input_names]
+        self.keeps_outputs = "out" in needs or "outs" in needs
+
+    def forward(self, arrays: list[Array], targets: Sequence[Array], share: bool) -> tuple[list[Array], Any]:
+        """The outputs, and the memo for `backward`. Unless `share`, they have memory of their own."""
+        memo = None
+        if self._plain:
+            results = self._forward(*arrays)
+        else:
+            extras = {name: self._supply(name, targets) for name in self._fresh_needs}
+            memo = extras.get("memo")
+            handed = self._hand_over(arrays)
+            results = self._forward(*handed, **extras)
+            self._return_states(arrays, handed)
+        if not isinstance(results, tuple | list):
+            return [self._finish(results, self.outputs[0], arrays, share)], memo
+        return [self._finish(r, spec, arrays, share) for r, spec in zip(results, self.outputs)], memo
+
+    def backward(
+        self, xp: Backend, grads: list[Array], inputs: list[Array], outs: Any, memo: Any, wanted: list[bool]
+    ) -> list[Array]:
+        """The gradient of each input in its shape and dtype; None where it is zero or not wanted."""
+        handed = inputs
+        if self._travels or self._widens:
+            handed = self._hand_over(inputs)
+            grads, outs = self._hand_over(grads), self._hand_over(outs)
+        supply = dict(zip(self.op.input_names, handed))
+        supply.update(xp=xp, grad=grads[0], grads=grads, inputs=handed, outs=outs, out=outs and outs[0])
+        supply.update(memo=memo, wanted=wanted, training=self.mode.training)
+        supply["shapes"] = [spec.shape for spec in self.inputs]
+        found = self.kernel.backward(**{name: supply.get(name) for name in self._backward_needs})
+        self._return_states(inputs, handed)
+
+        gradients: list[Array] = [None] * len(wanted)
+        found = found if isinstance(found, tuple | list) else [found]
+        for index, (gradient, spec, needed) in enumerate(zip(found, self.inputs, wanted)):
+            if needed and gradient is not None:
+                if gradient.size <= 1 and gradient.dtype != spec.dtype:
+                    gradient = gradient.astype(spec.dtype)  # before it is broadcast, which then is free
+                gradient = fitted(xp, gradient, spec.shape)
+                gradient = gradient if gradient.dtype == spec.dtype else gradient.astype(spec.dtype)
+                moved = self._travels or self.op.moves_data
+                gradients[index] = spec.device.receive(gradient) if moved and xp is self.xp else gradient
+        return gradients
+
+    def _check_devices(self, like: Sequence[Spec]) -> None:
+        named = [*zip(self.op.input_names, self.inputs), *(("out", spec) for spec in like)]
+        for name, spec in named[: len(self.inputs) if self.op.moves_data else None]:
+            if not spec.device.mixes_with(self.device):
+                raise MXNetError(
+                    f"{named[0][0]} is on {self.device}, but {name} is on {spec.device}; "
+                    "move one of them with as_in_context"
+                )
+
+    def _infer(self, like: Sequence[Spec]) -> tuple[Spec, ...]:
+        blank = [None] * (len(self.op.output_names) - len(like))
+        shapes, dtypes = [spec.shape for spec in like] + blank, [spec.dtype for spec in like] + blank
+        self.op.refine_dtypes([spec.dtype for spec in self.inputs], dtypes)
+        self.op.refine_shapes([spec.shape for spec in self.inputs], shapes, self.mode.np_shape)
+        # A shape that stays open depends on the data, and is read from the result.
+        shapes = [shape if shape is not None and known(*shape) else None for shape in shapes]
+        if not self.inputs and None in shapes:
+            raise InvalidValue("its shape is incomplete: outside mx.np_shape(), 0 and () mean unknown")
+        return tuple(spec_of(s, FLOAT32 if d is None else d, self.device) for s, d in zip(shapes, dtypes))
+
+    def _bind_forward(self) -> Any:
+        schema, names = self.kernel.schema(), self.op.input_names
+        extras = {}
+        for name in schema.forward_needs:
+            if name in ("out_shape", "out_dtype"):
+                extras[name] = getattr(self.outputs[0], name.removeprefix("out_"))
+            elif name in ("training", "rng"):
+                extras[name] = self.mode.training if name == "training" else self.device.rng
+        forward = partial(self.kernel.forward, self.xp, **extras)
+        if schema.variadic or names == schema.inputs[: len(names)]:
+            return forward
+        return lambda *arrays, **more: forward(**dict(zip(names, arrays)), **more)  # the inputs have gaps
+
+    def _supply(self, name: str, targets: Sequence[Array]) -> Any:
+        if name == "memo":
+            return SimpleNamespace()
+        if not targets or self._travels:
+            targets = [self.xp.empty(spec.shape, spec.dtype) for spec in self.outputs]
+        return targets if name == "outs" else targets[0]
+
+    def _hand_over(self, arrays: Sequence[Array]) -> list[Array]:
+        """The arrays as the kernel takes them: on the host, or widened, if it is declared so."""
+        handed = list(arrays)
+        for index, array in enumerate(handed):
+            if array is not None and self._travels:
+                handed[index] = array = to_host(array)
+            if array is not None and self._widens and array.dtype == FLOAT16:
+                handed[index] = array.astype(FLOAT32)
+        return handed
+
+    def _return_states(self, arrays: Sequence[Array], handed: Sequence[Array]) -> None:
+        if self.op.aux:
+            for name, array, copy in zip(self.op.input_names, arrays, handed):
+                if copy is not array and name in self.op.aux:
+                    array[...] = self.device.receive(copy)
+
+    def _finish(self, result: Array, spec: Spec, arrays: list[Array], share: bool) -> Array:
+        xp = self.device.xp
+        if type(result) is not xp.ndarray:
+            result = xp.asarray(result)
+        if result.dtype is not spec.dtype:
+            result = result.astype(spec.dtype, copy=False)
+        if result.shape != spec.shape:
+            shape = result.shape if spec.shape is None else spec.shape
+            result = fitted(xp, result, shape if self.mode.np_shape else shape or (1,))
+        if share:
+            return result
+        if not result.flags.c_contiguous:
+            return result.copy()
+        if result.base is None:
+            for array in arrays:
+                if array is result:
+                    return result.copy()
+        elif not getattr(result.flags, "writeable", True) or any(xp.may_share_memory(result, a) for a in arrays):
+            return result.copy()
+        return result
+
+
+def _check_count(op: Operator, inputs: int) -> None:
+    names = op.input_names
+    if inputs < len(names):
+        raise InvalidValue(f"the input {names[inputs]} is missing; it takes {', '.join(names)}")
+    if inputs > len(names):
+        raise InvalidValue(f"{inputs} arrays were given, but with these options it takes {list(names)}")

@@ -1,0 +1,199 @@
+"""Where arrays live and operators run: NumPy on the host, CuPy on a GPU."""
+
+import contextvars
+import os
+import re
+import warnings
+from collections.abc import Callable
+from functools import cache, cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mxparams.context import Context, current_context
+from mxparams.ops.declaration import Array, Backend
+from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError
+from mxparams.ops.random.generator import Generator, HostGenerator
+
+FALLBACK_SETTING = "MXPARAMS_FALLBACK_GPUS"
+SEED_STRIDE = 127  # MXNet starts a device's generator from 127 * seed + device id
+
+# NumPy 2 keeps its error state in a context variable, so a prepared context silences it almost for free.
+_quiet = contextvars.Context()
+if _QUIET_BY_CONTEXT := int(np.__version__.split(".")[0]) >= 2:
+    _quiet.run(np.seterr, all="ignore")
+
+
+class Device:
+    """The host. It also stands in for a GPU where there is none."""
+
+    kind = "cpu"
+    xp: Backend = np
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+
+    def __repr__(self) -> str:
+        return str(self.context)
+
+    def run(self, function: Callable[..., Any], *args: Any) -> Any:
+        """Call array code on this device. As in MXNet, overflow and NaN give no warning."""
+        if _QUIET_BY_CONTEXT:
+            return _quiet.copy().run(function, *args)
+        with np.errstate(all="ignore"):
+            return function(*args)
+
+    def receive(self, array: Array) -> Array:
+        """An array from any device, on this one. It is copied only if it has to move."""
+        return to_host(array)
+
+    def mixes_with(self, other: "Device") -> bool:
+        """Whether one operator may take arrays from both. All CPU contexts share the host's memory."""
+        return self is other or "gpu" not in (self.context.device_type, other.context.device_type)
+
+    @cached_property
+    def rng(self) -> Generator:
+        """The device's random generator."""
+        return HostGenerator(self._first_seed())
+
+    def synchronize(self) -> None:
+        """Wait until the device has finished its work."""
+
+    def release_memory(self) -> None:
+        """Free the memory that is kept for reuse."""
+
+    def memory_info(self) -> tuple[int, int]:
+        """Free and total bytes of GPU memory."""
+        raise MXNetError(f"{self} runs on the CPU, so it has no GPU memory: {find_gpus().reason}")
+
+    def _first_seed(self) -> int:
+        return SEED_STRIDE * _seed + self.context.device_id
+
+
+class CudaDevice(Device):
+    """A real GPU."""
+
+    kind = "cuda"
+
+    def __init__(self, context: Context) -> None:
+        import cupy
+
+        super().__init__(context)
+        self.xp = cupy
+
+    def run(self, function: Callable[..., Any], *args: Any) -> Any:
+        """Call array code with this GPU as the current one."""
+        with self.xp.cuda.Device(self.context.device_id):
+            return function(*args)
+
+    def receive(self, array: Array) -> Array:
+        """An array from any device, on this one. It is copied only if it has to move."""
+        return self.run(self.xp.asarray, array)
+
+    @cached_property
+    def rng(self) -> Generator:
+        """The device's random generator."""
+        return Generator(self.xp, self._first_seed())
+
+    def synchronize(self) -> None:
+        """Wait until the device has finished its work."""
+        self.xp.cuda.Device(self.context.device_id).synchronize()
+
+    def release_memory(self) -> None:
+        """Free the memory that is kept for reuse."""
+        self.run(self.xp.get_default_memory_pool().free_all_blocks)
+
+    def memory_info(self) -> tuple[int, int]:
+        """Free and total bytes of GPU memory."""
+        return self.xp.cuda.Device(self.context.device_id).mem_info
+
+
+class Gpus(NamedTuple):
+    """How many GPUs CuPy can use, and why if none."""
+
+    count: int  # type: ignore[assignment]
+    reason: str = ""
+
+
+_devices: dict[Context, Device] = {}
+_seed = 0
+
+
+@cache
+def find_gpus() -> Gpus:
+    """Ask CuPy, once."""
+    try:
+        import cupy
+
+        count = cupy.cuda.runtime.getDeviceCount()
+    except Exception as error:  # a broken CUDA installation fails in many ways
+        if isinstance(error, ModuleNotFoundError) and error.name == "cupy":
+            return Gpus(0, 'CuPy is not installed (pip install "cupy-cuda13x[ctk]")')
+        return Gpus(0, f"CuPy cannot reach a GPU ({' '.join(str(error).split())})")
+    return Gpus(count, "" if count else "CuPy finds no GPU")
+
+
+def device_of(context: Context | str | None) -> Device:
+    """The device behind a context or its text, such as "gpu(0)". None means the current one."""
+    if context is None or (isinstance(context, str) and context in ("", "None")):
+        context = current_context()
+    elif isinstance(context, str) and (parts := re.fullmatch(r"(\w+)\((\d+)\)", context)):
+        context = Context(parts[1], int(parts[2]))
+    if not isinstance(context, Context):
+        raise InvalidType(f"ctx must be a context such as mx.cpu() or mx.gpu(0), but it is {context!r}")
+    if context not in _devices:
+        context = Context(context)  # our own copy, and never a subclass
+        _devices[context] = _open_gpu(context) if context.device_type == "gpu" else Device(context)
+    return _devices[context]
+
+
+def device_holding(array: Array) -> Device:
+    """The device of a raw NumPy or CuPy array."""
+    return device_of(Context("gpu", array.device.id) if is_cupy(array) else Context("cpu"))
+
+
+def is_cupy(array: Any) -> bool:
+    """Whether this is a CuPy array. It does not import CuPy."""
+    return type(array).__module__.partition(".")[0] == "cupy"
+
+
+def to_host(array: Array) -> Array:
+    """A raw array as NumPy's. It is copied only if it has to move."""
+    return array.get() if is_cupy(array) else array
+
+
+def seed(value: int, context: Context | None = None) -> None:
+    """Seed every device's generator or, without regard to its id, that of one device."""
+    global _seed
+    if context is not None:
+        device_of(context).rng.seed(SEED_STRIDE * value)
+        return
+    _seed = value
+    for device in _devices.values():
+        if "rng" in vars(device):
+            device.rng.seed(device._first_seed())
+
+
+def synchronize() -> None:
+    """Wait for all devices."""
+    for device in _devices.values():
+        device.synchronize()
+
+
+def _open_gpu(context: Context) -> Device:
+    gpus = find_gpus()
+    if 0 <= context.device_id < gpus.count:
+        return CudaDevice(context)
+    if gpus.count:
+        raise MXNetError(f"there is no {context}: this machine has {gpus.count} GPU(s)")
+    setting = os.environ.get(FALLBACK_SETTING, "").strip() or "1"
+    if not setting.isdecimal():
+        raise InvalidValue(f"{FALLBACK_SETTING} must be a number of GPUs, but it is {setting!r}")
+    if not 0 <= context.device_id < int(setting):
+        raise MXNetError(
+            f"there is no {context}: {gpus.reason}. The first {setting} GPU id(s) run on the CPU instead; "
+            f"{FALLBACK_SETTING} sets how many"
+        )
+    if not any(known.device_type == "gpu" for known in _devices):
+        warnings.warn(f"{context} runs on the CPU: {gpus.reason}", RuntimeWarning, stacklevel=2)
+    return Device(context)

@@ -1,0 +1,101 @@
+"""`apply`: the one way in which an operator runs, whichever front end asked for it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mxparams.executor.call import Call
+from mxparams.executor.devices import Device, device_of
+from mxparams.executor.modes import Mode, current
+from mxparams.executor.tape import check_writable, record
+from mxparams.executor.values import Spec, Value, new_value, spec_of, wrap
+from mxparams.ops import registry
+from mxparams.ops.declaration import Operator
+from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, located
+
+_MOST_CALLS = 512  # for each operator; a program may never repeat a shape
+
+
+def apply(
+    op: Operator,
+    inputs: Sequence[Value],
+    out: Sequence[Value] = (),
+    like: Sequence[Spec] = (),
+    mode: Mode | None = None,
+    share: bool = False,
+) -> list[Any]:
+    """Run an operator on its inputs' device, record it if that is on, and return its outputs.
+
+    Results are written to `out` if given. Otherwise they are new values, which follow the specs `like`.
+    With `share` they may be views of the inputs, in any memory order.
+    """
+    mode = mode or current.mode
+    key: list[Any] = [mode]
+    arrays = []
+    targets = ()
+    try:
+        try:
+            for value in inputs:
+                key.append(value._spec)
+                arrays.append(value._data)
+            if out or like or not inputs:
+                like, targets = _destination(op, out, like, mode)
+                key += (None, *like)
+        except AttributeError:
+            raise _not_an_array(op, inputs, out) from None
+        call = op.calls.get(signature := tuple(key))
+        if call is None:
+            if len(op.calls) > _MOST_CALLS:
+                op.calls.clear()
+            call = op.calls[signature] = Call(op, [value._spec for value in inputs], like, mode)
+        if mode.recording and out:  # the gradient must see the inputs as they were
+            arrays = [a.copy() if any(a is target for target in targets) else a for a in arrays]
+        results, memo = call.device.run(call.forward, arrays, targets, share or bool(out))
+    except MXNetError as error:
+        raise located(error, op.name) from error.__cause__
+    except MemoryError as error:
+        raise MXNetError(f"{op.name}: out of memory. {error}") from None
+
+    outputs: list[Any] = []
+    if out:
+        for value, result in zip(out, results):
+            value._store(result)
+        outputs += out
+    else:
+        for result, spec in zip(results, call.outputs):
+            outputs.append(wrap(result, spec.device) if spec.shape is None else new_value(result, spec))
+    if mode.recording:
+        record(call, inputs, arrays, outputs, memo)
+    return outputs
+
+
+def attach(op: Operator, inputs: Sequence[Value], outputs: Sequence[Value]) -> None:
+    """Record outputs that are already computed as the work of `op`, which supplies their gradient."""
+    call = Call(op, [value._spec for value in inputs], [value._spec for value in outputs], current.mode)
+    record(call, inputs, [value._data for value in inputs], outputs, None)
+
+
+def moved(value: Value, device: Device, mode: Mode | None = None) -> Any:
+    """A copy of a value on a device, through which gradients flow back."""
+    spec = value._spec
+    copy = wrap(device.run(device.xp.empty, spec.shape, spec.dtype), device)
+    return apply(registry.lookup("_copyto").configure({}), [value], [copy], mode=mode)[0]
+
+
+def _destination(op: Operator, out: Sequence[Value], like: Sequence[Spec], mode: Mode) -> tuple[Any, Any]:
+    """What is demanded of the outputs, and the raw arrays to write them to."""
+    if not out:
+        return like or [spec_of(None, None, device_of(getattr(op, "ctx", None)))], ()
+    if len(out) != len(op.output_names):
+        raise InvalidValue(f"out has {len(out)} array(s), but there are {len(op.output_names)} output(s)")
+    specs = [value._spec for value in out]
+    if mode.recording:
+        check_writable(out)
+    return specs, [value._data for value in out]
+
+
+def _not_an_array(op: Operator, inputs: Sequence[Any], out: Sequence[Any]) -> MXNetError:
+    names = [*op.input_names, *["a further input"] * len(inputs)]
+    named = [*zip(names, inputs), *(("out", value) for value in out)]
+    name, value = next(pair for pair in named if not isinstance(pair[1], Value))
+    kind = f"{type(value).__module__}.{type(value).__name__}".removeprefix("builtins.")
+    return InvalidType(f"{name} must be an NDArray, but it is a {kind}; mx.nd.array converts arrays and lists")

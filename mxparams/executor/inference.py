@@ -1,0 +1,101 @@
+"""Shapes and dtypes over a whole graph: the operators' rules, applied in both directions to a fixed point."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from mxparams.executor.graph import Entry, Graph, Node
+from mxparams.ops import dtypes, shapes
+from mxparams.ops.declaration import Operator
+from mxparams.ops.errors import InvalidValue, MXNetError, located
+from mxparams.ops.options import Option, Shape
+
+Rule = Callable[[Operator, list[Any], list[Any]], None]
+
+_SHAPE_ATTRIBUTE = Option("__shape__", Shape | None, None)
+
+
+def infer_shapes(graph: Graph, given: Mapping[Node, Shape | None], np_shape: bool) -> dict[Entry, Any]:
+    """What follows for every entry from the given variables, and from those declared with a shape."""
+    solver = _Solver(graph, lambda op, inputs, outputs: op.refine_shapes(inputs, outputs, np_shape))
+    for node in graph.variables:
+        shape = given.get(node)
+        if shape is None and "__shape__" in node.attrs:
+            shape = shapes.from_user(_SHAPE_ATTRIBUTE.parse(node.attrs["__shape__"]), np_shape)
+        solver.facts[node, 0] = shape
+    solver.solve(graph.nodes)
+    return solver.facts
+
+
+def infer_dtypes(graph: Graph, given: Mapping[Node, np.dtype], complete: bool = False) -> dict[Entry, Any]:
+    """What follows for every entry from the given variables. With `complete`, what stays open is float32."""
+    solver = _Solver(graph, Operator.refine_dtypes)
+    for node in graph.variables:
+        solver.facts[node, 0] = given[node] if node in given else _declared_dtype(node)
+    solver.solve(graph.nodes)
+    for node in graph.nodes if complete else ():
+        for entry in [(node, index) for index in range(node.output_count)]:
+            if solver.facts[entry] is None:
+                solver.facts[entry] = dtypes.FLOAT32
+                solver.solve(solver.neighbours[entry])
+    return solver.facts
+
+
+def _declared_dtype(node: Node) -> np.dtype | None:
+    code = node.attrs.get("__dtype__", "-1")
+    if code != "-1" and not (code.isdecimal() and int(code) < len(dtypes.BY_CODE)):
+        raise InvalidValue(f"the variable {node.name} has the dtype code {code!r}, which is not supported")
+    return None if code == "-1" else dtypes.BY_CODE[int(code)]
+
+
+class _Solver:
+    """Runs a node's rule again whenever something new is known of an entry that it touches."""
+
+    def __init__(self, graph: Graph, rule: Rule) -> None:
+        self.facts: dict[Entry, Any] = defaultdict(lambda: None)
+        self.neighbours: dict[Entry, list[Node]] = defaultdict(list)
+        self._rule = rule
+        for node in graph.nodes:
+            for entry in _entries(node):
+                self.neighbours[entry].append(node)
+
+    def solve(self, nodes: Iterable[Node]) -> None:
+        queue = deque(nodes)
+        waiting = set(queue)
+        while queue:
+            node = queue.popleft()
+            waiting.discard(node)
+            for entry in self._refine(node):
+                fresh = [other for other in self.neighbours[entry] if other not in waiting]
+                waiting.update(fresh)
+                queue += fresh
+
+    def _refine(self, node: Node) -> list[Entry]:
+        """Apply one rule, and return the entries of which more is known now."""
+        if node.op is None:
+            return []
+        entries = _entries(node)
+        values = [self.facts[entry] for entry in entries]
+        inputs, outputs = values[: len(node.inputs)], values[len(node.inputs) :]
+        try:
+            self._rule(node.op, inputs, outputs)
+        except MXNetError as error:
+            raise located(error, f"{node.name} ({node.op.name})") from None
+        changed = []
+        for entry, value in zip(entries, inputs + outputs):
+            if _certainty(value) > _certainty(self.facts[entry]):
+                self.facts[entry] = value
+                changed.append(entry)
+        return changed
+
+
+def _entries(node: Node) -> list[Entry]:
+    return [*node.inputs, *((node, index) for index in range(node.output_count))]
+
+
+def _certainty(fact: Any) -> int:
+    if isinstance(fact, tuple):
+        return 1 + sum(size is not shapes.UNKNOWN for size in fact)
+    return int(fact is not None)

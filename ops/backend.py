@@ -1,0 +1,36 @@
+"""The few things that NumPy and CuPy spell differently, and sizing a gradient to its array."""
+
+import math
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from mxparams.ops.declaration import Array, Backend
+from mxparams.ops.options import Shape
+
+
+def scipy(xp: Backend, name: str) -> Any:
+    """A part of SciPy ("special", "linalg", "sparse"), or CuPy's version of it."""
+    return import_module(f"scipy.{name}" if xp is np else f"cupyx.scipy.{name}")
+
+
+def scatter_add(xp: Backend, shape: Shape, key: Any, values: Array) -> Array:
+    """Zeros with `values` added at `key`, where repeated indices accumulate."""
+    narrow = values.dtype.itemsize < 4  # CuPy has no atomic addition for these
+    total = xp.zeros(shape, np.promote_types(values.dtype, np.float32) if narrow else values.dtype)
+    xp.add.at(total, key, values.astype(total.dtype, copy=False))
+    return total.astype(values.dtype, copy=False)
+
+
+def fitted(xp: Backend, array: Array, shape: Shape) -> Array:
+    """The array in this shape: reshaped if the sizes agree, else summed or broadcast to it."""
+    if array.shape == shape:
+        return array
+    if array.size == math.prod(shape):
+        return array.reshape(shape)
+    padded = (1,) * (array.ndim - len(shape)) + shape
+    if len(padded) == array.ndim and all(size in (1, have) for size, have in zip(padded, array.shape)):
+        axes = tuple(axis for axis, size in enumerate(padded) if size != array.shape[axis])
+        return array.sum(axis=axes).reshape(shape)
+    return xp.broadcast_to(array, shape)

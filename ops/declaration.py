@@ -1,0 +1,246 @@
+"""`Operator`: the one declaration from which every form of an operator is derived."""
+
+import inspect
+import typing
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import cache, cached_property
+from typing import Any, ClassVar, Literal, NamedTuple, Self
+
+import numpy as np
+
+from mxparams.ops import dtypes
+from mxparams.ops.errors import InvalidValue, MXNetError, located
+from mxparams.ops.facts import Dtypes, Shapes
+from mxparams.ops.options import REQUIRED, Option
+from mxparams.ops.shapes import NotYetKnown
+
+# A NumPy or CuPy array, and the module that goes with it. No one static type covers both.
+Array = Any
+Backend = Any
+
+FORWARD_EXTRAS = {"training", "rng", "memo", "out", "outs", "out_shape", "out_dtype"}
+BACKWARD_EXTRAS = {"xp", "grad", "grads", "inputs", "out", "outs", "shapes", "wanted", "memo", "training"}
+_MOST_CACHED = 1024  # settings for each operator; a learning rate may differ in every call
+
+
+class Schema(NamedTuple):
+    """What reading an operator's class reveals."""
+
+    options: dict[str, Option]
+    inputs: tuple[str, ...]
+    variadic: bool
+    forward_needs: tuple[str, ...]
+    backward_needs: tuple[str, ...]
+
+
+class Operator:
+    """An operator. The annotated fields of a subclass are its options, in MXNet's order.
+
+    `forward(self, xp, ...)` computes on raw arrays with `xp`, which is NumPy or CuPy. Its positional
+    parameters are the inputs. It never writes to them (`aux` excepted) and may return a view. It can ask
+    for more by keyword-only parameters:
+
+        training, rng          whether this is a training pass; the device's random generator
+        memo                   a namespace for whatever `backward` can reuse
+        out, outs              arrays to fill, which may be the inputs themselves
+        out_shape, out_dtype   as inferred for the first output
+
+    `backward(self, ...)` returns the gradient of the first input, or a tuple in the order of the inputs,
+    where None means zero. The executor sums or broadcasts each to its input's shape, and casts it. Its
+    parameters, too, are chosen by name, and only the arrays that it names are kept alive:
+
+        grad, grads            gradient of the first output, of all outputs; a loss takes neither
+        an input's name, inputs, out, outs
+        shapes, wanted         each input's shape, and whether its gradient is needed
+        xp, memo, training
+
+    An instance holds checked option values and never changes; `configure` makes them.
+    """
+
+    name: ClassVar[str]
+    aliases: ClassVar[tuple[str, ...]] = ()
+
+    aux: ClassVar[tuple[str, ...]] = ()
+    """Inputs that are updated in place. In a graph they are auxiliary states."""
+    own_states: ClassVar[tuple[str, ...]] = ()
+    """Those of `aux` that MXNet's signature leaves out: they come by keyword, or else start afresh."""
+    initial_values: ClassVar[Mapping[str, str]] = {}
+    """The `__init__` attribute for a variable that feeds each of these inputs."""
+    index_inputs: ClassVar[tuple[str, ...]] = ()
+    """Inputs that only steer (indices, lengths, a shape to copy): of any dtype, with no gradient."""
+    count_option: ClassVar[str | None] = None
+    """The option that holds the number of `*inputs`. Front ends fill it in."""
+    hidden_outputs: ClassVar[int] = 0
+    """How many more outputs MXNet has internally. Its symbol files count them."""
+    accepts: ClassVar[tuple[np.dtype, ...]] = dtypes.ALL
+    """The dtypes allowed for the first input that is no index."""
+    widens_half: ClassVar[bool] = False
+    """Whether float16 arrays are handed over as float32, so that sums keep their precision."""
+    on_host: ClassVar[bool] = False
+    """Whether it runs on NumPy only, so that a GPU's arrays have to travel to the host and back."""
+    moves_data: ClassVar[bool] = False
+    """Whether `out` may be on another device than the inputs."""
+    higher_order: ClassVar[Literal["linear", "traced", None]] = None
+    """How its gradient is differentiated in turn. "linear": `forward` is linear in its inputs, so it is
+    the gradient of `backward`. "traced": `backward` also runs on the recording arrays of autograd."""
+
+    forward: Callable[..., Any]
+    backward: Callable[..., Any]
+
+    _configured: ClassVar[dict[Any, Any]]
+
+    def __init_subclass__(cls) -> None:
+        cls._configured = {}
+        if "name" not in vars(cls):
+            cls.name = getattr(cls, "name", cls.__name__)
+
+    def __init__(self, **options: Any) -> None:
+        vars(self).update(options)
+        self.calls: dict[Any, Any] = {}  # the executor's notes on the inputs that it has seen
+
+    def __repr__(self) -> str:
+        return f"{self.name}({', '.join(f'{name}={value!r}' for name, value in self.settings().items())})"
+
+    # What a declaration may override.
+
+    def check(self) -> None:
+        """Raise if the options do not go together."""
+
+    def unused_inputs(self) -> tuple[str, ...]:
+        """The inputs that these options leave out, such as `bias` under `no_bias`."""
+        return ()
+
+    def list_inputs(self) -> tuple[str, ...]:
+        """The names of the inputs under these options."""
+        if self.count_option:
+            return tuple(f"arg{index}" for index in range(getattr(self, self.count_option)))
+        return tuple(name for name in self.schema().inputs if name not in self.unused_inputs())
+
+    def list_outputs(self) -> tuple[str, ...]:
+        """The names of the outputs under these options; see `numbered`."""
+        return ("output",)
+
+    def infer_shape(self, shapes: Shapes) -> None:
+        """State what follows about the shapes. By default they are all the same."""
+        shapes.same()
+
+    def infer_dtype(self, dtypes: Dtypes) -> None:
+        """State what follows about the dtypes. By default all but the indices have the same."""
+        dtypes.same(*(name for name in self.input_names if name not in self.index_inputs), "outs")
+
+    def adds_own_gradient(self) -> bool:
+        """Whether `backward` gives a gradient even where none arrives, as that of a loss does."""
+        return self.differentiable and not self.needs_head_gradient
+
+    # What follows from a declaration.
+
+    @classmethod
+    def schema(cls) -> Schema:
+        """The options, inputs and needs of this class."""
+        return _read(cls)
+
+    @classmethod
+    def configure(cls, options: Mapping[str, Any]) -> Self:
+        """The operator with these options, checked. Equal options give the same object."""
+        key: Any = tuple(options.items())
+        try:
+            return cls._configured[key]
+        except KeyError:
+            pass
+        except TypeError:  # a list among the values
+            key = None
+        try:
+            values = cls.parse(options)
+            if len(cls._configured) > _MOST_CACHED:
+                cls._configured.clear()
+            op = cls._configured.get(exact := repr(values))
+            if op is None:
+                op = cls(**values)
+                op.check()
+                cls._configured[exact] = op
+        except MXNetError as error:
+            raise located(error, cls.name) from None
+        # 0.0 == -0.0, so only the exact text tells those apart.
+        if key is not None and not any(type(value) is float and not value for value in values.values()):
+            cls._configured[key] = op
+        return op
+
+    @classmethod
+    def parse(cls, options: Mapping[str, Any]) -> dict[str, Any]:
+        """Checked values for the given options. As in MXNet, an operator that has none ignores any."""
+        declared = cls.schema().options
+        for name in options:
+            if declared and name not in declared and not (name.startswith("__") and name.endswith("__")):
+                raise InvalidValue(f"there is no option {name!r}; the options are {', '.join(declared)}")
+        for name, option in declared.items():
+            if option.default is REQUIRED and name not in options:
+                raise InvalidValue(f"{name} is required: {option.allowed}")
+        return {name: option.parse(options[name]) for name, option in declared.items() if name in options}
+
+    def settings(self) -> dict[str, Any]:
+        """The options that were given, without the defaults."""
+        return {name: vars(self)[name] for name in self.schema().options if name in vars(self)}
+
+    @cached_property
+    def input_names(self) -> tuple[str, ...]:
+        """`list_inputs()`, worked out once."""
+        return self.list_inputs()
+
+    @cached_property
+    def output_names(self) -> tuple[str, ...]:
+        """`list_outputs()`, worked out once."""
+        return self.list_outputs()
+
+    @property
+    def differentiable(self) -> bool:
+        """Whether any gradient flows back through it."""
+        return hasattr(self, "backward")
+
+    @property
+    def needs_head_gradient(self) -> bool:
+        """Whether `backward` reads the gradient of an output."""
+        return not {"grad", "grads"}.isdisjoint(self.schema().backward_needs)
+
+    def refine_shapes(self, inputs: list[Any], outputs: list[Any], np_shape: bool) -> None:
+        """Add to both lists, in place, what the shape rule can tell."""
+        with suppress(NotYetKnown):
+            self.infer_shape(Shapes(self.input_names, inputs, outputs, np_shape))
+
+    def refine_dtypes(self, inputs: list[Any], outputs: list[Any]) -> None:
+        """Add to both lists, in place, what the dtype rule can tell."""
+        with suppress(NotYetKnown):
+            self.infer_dtype(Dtypes(self.input_names, inputs, outputs))
+        data = [pair for pair in zip(self.input_names, inputs) if pair[0] not in self.index_inputs]
+        name, dtype = data[0] if data else ("the output", outputs[0] if outputs else None)
+        if dtype is not None and dtype not in self.accepts:
+            raise InvalidValue(f"{name} has dtype {dtype}, but must be one of {dtypes.listed(self.accepts)}")
+
+
+def numbered(count: int) -> tuple[str, ...]:
+    """MXNet's names for outputs that have no names of their own."""
+    return ("output",) if count == 1 else tuple(f"output{index}" for index in range(count))
+
+
+@cache
+def _read(cls: type[Operator]) -> Schema:
+    options: dict[str, Option] = {}
+    for base in reversed(cls.__mro__[: cls.__mro__.index(Operator)]):
+        for name, annotation in inspect.get_annotations(base, eval_str=True).items():
+            if typing.get_origin(annotation) is not ClassVar:
+                options.pop(name, None)  # annotating a field again moves it to its new place
+                options[name] = Option(name, annotation, getattr(cls, name, REQUIRED))
+
+    parameters = _parameters(cls.forward)[1:]
+    inputs = tuple(p.name for p in parameters if p.kind is not p.KEYWORD_ONLY)
+    forward_needs = tuple(p.name for p in parameters if p.kind is p.KEYWORD_ONLY)
+    backward_needs = tuple(p.name for p in _parameters(cls.backward)) if hasattr(cls, "backward") else ()
+    unknown = {*forward_needs} - FORWARD_EXTRAS | {*backward_needs} - BACKWARD_EXTRAS - {*inputs}
+    if unknown:
+        raise TypeError(f"{cls.name} asks for {sorted(unknown)}, which the executor cannot supply")
+    variadic = any(p.kind is p.VAR_POSITIONAL for p in parameters)
+    return Schema(options, inputs, variadic, forward_needs, backward_needs)
+
+
+def _parameters(method: Callable[..., Any]) -> list[inspect.Parameter]:
+    return [p for p in inspect.signature(method).parameters.values() if p.name != "self"]

@@ -1,0 +1,134 @@
+"""What is known of the shapes or dtypes around one operator, as its inference rules see it.
+
+A rule states facts by assignment, in either direction:
+
+    batch, features = shapes.data
+    shapes.weight = (self.num_hidden, features)
+    shapes.out = (batch, self.num_hidden)
+
+Assignment adds to what is known, and raises a named error on a conflict. Reading something of which
+nothing is known ends the rule for now, so state first what needs least.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from mxparams.ops import shapes
+from mxparams.ops.errors import InvalidValue
+from mxparams.ops.options import Shape
+from mxparams.ops.shapes import NotYetKnown
+
+T = TypeVar("T")
+
+
+class Slots(Generic[T]):
+    """The facts about an operator's inputs, or about its outputs, by position."""
+
+    def __init__(self, names: Sequence[str], values: list[Any], merge: Callable[[str, Any, T], T]) -> None:
+        self.names, self.values, self._merge = names, values, merge
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __iter__(self) -> Iterator[T]:
+        return (self[index] for index in range(len(self)))
+
+    def __getitem__(self, index: int) -> T:
+        if self.values[index] is None:
+            raise NotYetKnown
+        return self.values[index]
+
+    def __setitem__(self, index: int, value: T | None) -> None:
+        if value is not None:
+            self.values[index] = self._merge(self.names[index], self.values[index], value)
+
+
+class Facts(Generic[T]):
+    """Inputs are attributes by name, and `out` is the first output; `inputs` and `outputs` hold them all."""
+
+    inputs: Slots[T]
+    outputs: Slots[T]
+    np_shape: bool
+
+    def __init__(
+        self, names: Sequence[str], inputs: list[Any], outputs: list[Any], np_shape: bool = False
+    ) -> None:
+        labels = ["the output"] if len(outputs) == 1 else [f"output {i}" for i in range(len(outputs))]
+        vars(self).update(
+            inputs=Slots(names, inputs, self._merge),
+            outputs=Slots(labels, outputs, self._merge),
+            np_shape=np_shape,
+        )
+
+    def __getattr__(self, name: str) -> T:
+        value = self.peek(name)
+        if value is None:
+            raise NotYetKnown
+        return value
+
+    def __setattr__(self, name: str, value: T | None) -> None:
+        for slots, index in self._places([name]):
+            slots[index] = value
+
+    def peek(self, name: str) -> T | None:
+        """What is known of an input or of `out`; None if nothing, or if the options leave it unused."""
+        return next((slots.values[index] for slots, index in self._places([name])), None)
+
+    def same(self, *names: str) -> None:
+        """State that these agree. With no names: all inputs and outputs. "outs" means every output."""
+        places = self._places(names or [*self.inputs.names, "outs"])
+        for source in (0, -1):  # the first gathers all that is known, then hands it round
+            for slots, index in places[1:]:
+                first, position = places[0]
+                slots[index] = first.values[position]
+                if source == 0:
+                    first[position] = slots.values[index]
+
+    def _places(self, names: Sequence[str]) -> list[tuple[Slots[T], int]]:
+        places = []
+        for name in names:
+            if name in ("out", "outs"):
+                places += [(self.outputs, i) for i in range(1 if name == "out" else len(self.outputs))]
+            elif name in self.inputs.names:
+                places.append((self.inputs, self.inputs.names.index(name)))
+        return places
+
+    def _merge(self, name: str, old: T | None, new: T) -> T:
+        raise NotImplementedError
+
+
+class Shapes(Facts[Shape]):
+    """Facts about shapes. Rules give true scalars as `()`; MXNet's `(1,)` is put in for them here."""
+
+    def of_rank(self, name: str, *ranks: int) -> Shape:
+        """The shape of an input that must have one of these numbers of axes."""
+        if self.peek(name) is None and len(ranks) == 1:
+            setattr(self, name, shapes.unknown(ranks[0]))
+        shape: Shape = getattr(self, name)
+        if len(shape) not in ranks:
+            raise InvalidValue(f"{name} must have {' or '.join(map(str, ranks))} axes, but has shape {shape}")
+        return shape
+
+    def _merge(self, name: str, old: Shape | None, new: Shape) -> Shape:
+        if any(shapes.known(size) and size < 0 for size in new):
+            raise InvalidValue(f"{name} would have a negative size: {new}")
+        new = tuple(int(size) if shapes.known(size) else size for size in new)
+        if not self.np_shape:
+            new = new or (1,)
+        if old is None:
+            return new
+        result = shapes.merged(old if self.np_shape else old or (1,), new)
+        if result is None:
+            raise InvalidValue(f"{name} has shape {old}, but must have shape {new}")
+        return old if shapes.known(*old) else result
+
+
+class Dtypes(Facts[np.dtype]):
+    """Facts about element types."""
+
+    def _merge(self, name: str, old: np.dtype | None, new: np.dtype) -> np.dtype:
+        if old is not None and old != new:
+            raise InvalidValue(f"{name} has dtype {old}, but must have dtype {new}; convert it with astype")
+        return np.dtype(new)

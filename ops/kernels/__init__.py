@@ -1,0 +1,1 @@
+"""Faster forms of some operators. The plain forms remain their reference."""

@@ -1,0 +1,1 @@
+"""Losses and regularizers: operators that start a gradient of their own."""

@@ -1,0 +1,49 @@
+"""Operators that turn any value into a loss, or stop its gradient."""
+
+import math
+from typing import Literal
+
+from mxparams.ops.declaration import Array, Backend, Operator
+from mxparams.ops.dtypes import FLOATS
+from mxparams.ops.registry import operator
+
+
+class Identity(Operator):
+    """The base of operators that differ only in their gradient."""
+
+    def forward(self, xp: Backend, data: Array) -> Array:
+        return data
+
+
+@operator("MakeLoss")
+class MakeLoss(Identity):
+    """Passes its input on, and gives every element the gradient `grad_scale / divisor`.
+
+    The divisor is 1 for normalization "null", the number of rows for "batch" (all axes but the last),
+    and for "valid" the number of elements above `valid_thresh`.
+    """
+
+    grad_scale: float = 1.0
+    valid_thresh: float = 0.0
+    normalization: Literal["null", "batch", "valid"] = "null"
+
+    accepts = FLOATS
+
+    def backward(self, xp: Backend, data: Array) -> Array:
+        if self.normalization == "valid":
+            return self.grad_scale / xp.maximum(xp.count_nonzero(data > self.valid_thresh), 1)
+        rows = math.prod(data.shape[:-1]) if self.normalization == "batch" else 1
+        return xp.full((), self.grad_scale / max(rows, 1))
+
+
+@operator("make_loss", "_sparse_make_loss")
+class UnitLoss(Identity):
+    """Passes its input on, and gives every element the gradient 1."""
+
+    def backward(self, xp: Backend) -> Array:
+        return xp.ones(())
+
+
+@operator("BlockGrad", "stop_gradient", "_sparse_stop_gradient")
+class BlockGrad(Identity):
+    """Passes its input on, and lets no gradient back."""

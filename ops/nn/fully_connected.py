@@ -1,0 +1,56 @@
+"""The dense layer."""
+
+import math
+
+from mxparams.ops.declaration import Array, Backend, Operator
+from mxparams.ops.dtypes import FLOATS
+from mxparams.ops.errors import require
+from mxparams.ops.facts import Shapes
+from mxparams.ops.options import Positive
+from mxparams.ops.registry import operator
+from mxparams.ops.shapes import UNKNOWN
+
+
+@operator("FullyConnected", "_sparse_FullyConnected")
+class FullyConnected(Operator):
+    """Computes `data @ weight.T + bias`, on all axes but the first or, without `flatten`, on the last."""
+
+    num_hidden: Positive
+    no_bias: bool = False
+    flatten: bool = True
+
+    accepts = FLOATS
+    widens_half = True
+    higher_order = "traced"
+
+    def unused_inputs(self) -> tuple[str, ...]:
+        return ("bias",) if self.no_bias else ()
+
+    def infer_shape(self, shapes: Shapes) -> None:
+        if len(shapes.peek("bias") or ()) == 2:  # a row-sparse bias has to be a column
+            shapes.bias = (self.num_hidden, 1)
+        else:
+            shapes.bias = (self.num_hidden,)
+        require(shapes.data, "data must have at least one axis")
+        split = 1 if self.flatten else len(shapes.data) - 1
+        shapes.weight = (self.num_hidden, math.prod(shapes.data[split:]))
+        shapes.out = (*shapes.data[:split], self.num_hidden)
+        shapes.data = (*shapes.out[:-1], *[UNKNOWN] * (len(shapes.data) - split))
+
+    def forward(self, xp: Backend, data: Array, weight: Array, bias: Array = None) -> Array:
+        result = self._rows(data) @ weight.T
+        if bias is not None:
+            result += bias.reshape(-1)
+        return result
+
+    def backward(self, grad: Array, data: Array, weight: Array, wanted: list[bool]) -> tuple[Array, ...]:
+        grad = self._rows(grad)
+        return (
+            grad @ weight if wanted[0] else None,
+            grad.T @ self._rows(data) if wanted[1] else None,
+            None if self.no_bias else grad.sum(axis=0),
+        )
+
+    def _rows(self, array: Array) -> Array:
+        split = 1 if self.flatten else array.ndim - 1
+        return array.reshape((math.prod(array.shape[:split]), math.prod(array.shape[split:])))

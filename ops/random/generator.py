@@ -1,0 +1,152 @@
+"""Seeded random numbers: MXNet's own sequence on the host, and CuPy's on a GPU."""
+
+import math
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from mxparams.ops.declaration import Array, Backend
+from mxparams.ops.options import Shape
+
+STREAMS = 1024
+SHORTEST_RUN = 64  # a draw is shared among streams only in runs at least this long
+READ_AHEAD = 2048  # words kept ready in each stream
+
+
+class Generator:
+    """The random numbers of one device."""
+
+    def __init__(self, xp: Backend, seed: int) -> None:
+        self._xp = xp
+        self.seed(seed)
+
+    def seed(self, seed: int) -> None:
+        """Start again from a seed."""
+        self._seed = seed % 2**32
+        vars(self).pop("state", None)
+
+    @cached_property
+    def state(self) -> Any:
+        """An `xp.random.RandomState`, for distributions that need not repeat MXNet's values."""
+        # The seed is scrambled, or this would repeat the first stream of `HostGenerator`.
+        return self._xp.random.RandomState((self._seed * 2654435761 + 0x9E3779B9) % 2**32)
+
+    def uniform(self, shape: Shape, dtype: Any) -> Array:
+        """Values in [0, 1): float32 if that is asked for, else float64."""
+        # CuPy draws from (0, 1] in some versions, and rounding to float32 can reach 1 too.
+        return self.state.random_sample(shape, dtype=_precision(dtype)) % 1
+
+    def normal(self, shape: Shape, dtype: Any) -> Array:
+        """Standard normal values: float32 if that is asked for, else float64."""
+        return self.state.standard_normal(shape, dtype=_precision(dtype))
+
+
+class HostGenerator(Generator):
+    """Repeats MXNet's CPU values: a draw is cut into runs, and each comes from its own MT19937 stream."""
+
+    def __init__(self, seed: int) -> None:
+        self.streams = Streams()
+        super().__init__(np, seed)
+
+    def seed(self, seed: int) -> None:
+        """Start again from a seed."""
+        super().seed(seed)
+        self.streams.seed(self._seed)
+
+    def uniform(self, shape: Shape, dtype: Any) -> Array:
+        """Values in [0, 1), bit for bit those of C++'s `uniform_real_distribution`."""
+        table, lengths = _runs(math.prod(shape), _precision(dtype))
+        width = table.itemsize // 4  # words for each value
+        for start in range(0, table.shape[1], READ_AHEAD // width):
+            part = table[:, start : start + READ_AHEAD // width]
+            _to_unit(self.streams.peek(len(part), part.shape[1] * width), part)
+            self.streams.advance((lengths - start).clip(0, part.shape[1]) * width)
+        return table.reshape(-1)[: math.prod(shape)].reshape(shape)
+
+    def normal(self, shape: Shape, dtype: Any) -> Array:
+        """Standard normal values by the polar method, of whose pairs MXNet uses only the second."""
+        table, missing = _runs(math.prod(shape), _precision(dtype))
+        width = table.itemsize // 2  # words for each pair
+        position = np.arange(len(table)) * table.shape[1]
+        while missing.any():
+            pairs = min(int(missing.max() * 1.4) + 8, READ_AHEAD // width)  # pi / 4 of them are kept
+            points = np.empty((len(table), 2 * pairs), table.dtype)
+            _to_unit(self.streams.peek(len(table), pairs * width), points)
+            x, y = 2 * points[:, 0::2] - 1, 2 * points[:, 1::2] - 1
+            radius = x * x + y * y
+            inside = (radius <= 1) & (radius > 0)
+            earlier = inside.cumsum(axis=1) - inside
+            looked_at = earlier < missing[:, None]
+            kept = inside & looked_at
+            values = y[kept] * np.sqrt(-2 * np.log(radius[kept]) / radius[kept])
+            table.reshape(-1)[(position[:, None] + earlier)[kept]] = values
+            self.streams.advance(looked_at.sum(axis=1) * width)
+            position += kept.sum(axis=1)
+            missing -= kept.sum(axis=1)
+        return table.reshape(-1)[: math.prod(shape)].reshape(shape)
+
+    def words(self, count: int, width: int = 1) -> Array:
+        """The raw 32-bit words behind `count` values that take `width` words each."""
+        table, lengths = _runs(count, np.dtype((np.uint32, (width,))))
+        for start in range(0, table.shape[1], READ_AHEAD // width):
+            part = table[:, start : start + READ_AHEAD // width]
+            part[...] = self.streams.peek(len(part), part.shape[1] * width).reshape(part.shape)
+            self.streams.advance((lengths - start).clip(0, part.shape[1]) * width)
+        return table.reshape(-1, width)[:count]
+
+
+class Streams:
+    """MT19937 streams with consecutive seeds, read ahead so that one NumPy call serves them all."""
+
+    def __init__(self) -> None:
+        self._engines: list[tuple[Any, Any]] = []  # made as they are needed: all of them cost 0.2 s
+        self._words = np.empty((STREAMS, READ_AHEAD), np.uint32)
+        self.seed(0)
+
+    def seed(self, seed: int) -> None:
+        """Restart stream i from `seed + i`."""
+        self._seed, self._started = seed, 0
+        self._next = np.full(STREAMS, READ_AHEAD)
+
+    def peek(self, streams: int, count: int) -> Array:
+        """The next words of each of the first streams, as rows, without using them up."""
+        self._start(streams)
+        for index in np.flatnonzero(self._next[:streams] + count > READ_AHEAD).tolist():
+            row, used = self._words[index], int(self._next[index])
+            row[: READ_AHEAD - used] = row[used:]
+            row[READ_AHEAD - used :] = self._engines[index][0].random_raw(used)
+            self._next[index] = 0
+        windows = np.lib.stride_tricks.sliding_window_view(self._words, count, axis=1)
+        return windows[np.arange(streams), self._next[:streams]]
+
+    def advance(self, counts: Array) -> None:
+        """Use up this many words of each of the first streams."""
+        self._next[: len(counts)] += counts
+
+    def _start(self, streams: int) -> None:
+        for index in range(self._started, streams):
+            if index == len(self._engines):
+                bits = np.random.MT19937(0)
+                self._engines.append((bits, np.random.RandomState(bits)))
+            self._engines[index][1].seed((self._seed + index) % 2**32)  # only RandomState seeds as C++ does
+        self._started = max(self._started, streams)
+
+
+def _precision(dtype: Any) -> np.dtype:
+    return np.dtype(np.float32 if dtype == np.float32 else np.float64)
+
+
+def _runs(count: int, dtype: np.dtype) -> tuple[Array, Array]:
+    """A table with a row for each stream of a draw, and how much of each row the draw covers."""
+    streams = max(1, min(-(-count // SHORTEST_RUN), STREAMS))
+    length = -(-count // streams)
+    return np.empty((streams, length), dtype), (count - length * np.arange(streams)).clip(0, length)
+
+
+def _to_unit(words: Array, out: Array) -> None:
+    if out.dtype == np.float32:
+        np.multiply(words, 2.0**-32, out=out, dtype=np.float32, casting="unsafe")
+    else:
+        out[...] = (words[:, 0::2] + words[:, 1::2] * 2.0**32) * 2.0**-64
+    np.minimum(out, 1 - np.finfo(out.dtype).epsneg, out=out, dtype=out.dtype)

@@ -1,0 +1,88 @@
+"""The table of declared operators, and of the faster kernels that stand beside some of them."""
+
+import pkgutil
+from collections.abc import Callable, Sequence
+from functools import cache
+from importlib import import_module
+from typing import Any, TypeVar
+
+from mxparams.ops.declaration import Operator
+from mxparams.ops.errors import Unsupported
+
+Declared = TypeVar("Declared", bound=type[Operator])
+Suits = Callable[[Any, Sequence[Any]], bool]
+
+FAMILIES = ("tensor", "nn", "loss", "optim", "random", "vision")
+
+_by_name: dict[str, type[Operator]] = {}
+_kernels: dict[tuple[type[Operator], str], list[tuple[type[Operator], Suits]]] = {}
+
+
+def operator(name: str, *aliases: str) -> Callable[[Declared], Declared]:
+    """Register a declaration under MXNet's name for it, and its other names."""
+
+    def register(declaration: Declared) -> Declared:
+        declaration.name, declaration.aliases = name, aliases
+        for key in (name, *aliases):
+            if key in _by_name:
+                raise TypeError(f"the operator {key} is declared twice")
+            _by_name[key] = declaration
+        return declaration
+
+    return register
+
+
+def declare(names: str, base: type[Operator], summary: str, **members: Any) -> type[Operator]:
+    """Declare one member of a family in a line. Functions among `members` take no `self`."""
+    name, *aliases = names.split()
+    body = {key: staticmethod(value) if callable(value) else value for key, value in members.items()}
+    return operator(name, *aliases)(type(name, (base,), {"__doc__": summary, **body}))
+
+
+def kernel(device_kind: str, suits: Suits = lambda op, specs: True) -> Callable[[Declared], Declared]:
+    """Register a subclass of a declaration as its faster form on "cpu" or "cuda".
+
+    `suits(op, specs)` sees the options and each input's shape and dtype. The plain form serves the rest.
+    """
+
+    def register(faster: Declared) -> Declared:
+        _kernels.setdefault((_by_name[faster.name], device_kind), []).append((faster, suits))
+        return faster
+
+    return register
+
+
+def fastest(op: Operator, device_kind: str, specs: Sequence[Any]) -> Operator:
+    """The form of an operator that runs these inputs."""
+    _import_package(f"kernels.{device_kind}")
+    for faster, suits in _kernels.get((type(op), device_kind), ()):
+        if suits(op, specs):
+            return faster(**op.settings())
+    return op
+
+
+def all_names() -> dict[str, type[Operator]]:
+    """Every declaration, under each of its names."""
+    for family in FAMILIES:
+        _import_package(family)
+    return _by_name
+
+
+def declarations() -> list[type[Operator]]:
+    """Every declaration once, in alphabetical order."""
+    return sorted(set(all_names().values()), key=lambda declaration: declaration.name)
+
+
+def lookup(name: str) -> type[Operator]:
+    """The declaration with this name or alias."""
+    declaration = _by_name.get(name) or all_names().get(name)
+    if declaration is None:
+        raise Unsupported(f"the operator {name!r} is unknown, or mxparams does not support it")
+    return declaration
+
+
+@cache
+def _import_package(name: str) -> None:
+    package = import_module(f"mxparams.ops.{name}")
+    for module in pkgutil.iter_modules(package.__path__):
+        import_module(f"{package.__name__}.{module.name}")

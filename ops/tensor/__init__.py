@@ -1,0 +1,1 @@
+"""Operators on arrays as such: arithmetic, reductions, shapes, indexing and linear algebra."""

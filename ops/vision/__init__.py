@@ -1,0 +1,1 @@
+"""Operators that sample, crop and compare images."""
