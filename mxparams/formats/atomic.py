@@ -51,12 +51,10 @@ class PendingFile:
     def commit(self) -> None:
         """Put the finished file in its place."""
         with self.guard() as stream:
-            stream.flush()
-            if self._temporary and self._old:
-                os.fsync(stream.fileno())  # the old version may go only once the new one is on the disk
-                _inherit_access(self._temporary, self._old)
-            stream.close()
+            stream.close()  # flushes, so a full disk shows before the old version goes
             if self._temporary:
+                if self._old:
+                    _inherit_access(self._temporary, self._old)
                 os.replace(self._temporary, self._target)
 
     def discard(self) -> None:

@@ -27,7 +27,8 @@ _NUMBER = re.compile(
 _MISSING = r"n/?a|null|none|missing|\?|-+|#n/a|#[a-z/0]+[!?]"
 # A value, if perhaps a badly written one ("1,5", "$3", "N/A"), as against a column's name.
 _MEANT_AS_VALUE = re.compile(rf"[\W_]*+\d.*|nan|[+-]?inf|true|false|{_MISSING}", re.IGNORECASE)
-_NO_DATA = re.compile(r'[\s,;|"\x1a]*+\Z|\s*+#(?!N/A|[A-Z/0]+[!?])')  # blank, or a comment
+# Blank, or a comment. A lone "" is neither: that is how pandas writes a missing value in one column.
+_NO_DATA = re.compile(r'(?!""\s*+\Z)[\s,;|"\x1a]*+\Z|\s*+#(?!N/A|[A-Z/0]+[!?])')
 
 
 def read_rows(path: FilePath, width: int, dtype: np.dtype) -> Iterator[np.ndarray]:
@@ -53,7 +54,8 @@ def _first_row(candidates: Iterator[Line], width: int) -> Line | None:
             bool(_MEANT_AS_VALUE.fullmatch(cell)) for cell in _cells(line, _delimiter(line.text)) if cell
         ]
         # A title may hold a date or a year, but then it does not have a row's form.
-        if any(values) and (values[0] or len(values) >= width or 2 * sum(values) > len(values)):
+        has_row_form = len(values) >= width or 2 * sum(values) > len(values)
+        if not values or values[0] or (any(values) and has_row_form):
             return line
         headings.append(line)
         if len(headings) > MAX_HEADINGS:

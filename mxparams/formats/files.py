@@ -77,7 +77,12 @@ def reading(path: FilePath) -> Iterator[BinaryIO]:
     """Open a file as a seekable stream. Errors inside the block name it."""
     name = local_path(path)
     with naming(name), open(name, "rb") as stream:
-        yield stream if stream.seekable() else io.BytesIO(stream.read())
+        yield seekable(stream)
+
+
+def seekable(stream: BinaryIO) -> BinaryIO:
+    """The stream itself or, if it is a pipe, all that it holds."""
+    return stream if stream.seekable() else io.BytesIO(stream.read())
 
 
 def recognise(head: bytes) -> str | None:

@@ -9,7 +9,7 @@ import pickle
 import struct
 from collections import OrderedDict
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -97,7 +97,7 @@ class _Unpickler(pickle._Unpickler):
         _STANDARD_STEPS[pickle.BINBYTES8[0]](self)
         self.stack.append(bytearray(self.stack.pop()))
 
-    dispatch: dict[int, Any] = {
+    dispatch: ClassVar[dict[int, Any]] = {
         **_STANDARD_STEPS,
         pickle.BUILD[0]: _build,
         pickle.BYTEARRAY8[0]: _bytearray,

@@ -1,0 +1,78 @@
+"""`mxparams run` against `python` itself."""
+
+import pytest
+
+from mxparams.porting.cli import main
+from mxparams.version import VERSION
+
+RUN = ("-m", "mxparams", "run")
+REPORT = """
+    import atexit, pickle, sys
+    class Thing: pass
+    print(sys.argv, sys.path[0], __name__, __file__, __package__, __spec__ and __spec__.name)
+    print(sorted(globals()), type(__loader__), type(__builtins__))
+    atexit.register(lambda: print(type(pickle.loads(pickle.dumps(Thing())))))
+"""
+
+
+@pytest.mark.parametrize(
+    "program", [["app/script.py"], ["-m", "app.script"], ["-m", "app"], ["app"]], ids=" ".join
+)
+def test_the_program_sees_what_python_shows_it(program, python):
+    command = [*program, "--", "-m", "--help", "--version", "a b"]
+    expected = python(*command, files={"app/script.py": REPORT, "app/__main__.py": REPORT})
+    assert expected[0] == 0
+    assert python(*RUN, *command) == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "program"),
+    [
+        ("import sys; sys.exit(3)", ["script.py"]),
+        ("raise SystemExit('why')", ["script.py"]),
+        ("def f():\n    1 / 0\nf()", ["script.py"]),
+        ("def f():\n    1 / 0\nf()", ["-m", "script"]),
+        ("print 'old'", ["script.py"]),
+        ("raise KeyboardInterrupt", ["script.py"]),
+        ("import sys; sys.excepthook = lambda *e: print(e[2].tb_lineno); 1 / 0", ["script.py"]),
+        ("", ["-m", "absent"]),
+    ],
+)
+def test_failures_read_and_exit_as_under_python(source, program, python):
+    expected = python(*program, files={"script.py": source})
+    assert expected[0] != 0
+    assert python(*RUN, *program) == expected
+
+
+def test_nothing_is_imported_before_the_script_asks(python):
+    script = """
+        import sys
+        assert not {"mxnet", "numpy"} & set(sys.modules)
+        import mxnet
+        assert "numpy" not in sys.modules
+        import numpy as np
+        print(mxnet.__version__, np.int is int, np.float is float, np.asscalar(np.ones(1)))
+    """
+    assert python(*RUN, "script.py", files={"script.py": script}) == (0, "1.9.1 True True 1.0\n", "")
+
+
+def test_a_missing_script_is_one_line(python):
+    status, _, errors = python(*RUN, "absent.py")
+    assert (status, errors.count("\n")) == (2, 1)
+    assert "absent.py': No such file" in errors
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "text"),
+    [
+        (["--version"], 0, VERSION),
+        (["run", "--help"], 0, "example:"),
+        (["run"], 2, "name a script"),
+        ([], 2, "COMMAND"),
+    ],
+)
+def test_command_line(arguments, status, text, capsys):
+    with pytest.raises(SystemExit) as exit_:
+        main(arguments)
+    assert exit_.value.code == status
+    assert text in "".join(capsys.readouterr())
