@@ -73,6 +73,8 @@ class Operator:
     """The option that holds the number of `*inputs`. Front ends fill it in."""
     hidden_outputs: ClassVar[int] = 0
     """How many more outputs MXNet has internally. Its symbol files count them."""
+    default_shape: ClassVar[tuple[int, ...] | None] = None
+    """For an operator without inputs: the output's shape where nothing else settles it."""
     accepts: ClassVar[tuple[np.dtype, ...]] = dtypes.ALL
     """The dtypes allowed for the first input that is no index."""
     widens_half: ClassVar[bool] = False

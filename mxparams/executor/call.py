@@ -101,7 +101,7 @@ class Call:
         self.op.refine_dtypes([spec.dtype for spec in self.inputs], dtypes)
         self.op.refine_shapes([spec.shape for spec in self.inputs], shapes, self.mode.np_shape)
         # A shape that stays open depends on the data, and is read from the result.
-        shapes = [shape if shape is not None and known(*shape) else None for shape in shapes]
+        shapes = [self.op.default_shape if s is None else s if known(*s) else None for s in shapes]
         if not self.inputs and None in shapes:
             raise InvalidValue("its shape is incomplete: outside mx.np_shape(), 0 and () mean unknown")
         return tuple(spec_of(s, FLOAT32 if d is None else d, self.device) for s, d in zip(shapes, dtypes))
@@ -159,7 +159,9 @@ class Call:
             for array in arrays:
                 if array is result:
                     return result.copy()
-        elif not getattr(result.flags, "writeable", True) or any(xp.may_share_memory(result, a) for a in arrays):
+        elif not getattr(result.flags, "writeable", True) or any(
+            xp.may_share_memory(result, a) for a in arrays
+        ):
             return result.copy()
         return result
 

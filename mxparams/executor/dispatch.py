@@ -9,8 +9,9 @@ from mxparams.executor.modes import Mode, current
 from mxparams.executor.tape import check_writable, record
 from mxparams.executor.values import Spec, Value, new_value, spec_of, wrap
 from mxparams.ops import registry
-from mxparams.ops.declaration import Operator
+from mxparams.ops.declaration import Operator, numbered
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, located
+from mxparams.ops.facts import Dtypes, Shapes
 
 _MOST_CALLS = 512  # for each operator; a program may never repeat a shape
 
@@ -68,7 +69,24 @@ def apply(
     return outputs
 
 
-def attach(op: Operator, inputs: Sequence[Value], outputs: Sequence[Value]) -> None:
+class Computed(Operator):
+    """The base of steps that run outside the executor and go on the tape afterwards, through `attach`."""
+
+    moves_data = True
+
+    def __init__(self, inputs: int = 1, outputs: int = 1) -> None:
+        super().__init__()
+        self.input_names = tuple(f"input {index}" for index in range(inputs))
+        self.output_names = numbered(outputs)
+
+    def infer_shape(self, shapes: Shapes) -> None:
+        """The outputs exist already."""
+
+    def infer_dtype(self, dtypes: Dtypes) -> None:
+        """The outputs exist already."""
+
+
+def attach(op: Computed, inputs: Sequence[Value], outputs: Sequence[Value]) -> None:
     """Record outputs that are already computed as the work of `op`, which supplies their gradient."""
     call = Call(op, [value._spec for value in inputs], [value._spec for value in outputs], current.mode)
     record(call, inputs, [value._data for value in inputs], outputs, None)
@@ -98,4 +116,6 @@ def _not_an_array(op: Operator, inputs: Sequence[Any], out: Sequence[Any]) -> MX
     named = [*zip(names, inputs), *(("out", value) for value in out)]
     name, value = next(pair for pair in named if not isinstance(pair[1], Value))
     kind = f"{type(value).__module__}.{type(value).__name__}".removeprefix("builtins.")
-    return InvalidType(f"{name} must be an NDArray, but it is a {kind}; mx.nd.array converts arrays and lists")
+    return InvalidType(
+        f"{name} must be an NDArray, but it is a {kind}; mx.nd.array converts arrays and lists"
+    )

@@ -1,8 +1,7 @@
 """The switches that change how operators run. Each thread has its own."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ContextDecorator
 from functools import cache
 
 
@@ -37,11 +36,19 @@ def switch(name: str, value: bool) -> bool:
     return previous
 
 
-@contextmanager
-def switched(**changes: bool) -> Iterator[None]:
-    """Change some switches inside a `with` block, or a decorated function."""
-    previous = {name: switch(name, value) for name, value in changes.items()}
-    try:
-        yield
-    finally:
-        current.mode = current.mode.but(**previous)
+class switched(ContextDecorator):
+    """Changes some switches inside a `with` block, or a decorated function. It can be entered again."""
+
+    def __init__(self, **changes: bool) -> None:
+        self._changes = changes
+        self._previous: list[dict[str, bool]] = []
+
+    def __enter__(self) -> None:
+        self._previous.append({name: getattr(current.mode, name) for name in self._changes})
+        current.mode = current.mode.but(**self._changes)
+
+    def __exit__(self, *exception: object) -> None:
+        current.mode = current.mode.but(**self._previous.pop())
+
+    def _recreate_cm(self) -> "switched":
+        return switched(**self._changes)  # a decorated function may run in several threads

@@ -41,7 +41,9 @@ class Record:
 
     __slots__ = ("call", "inputs", "memo", "outputs", "released", "sources", "specs")
 
-    def __init__(self, call: Call, sources: list[Any], arrays: list[Array], outputs: Sequence[Value], memo: Any):
+    def __init__(
+        self, call: Call, sources: list[Any], arrays: list[Array], outputs: Sequence[Value], memo: Any
+    ):
         self.call, self.sources, self.memo, self.released = call, sources, memo, False
         self.inputs = [array if keep else None for array, keep in zip(arrays, call.keeps_input)]
         self.outputs = [value._data for value in outputs] if call.keeps_outputs else []
@@ -73,7 +75,9 @@ def origin_of(value: Value) -> Origin | None:
     return None if origin is None or origin[0].released else origin
 
 
-def record(call: Call, inputs: Sequence[Value], arrays: list[Array], outputs: Sequence[Value], memo: Any) -> None:
+def record(
+    call: Call, inputs: Sequence[Value], arrays: list[Array], outputs: Sequence[Value], memo: Any
+) -> None:
     """Put a call on the tape, unless no input is part of a recording."""
     sources = [origin_of(value) for value in inputs]
     if any(sources):
@@ -128,7 +132,11 @@ def backpropagate(
         grads = [arrived.get(origin) if origin in kept else arrived.pop(origin, None) for origin in outputs]
         wanted = [bool(source) and source[0] in useful for source in node.sources]
         op = node.call.op
-        if any(wanted) and op.differentiable and (any(g is not None for g in grads) or op.adds_own_gradient()):
+        if (
+            any(wanted)
+            and op.differentiable
+            and (any(g is not None for g in grads) or op.adds_own_gradient())
+        ):
             try:
                 for source, gradient in zip(node.sources, differentiate(node, grads, wanted)):
                     send(source, gradient)

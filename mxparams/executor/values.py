@@ -37,6 +37,10 @@ class Value:
     _spec: Spec
     _origin: Any
 
+    def _dense(self) -> Array:
+        """The contents as a raw dense array, for reading."""
+        return self._data
+
     def _store(self, array: Array, add: bool = False) -> None:
         """Overwrite the contents with a raw array from any device, or add that to them."""
         if array is not self._data or add:

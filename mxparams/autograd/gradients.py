@@ -1,0 +1,119 @@
+"""Gradients of what was recorded."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mxparams.executor.graph import Node
+from mxparams.executor.modes import switched
+from mxparams.executor.tape import Leaf, Origin, Record, backpropagate, origin_of
+from mxparams.executor.values import allocate
+from mxparams.executor.walk import post_order
+from mxparams.ndarray import NDArray, ones_like
+from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError
+from mxparams.ops.registry import lookup
+
+Arrays = NDArray | Sequence[NDArray]
+
+
+def mark_variables(variables: Arrays, gradients: Arrays, grad_reqs: str | Sequence[str] = "write") -> None:
+    """Make arrays variables, whose gradients `backward` writes or adds to the given arrays."""
+    variables, gradients = _listed(variables), _listed(gradients)
+    requests = [grad_reqs] * len(variables) if isinstance(grad_reqs, str) else grad_reqs
+    if [array.shape for array in variables] != [array.shape for array in gradients]:
+        raise InvalidValue("mark_variables needs one gradient array for each variable, in its shape")
+    for variable, gradient, request in zip(variables, gradients, requests, strict=True):
+        variable._origin = (Leaf(gradient, request), 0)
+
+
+def backward(
+    heads: Arrays, head_grads: Any = None, retain_graph: bool = False, train_mode: bool = True
+) -> None:
+    """Give every variable the gradient of the heads, each weighted by its head gradient or by ones."""
+    starts = [(origin, gradient._data) for origin, gradient in _starts(heads, head_grads)]
+    with switched(recording=False, training=train_mode):
+        backpropagate(starts, retain_graph)
+
+
+def grad(
+    heads: Arrays,
+    variables: Arrays,
+    head_grads: Any = None,
+    retain_graph: bool | None = None,
+    create_graph: bool = False,
+    train_mode: bool = True,
+) -> list[NDArray]:
+    """A list of the heads' gradients for these variables, whose own `grad` stays as it is.
+
+    With `create_graph` the gradients are recorded too, so that they can be differentiated.
+    """
+    variables, starts = _listed(variables), _starts(heads, head_grads)
+    targets = [origin for variable in variables if (origin := origin_of(variable))]
+    if not variables or len(targets) < len(variables):
+        raise MXNetError("grad: each of the variables needs attach_grad() before the recording")
+    retain = create_graph if retain_graph is None else retain_graph
+    results = [allocate(v.shape, v._spec.dtype, v._spec.device) for v in variables]
+    if create_graph:
+        from mxparams.autograd.higher_order import recorded_gradients
+
+        with switched(recording=True, training=train_mode, np_shape=True):
+            found = backpropagate(starts, retain, targets, recorded_gradients)
+            return [zero if gradient is None else gradient.copy() for gradient, zero in zip(found, results)]
+    with switched(recording=False, training=train_mode):
+        found = backpropagate([(origin, gradient._data) for origin, gradient in starts], retain, targets)
+    for result, gradient in zip(results, found):
+        if gradient is not None:
+            result._store(gradient)
+    return results
+
+
+def get_symbol(x: NDArray) -> Any:
+    """The recording that led to an array, as a Symbol. Its variables and constants become arguments."""
+    from mxparams.symbol import Symbol
+
+    start, index = _recorded(x)
+    nodes: dict[Leaf | Record, Node] = {}
+    for number, step in enumerate(post_order([start], lambda step: [s[0] for s in step.sources if s])):
+        if isinstance(step, Leaf) or step.released:
+            nodes[step] = Node(None, f"var{number}", {})
+            continue
+        op = lookup(step.call.op.name).configure(step.call.op.settings())
+        inputs = [
+            (nodes[source[0]], source[1]) if source else (Node(None, f"node_{number}_{name}", {}), 0)
+            for name, source in zip(op.input_names, step.sources)
+        ]
+        nodes[step] = Node(op, f"node_{number}", {k: str(v) for k, v in op.settings().items()}, inputs)
+    return Symbol([(nodes[start], index)])
+
+
+def _listed(arrays: Any) -> list[Any]:
+    return [arrays] if isinstance(arrays, NDArray) else list(arrays)
+
+
+def _recorded(array: Any) -> Origin:
+    if not isinstance(array, NDArray):
+        raise InvalidType(f"only an NDArray can be differentiated, not a {type(array).__name__}")
+    if origin := origin_of(array):
+        return origin
+    if array._origin:
+        raise MXNetError("this recording was freed by an earlier backward; give that one retain_graph=True")
+    raise MXNetError(
+        "cannot differentiate an array that was not recorded: call attach_grad() on the variables, "
+        "and compute it inside `with autograd.record():`"
+    )
+
+
+def _starts(heads: Arrays, head_grads: Any) -> list[tuple[Origin, NDArray]]:
+    heads = _listed(heads)
+    given = [None] * len(heads) if head_grads is None else _listed(head_grads)
+    if len(given) != len(heads):
+        raise InvalidValue(f"there are {len(heads)} head(s), but {len(given)} head gradient(s)")
+    starts = []
+    for head, gradient in zip(heads, given):
+        origin = _recorded(head)
+        if gradient is None:
+            gradient = ones_like(head.detach())
+        elif not isinstance(gradient, NDArray) or gradient.shape != head.shape:
+            found = getattr(gradient, "shape", gradient)
+            raise InvalidValue(f"a head gradient must be an NDArray of shape {head.shape}, not {found}")
+        starts.append((origin, gradient.as_in_context(head.context).astype(head.dtype, copy=False)))
+    return starts

@@ -1,0 +1,27 @@
+"""`mx.nd`: arrays, and every operator as a function that runs at once."""
+
+from mxparams.executor.devices import synchronize as waitall
+from mxparams.frontend.functions import Functions as _Functions
+from mxparams.frontend.namespaces import operators_in as _operators_in
+from mxparams.ndarray import _internal, contrib, linalg, op, operators, random
+from mxparams.ndarray.creation import (
+    arange,
+    array,
+    concatenate,
+    empty,
+    eye,
+    from_dlpack,
+    from_numpy,
+    full,
+    linspace,
+    moveaxis,
+    onehot_encode,
+    ones,
+    zeros,
+)
+from mxparams.ndarray.ndarray import _DTYPE_MX_TO_NP, _DTYPE_NP_TO_MX, NDArray
+from mxparams.ndarray.saving import load, load_frombuffer, save
+
+to_dlpack_for_read = to_dlpack_for_write = NDArray.to_dlpack_for_read
+
+__getattr__, __dir__ = _operators_in(globals(), operators.array_function, written=_Functions(operators.call))

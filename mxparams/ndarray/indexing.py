@@ -1,0 +1,127 @@
+"""`array[key]`, for reading and writing. Keys mean what they do in NumPy."""
+
+from typing import Any
+
+import numpy as np
+
+from mxparams.executor.devices import is_cupy
+from mxparams.executor.dispatch import Computed, attach
+from mxparams.executor.modes import current
+from mxparams.executor.tape import check_writable, origin_of
+from mxparams.executor.values import Value, wrap
+from mxparams.ops.backend import fitted, scatter_add
+from mxparams.ops.declaration import Array, Backend
+from mxparams.ops.errors import InvalidType, InvalidValue, OutOfRange
+from mxparams.ops.options import Shape
+
+_BASIC = (int, slice, type(None), type(...), np.integer)
+
+
+class _Keyed(Computed):
+    """What the tape holds for an index. A key is no option, so these are not registered."""
+
+    name = "indexing"
+    higher_order = "linear"
+
+    def __init__(self, key: tuple[Any, ...], shape: Shape) -> None:
+        super().__init__()
+        self.key, self.whole = key, shape
+
+
+class _Read(_Keyed):
+    def forward(self, xp: Backend, *inputs: Array) -> Array:
+        return inputs[0][self.key]
+
+    def backward(self, xp: Backend, grad: Array) -> Array:
+        key, shape = self.key, self.whole
+        if _is_basic(key):
+            gradient = xp.zeros(shape, grad.dtype)
+            gradient[key] = grad
+            return gradient
+        return scatter_add(xp, shape, key, fitted(xp, grad, xp.broadcast_to(xp.zeros(()), shape)[key].shape))
+
+
+class _Write(_Keyed):
+    def forward(self, xp: Backend, *inputs: Array) -> Array:
+        result = xp.zeros(self.whole, inputs[0].dtype)
+        result[self.key] = inputs[0]
+        return result
+
+    def backward(self, grad: Array) -> Array:
+        return grad[self.key]
+
+
+def read(array: Value, key: Any) -> Any:
+    """The part of an array that a key names. As in MXNet, it is a view if it is one block of memory."""
+    device, key = array._spec.device, _raw_key(array, key)
+    part = _checked(array, _contiguous_part, array._data, key)
+    result = wrap(part if part.ndim or current.mode.np_shape else part.reshape(1), device)
+    if current.mode.recording and origin_of(array):
+        attach(_Read(key, array._spec.shape), [array], [result])
+    return result
+
+
+def write(array: Value, key: Any, value: Any) -> None:
+    """Put a number, an NDArray or anything array-like into the part of an array that a key names."""
+    key, spec = _raw_key(array, key), array._spec
+    recording = current.mode.recording and not isinstance(value, np.ndarray)
+    if recording:
+        check_writable([array])
+    if isinstance(value, Value):
+        source = value._dense()
+    elif type(value) is spec.device.xp.ndarray:
+        source = value
+    else:
+        source = host_array(value, spec.dtype)
+    _checked(array, array._data.__setitem__, key, spec.device.receive(source))
+    if recording and isinstance(value, Value) and origin_of(value):
+        attach(_Write(key, spec.shape), [value], [array])
+
+
+def host_array(source: Any, dtype: np.dtype) -> np.ndarray:
+    """Numbers in nested lists or any array as a NumPy array of this dtype, which wraps round as C does."""
+    try:
+        found = source.get() if is_cupy(source) else np.asarray(source)
+        if found.dtype.kind == "O" and any(item is None for item in found.flat):
+            raise ValueError("None is not a number")
+        with np.errstate(all="ignore"):
+            return found.astype(dtype, copy=False)
+    except (TypeError, ValueError) as error:
+        raise InvalidType(
+            f"cannot make an array of {dtype} from this {type(source).__name__}: {error}"
+        ) from None
+
+
+def _contiguous_part(data: Array, key: tuple[Any, ...]) -> Array:
+    part = data[key]
+    return part if part.flags.c_contiguous else part.copy()
+
+
+def _is_basic(key: tuple[Any, ...]) -> bool:
+    return all(isinstance(item, _BASIC) for item in key)
+
+
+def _raw_key(array: Value, key: Any) -> tuple[Any, ...]:
+    items = [item if isinstance(item, _BASIC) else _index_array(array, item) for item in _as_tuple(key)]
+    # With an ellipsis NumPy gives a view even of one element.
+    return tuple(items) if any(item is ... for item in items) else (*items, ...)
+
+
+def _as_tuple(key: Any) -> tuple[Any, ...]:
+    return key if isinstance(key, tuple) else (key,)
+
+
+def _index_array(array: Value, item: Any) -> Array:
+    if not isinstance(item, Value | np.ndarray | list | tuple | range):
+        raise InvalidValue(f"an NDArray cannot be indexed with {item!r}, a {type(item).__name__}")
+    device = array._spec.device
+    index = device.receive(item._dense() if isinstance(item, Value) else np.asarray(item))
+    return index if index.dtype == bool else device.run(index.astype, np.int64)  # labels are usually floats
+
+
+def _checked(array: Value, function: Any, *args: Any) -> Any:
+    try:
+        return array._spec.device.run(function, *args)
+    except (IndexError, ValueError, TypeError) as error:
+        kind = {IndexError: OutOfRange, TypeError: InvalidType}.get(type(error), InvalidValue)
+        raise kind(f"indexing an array of shape {array._spec.shape}: {error}") from None

@@ -1,0 +1,326 @@
+"""`NDArray`: an array on a device."""
+
+import builtins
+import warnings
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import Any, Self
+
+import numpy as np
+
+from mxparams.context import Context
+from mxparams.executor import values
+from mxparams.executor.devices import device_of, to_host
+from mxparams.executor.dispatch import apply, moved
+from mxparams.executor.tape import Leaf
+from mxparams.executor.values import Value, new_value
+from mxparams.frontend import operand
+from mxparams.frontend.operand import NUMBERS, Arithmetic, Operand
+from mxparams.ndarray import indexing
+from mxparams.ndarray.operators import call
+from mxparams.ops import registry
+from mxparams.ops.declaration import Operator
+from mxparams.ops.dtypes import BY_CODE, as_dtype
+from mxparams.ops.errors import InvalidType, InvalidValue, Unsupported
+from mxparams.ops.options import Shape
+
+_DTYPE_MX_TO_NP = {-1: None, **{code: dtype.type for code, dtype in enumerate(BY_CODE)}}
+_DTYPE_NP_TO_MX = {kind: code for code, kind in _DTYPE_MX_TO_NP.items()}
+_STORAGE_TYPE_STR_TO_ID = {"undefined": -1, "default": 0, "row_sparse": 1, "csr": 2}
+
+
+@lru_cache(maxsize=4096)
+def _configured(name: str, scalar: float | str | None = None) -> Operator:
+    return registry.lookup(name).configure({} if scalar is None else {"scalar": scalar})
+
+
+def _in_place(arithmetic: Arithmetic) -> Callable[[Any, Any], Any]:
+    return lambda self, other: self._combine(arithmetic, other, False, (self,))
+
+
+class NDArray(Value, Operand):
+    """An array of one dtype on one device: NumPy's on a CPU, CuPy's on a GPU.
+
+    Make one with `mx.nd.array`, `zeros` and the like. Most operators are methods too, as in `x.sum()`.
+    """
+
+    __slots__ = ()
+    _namespace = "mxparams.ndarray"
+    writable = True
+
+    def __init__(self, handle: "NDArray | None" = None, writable: bool = True) -> None:
+        """Another name for an existing array. None leaves it for `pickle` to fill."""
+        if handle is not None:
+            if not isinstance(handle, NDArray):
+                raise InvalidType(f"use mx.nd.array to make an NDArray from a {type(handle).__name__}")
+            self._data, self._spec, self._origin = handle._data, handle._spec, handle._origin
+
+    # What it is.
+
+    @property
+    def shape(self) -> Shape:
+        """The size of each axis."""
+        return self._spec.shape
+
+    @property
+    def ndim(self) -> int:
+        """The number of axes."""
+        return len(self._spec.shape)
+
+    @property
+    def size(self) -> int:
+        """The number of elements."""
+        return self._data.size
+
+    @property
+    def dtype(self) -> Any:
+        """The element type, as a class such as `numpy.float32`."""
+        return self._spec.dtype.type
+
+    @property
+    def context(self) -> Context:
+        """The device that holds the array."""
+        return self._spec.device.context
+
+    ctx = context
+
+    @property
+    def stype(self) -> str:
+        """The kind of storage: "default", "row_sparse" or "csr"."""
+        return self._spec.storage
+
+    @property
+    def handle(self) -> Self:
+        """What `NDArray(handle)` takes. With no C library behind it, that is the array itself."""
+        return self
+
+    def __repr__(self) -> str:
+        return f"\n{self.asnumpy()}\n<{type(self).__name__} {'x'.join(map(str, self.shape))} @{self.context}>"
+
+    # Its values in Python.
+
+    def asnumpy(self) -> np.ndarray:
+        """A copy as a NumPy array."""
+        dense = self._dense()
+        host = to_host(dense)
+        return host.copy() if host is self._data else host
+
+    def asscalar(self) -> Any:
+        """The one element of the array."""
+        if self.size != 1:
+            raise InvalidValue(f"asscalar needs an array of one element, but this one has shape {self.shape}")
+        return self.asnumpy().reshape(-1)[0]
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        if copy is False:
+            raise InvalidValue("this makes a copy; numpy.from_dlpack shares an NDArray's memory")
+        return np.asarray(self.asnumpy(), dtype)
+
+    def __bool__(self) -> bool:
+        if self.size > 1:
+            raise InvalidValue(f"an array of shape {self.shape} is neither true nor false")
+        return self.size == 1 and bool(self.asscalar())
+
+    def __float__(self) -> float:
+        return float(self.asscalar())
+
+    def __int__(self) -> int:
+        return int(self.asscalar())
+
+    def wait_to_read(self) -> None:
+        """Wait until the device has computed the array."""
+        self._spec.device.synchronize()
+
+    def __dlpack__(self, **options: Any) -> Any:
+        return self._dense().__dlpack__(**options)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return self._dense().__dlpack_device__()
+
+    def to_dlpack_for_read(self) -> Any:
+        """A DLPack capsule that shares the array's memory."""
+        self.wait_to_read()
+        return self.__dlpack__()
+
+    to_dlpack_for_write = to_dlpack_for_read
+
+    def as_np_ndarray(self) -> Any:
+        """Not supported: it would give an array of `mxnet.numpy`."""
+        raise Unsupported(
+            "as_np_ndarray: the mxnet.numpy interface is not supported; asnumpy gives NumPy's array"
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (None,), self.__getstate__()
+
+    def __getstate__(self) -> dict[str, Any]:
+        from mxparams.ndarray.saving import to_bytes
+
+        return {"handle": to_bytes(self)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        from mxparams.ndarray.saving import from_bytes
+
+        NDArray.__init__(self, from_bytes(state["handle"]))
+
+    def __copy__(self) -> Self:
+        return self.detach().copy()
+
+    def __deepcopy__(self, memo: Any) -> Self:
+        return self.__copy__()
+
+    # Parts and arithmetic.
+
+    def __len__(self) -> int:
+        if not self.shape:
+            raise InvalidType("a scalar array has no length")
+        return self.shape[0]
+
+    def __iter__(self) -> Iterator["NDArray"]:
+        return (self[index] for index in range(len(self)))
+
+    def __getitem__(self, key: Any) -> "NDArray":
+        if isinstance(key, builtins.slice) and key.start is key.stop is key.step is None:
+            return self
+        return indexing.read(self, key)
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        indexing.write(self, key, value)
+
+    def slice_assign(self, rhs: "NDArray", begin: Any, end: Any, step: Any) -> "NDArray":
+        """Write an array into a slice of this one."""
+        return call("_slice_assign", self, rhs, begin=begin, end=end, step=step, out=self)
+
+    def slice_assign_scalar(self, value: float, begin: Any, end: Any, step: Any) -> "NDArray":
+        """Fill a slice of this array with a number."""
+        return call("_slice_assign_scalar", self, value, begin=begin, end=end, step=step, out=self)
+
+    def _combine(self, arithmetic: Arithmetic, other: Any, reflected: bool, out: Any = ()) -> Self:
+        if isinstance(other, NDArray):
+            return apply(_configured(arithmetic.arrays), (other, self) if reflected else (self, other), out)[
+                0
+            ]
+        if isinstance(other, NUMBERS):
+            name = arithmetic.number_left if reflected else arithmetic.number_right
+            scalar = float(other)
+            return apply(_configured(name, scalar or repr(scalar)), (self,), out)[
+                0
+            ]  # as text, -0.0 is not 0.0
+        hint = "; mx.nd.array converts it" if isinstance(other, np.ndarray | list) else ""
+        raise InvalidType(f"{arithmetic.arrays} cannot combine an NDArray and a {type(other).__name__}{hint}")
+
+    __iadd__, __isub__ = _in_place(operand.ADD), _in_place(operand.SUBTRACT)
+    __imul__, __imod__ = _in_place(operand.MULTIPLY), _in_place(operand.MODULO)
+    __itruediv__ = __idiv__ = _in_place(operand.DIVIDE)
+
+    # Other shapes.
+
+    @property
+    def T(self) -> "NDArray":
+        """A copy with the axes in reverse order; with fewer than two axes, the array itself."""
+        return self if len(self._spec.shape) < 2 else apply(_configured("transpose"), (self,))[0]
+
+    def reshape(self, *sizes: Any, shape: Any = None, reverse: bool = False) -> "NDArray":
+        """A view in another shape, given whole or size by size, with the codes of `mx.nd.reshape`."""
+        if sizes:
+            shape = sizes[0] if len(sizes) == 1 else sizes
+        if shape is None:
+            raise InvalidValue("reshape: shape is required")
+        return self._view(
+            "Reshape", shape=tuple(shape) if isinstance(shape, list) else shape, reverse=reverse
+        )
+
+    def flatten(self, inplace: bool = False) -> "NDArray":
+        """The array with all axes but the first made one. With `inplace`, a view."""
+        return self._view("Flatten") if inplace else call("Flatten", self)
+
+    def expand_dims(self, axis: int, inplace: bool = False) -> "NDArray":
+        """The array with a new axis of size 1. With `inplace`, a view."""
+        return self._view("expand_dims", axis=axis) if inplace else call("expand_dims", self, axis)
+
+    def squeeze(self, axis: Any = None, inplace: bool = False) -> "NDArray":
+        """The array without some or all of its axes of size 1. With `inplace`, a view."""
+        return self._view("squeeze", axis=axis) if inplace else call("squeeze", self, axis)
+
+    def broadcast_to(self, shape: Shape) -> "NDArray":
+        """A copy stretched to a shape, which may have more axes in front."""
+        added = len(shape) - self.ndim
+        return call("broadcast_to", self.reshape((1,) * added + (-2,)) if added > 0 else self, shape)
+
+    def broadcast_like(self, other: "NDArray") -> "NDArray":
+        """A copy stretched to the shape of another array."""
+        return self.broadcast_to(other.shape)
+
+    def _view(self, name: str, **options: Any) -> "NDArray":
+        return apply(registry.lookup(name).configure(options), (self,), share=True)[0]
+
+    # Copies.
+
+    def astype(self, dtype: Any, copy: bool = True) -> "NDArray":
+        """The array in another dtype. Without `copy`, the array itself if it has that dtype."""
+        dtype = as_dtype(dtype)
+        return self if not copy and dtype is self._spec.dtype else call("Cast", self, dtype=dtype)
+
+    def copy(self) -> Self:
+        """A copy on the same device."""
+        return apply(_configured("_copyto"), (self,))[0]
+
+    def copyto(self, other: "NDArray | Context") -> Any:
+        """Copy into an array of the same shape, or to a new array on a device, and return the copy."""
+        if isinstance(other, Context):
+            return moved(self, device_of(other))
+        if other is self:
+            warnings.warn("copyto was given the array itself, and does nothing", RuntimeWarning, stacklevel=2)
+            return False
+        return apply(_configured("_copyto"), (self,), (other,))[0]
+
+    def as_in_context(self, context: Context) -> "NDArray":
+        """The array itself if it is on this device, and otherwise a copy there."""
+        device = device_of(context)
+        return self if device is self._spec.device else moved(self, device)
+
+    def tostype(self, stype: str) -> "NDArray":
+        """A copy with this kind of storage."""
+        return call("cast_storage", self, stype=stype)
+
+    # Gradients.
+
+    def attach_grad(self, grad_req: str = "write", stype: str | None = None) -> None:
+        """Make this a variable whose gradient `backward` writes or adds to `grad`."""
+        from mxparams.ndarray.creation import zeros
+
+        grad = (
+            call("zeros_like", self.detach())
+            if stype is None
+            else zeros(self.shape, self.ctx, self.dtype, stype)
+        )
+        self._origin = (Leaf(grad, grad_req), 0)
+
+    @property
+    def grad(self) -> Any:
+        """The gradient array of a variable, and None for any other array."""
+        return getattr(self._origin and self._origin[0], "grad", None)
+
+    @property
+    def _fresh_grad(self) -> bool:
+        return self.grad is not None and self._origin[0].fresh
+
+    @_fresh_grad.setter
+    def _fresh_grad(self, fresh: bool) -> None:
+        if self.grad is not None:
+            self._origin[0].fresh = fresh
+
+    def detach(self) -> Self:
+        """A view through which no gradient flows."""
+        return new_value(self._data, self._spec)
+
+    def backward(
+        self, out_grad: "NDArray | None" = None, retain_graph: bool = False, train_mode: bool = True
+    ) -> None:
+        """Compute the gradients of the variables that this array was recorded from."""
+        from mxparams.autograd import backward
+
+        backward([self], [out_grad], retain_graph, train_mode)
+
+
+values.CLASSES["default"] = NDArray

@@ -1,0 +1,78 @@
+"""Operators as functions on NDArrays."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+from mxparams.executor.dispatch import apply
+from mxparams.executor.modes import current
+from mxparams.executor.values import Value, allocate
+from mxparams.frontend.signatures import Arguments
+from mxparams.ops import registry
+from mxparams.ops.declaration import Operator
+from mxparams.ops.errors import InvalidValue, MXNetError, located
+from mxparams.ops.options import REQUIRED
+
+
+def array_function(declaration: type[Operator], name: str, module: str) -> Callable[..., Any]:
+    """The `mx.nd` function of an operator."""
+    arguments = Arguments(declaration, ("out", "name"))
+    plain = None  # the operator as a call with arrays alone needs it
+    if not arguments.variadic and all(option.default is not REQUIRED for option in arguments.options):
+        try:
+            plain = declaration.configure({})
+        except MXNetError:
+            plain = None  # its defaults alone do not go together
+
+    def function(*args: Any, **kwargs: Any) -> Any:
+        if plain is not None and not kwargs and len(args) == len(plain.input_names) and not plain.own_states:
+            outputs = apply(plain, args)
+            return outputs[0] if len(outputs) == 1 else outputs
+        if arguments.variadic:
+            named = [key for key, value in kwargs.items() if isinstance(value, Value) and key != "out"]
+            inputs = [*args, *map(kwargs.pop, named)]
+            if declaration.count_option:
+                kwargs.setdefault(declaration.count_option, len(inputs))
+        else:
+            arguments.by_name(args, kwargs)
+            inputs = [value for key in arguments.inputs if (value := kwargs.pop(key, None)) is not None]
+        out = kwargs.pop("out", None)
+        kwargs.pop("name", None)
+        op = declaration.configure(kwargs)
+        if op.own_states:
+            inputs += fresh_states(op, inputs)
+        if out is not None:
+            apply(op, inputs, out if isinstance(out, list | tuple) else [out])
+            return out
+        outputs = apply(op, inputs)
+        return outputs[0] if len(outputs) == 1 else outputs
+
+    return arguments.describe(function, name, module)
+
+
+def call(name: str, /, *args: Any, **kwargs: Any) -> Any:
+    """Apply the operator of this name."""
+    return _function(name)(*args, **kwargs)
+
+
+def fresh_states(op: Operator, inputs: Sequence[Any]) -> list[Any]:
+    """Starting values for those of an operator's own states that were not given."""
+    missing = op.input_names[len(inputs) :]
+    if not (missing and set(missing) <= set(op.own_states) and all(isinstance(x, Value) for x in inputs)):
+        return []
+    shapes = [value._spec.shape for value in inputs] + [None] * len(missing)
+    try:
+        op.refine_shapes(shapes, [None] * len(op.output_names), current.mode.np_shape)
+    except InvalidValue as error:
+        raise located(error, op.name) from None
+    first = inputs[0]._spec
+    states = [allocate(shape, first.dtype, first.device) for shape in shapes[len(inputs) :]]
+    for name, state in zip(missing, states):
+        if op.initial_values[name].startswith('["one"'):
+            state._data.fill(1)
+    return states
+
+
+@cache
+def _function(name: str) -> Callable[..., Any]:
+    return array_function(registry.lookup(name), name, __name__)

@@ -1,0 +1,10 @@
+"""`mx.sym`: graphs, and every operator as a function that adds a node to one."""
+
+from mxparams.frontend.functions import Functions as _Functions
+from mxparams.frontend.namespaces import operators_in as _operators_in
+from mxparams.symbol import _internal, contrib, linalg, op, operators, random
+from mxparams.symbol.creation import Group, Variable, arange, eye, full, linspace, ones, var, zeros
+from mxparams.symbol.saving import load, load_json
+from mxparams.symbol.symbol import Symbol
+
+__getattr__, __dir__ = _operators_in(globals(), operators.symbol_function, written=_Functions(operators.call))

@@ -1,0 +1,102 @@
+"""Symbols that start a graph, and groups of them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mxparams.attribute import AttrScope
+from mxparams.executor.graph import Node
+from mxparams.ndarray.ndarray import _STORAGE_TYPE_STR_TO_ID
+from mxparams.ops.dtypes import BY_CODE, as_dtype
+from mxparams.ops.errors import InvalidType, InvalidValue
+from mxparams.ops.options import Option, Shape
+from mxparams.symbol.operators import call
+from mxparams.symbol.symbol import Symbol
+
+_SHAPE = Option("shape", Shape, ())
+
+
+def var(
+    name: str,
+    attr: dict[str, str] | None = None,
+    shape: Any = None,
+    lr_mult: float | None = None,
+    wd_mult: float | None = None,
+    dtype: Any = None,
+    init: Any = None,
+    stype: str | None = None,
+    **kwargs: Any,
+) -> Symbol:
+    """A named input of a graph. Further attributes must be named like `__key__`."""
+    if not isinstance(name, str):
+        raise InvalidType(f"the name of a variable must be text, but it is {name!r}")
+    if stype is not None and stype not in _STORAGE_TYPE_STR_TO_ID:
+        raise InvalidValue(f"{name}: stype must be 'default', 'row_sparse' or 'csr', but it is {stype!r}")
+    for key in kwargs:
+        if not (key.startswith("__") and key.endswith("__")):
+            raise InvalidValue(f"{name}: there is no argument {key!r}; an attribute of your own is __{key}__")
+    hidden = {
+        "__shape__": None if shape is None else _SHAPE.text(shape),
+        "__lr_mult__": lr_mult,
+        "__wd_mult__": wd_mult,
+        "__dtype__": None if dtype is None else BY_CODE.index(as_dtype(dtype)),
+        "__init__": init if init is None or isinstance(init, str) else init.dumps(),
+        "__storage_type__": stype and _STORAGE_TYPE_STR_TO_ID[stype],
+        **kwargs,
+    }
+    symbol = Symbol([(Node(None, str(name), {}), 0)])
+    symbol._set_attr(**AttrScope._current.value.get(attr))
+    symbol._set_attr(**{key: str(value) for key, value in hidden.items() if value is not None})
+    return symbol
+
+
+Variable = var
+
+
+def Group(symbols: Sequence[Symbol]) -> Symbol:
+    """One symbol with the outputs of all of these."""
+    members = list(symbols)
+    if not members or not all(isinstance(symbol, Symbol) for symbol in members):
+        raise InvalidType(f"Group takes a list of one or more Symbols, not {symbols!r}")
+    return Symbol([entry for symbol in members for entry in symbol._heads])
+
+
+def zeros(shape: Any, dtype: Any = None, **kwargs: Any) -> Symbol:
+    """Zeros. A size of 0 is inferred from where they are used."""
+    return call("_zeros", shape=shape, dtype=as_dtype(dtype), **kwargs)
+
+
+def ones(shape: Any, dtype: Any = None, **kwargs: Any) -> Symbol:
+    """Ones. A size of 0 is inferred from where they are used."""
+    return call("_ones", shape=shape, dtype=as_dtype(dtype), **kwargs)
+
+
+def full(shape: Any, val: float, dtype: Any = None, **kwargs: Any) -> Symbol:
+    """An array filled with one value."""
+    return call("_full", shape=shape, dtype=as_dtype(dtype), value=float(val), **kwargs)
+
+
+def eye(N: int, M: int = 0, k: int = 0, dtype: Any = None, **kwargs: Any) -> Symbol:
+    """A matrix of N rows and M columns (N, if M is 0) with ones on its k-th diagonal."""
+    return call("_eye", N=N, M=M, k=k, dtype=as_dtype(dtype), **kwargs)
+
+
+def arange(
+    start: float,
+    stop: float | None = None,
+    step: float = 1.0,
+    repeat: int = 1,
+    infer_range: bool = False,
+    name: str | None = None,
+    dtype: Any = None,
+) -> Symbol:
+    """Evenly spaced values, each `repeat` times. With `infer_range`, `stop` follows from their use."""
+    return call("_arange", start, stop, step, repeat, infer_range, name=name, dtype=as_dtype(dtype))
+
+
+def linspace(
+    start: float, stop: float, num: int, endpoint: bool = True, name: str | None = None, dtype: Any = None
+) -> Symbol:
+    """`num` evenly spaced values from `start` to `stop`."""
+    return call(
+        "_linspace", start=start, stop=stop, num=num, endpoint=endpoint, name=name, dtype=as_dtype(dtype)
+    )

@@ -1,0 +1,267 @@
+"""`Executor`: a Symbol bound to arrays."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from mxparams.context import Context
+from mxparams.executor.devices import device_of
+from mxparams.executor.graph import Entry, Node
+from mxparams.executor.inference import infer_dtypes, infer_shapes
+from mxparams.executor.modes import current, mode_of
+from mxparams.executor.plan import Plan
+from mxparams.executor.tape import Leaf, backpropagate
+from mxparams.executor.values import Spec, allocate, new_value, spec_of, wrap
+from mxparams.ndarray import NDArray, zeros
+from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError
+from mxparams.ops.options import Shape
+from mxparams.symbol.inference import read_shape, settled
+from mxparams.symbol.symbol import Symbol
+
+
+class Executor:
+    """A graph planned for given arrays. `Symbol.bind` and `simple_bind` make one.
+
+    `forward` reads `arg_arrays` and overwrites `outputs`; `backward` fills `grad_arrays`.
+    """
+
+    def __init__(
+        self,
+        symbol: Symbol,
+        ctx: Context,
+        args: list[NDArray],
+        grads: list[Any],
+        requests: list[str],
+        aux: list[NDArray],
+        group2ctx: Mapping[str, Context] | None = None,
+    ) -> None:
+        self._symbol, self._ctx, self._requests, self._group2ctx = symbol, ctx, requests, group2ctx
+        self.arg_arrays, self.grad_arrays, self.aux_arrays = args, grads, aux
+        self._np_shape = current.mode.np_shape
+        self._monitor: tuple[Callable[[str, NDArray], Any], bool] | None = None
+        self._origins: list[Any] | None = None
+
+        graph = symbol._graph
+        bound = dict(zip(graph.arguments + graph.aux_states, args + aux))
+        specs = self._infer(bound)
+        self._plan = Plan(graph, specs)
+        self.outputs: list[Any] = [
+            None if specs[entry].shape is None else new_array(specs[entry]) for entry in graph.heads
+        ]
+
+        leaves: dict[int, Leaf] = {}  # by gradient array: two variables of one name share theirs
+        origins = {}
+        for node, grad, request in zip(graph.arguments, grads, requests):
+            if grad is not None and request != "null":
+                _check_like(f"the gradient of {node.name}", grad, bound[node])
+                origins[node] = (leaves.setdefault(id(grad), Leaf(grad, request)), 0)
+        self._leaves = list(leaves.values())
+        self._variables = [new_value(bound[n]._data, bound[n]._spec, origins.get(n)) for n in graph.variables]
+
+    @cached_property
+    def arg_dict(self) -> dict[str, NDArray]:
+        """The arguments by name."""
+        return _by_name(self._symbol.list_arguments(), self.arg_arrays)
+
+    @cached_property
+    def grad_dict(self) -> dict[str, Any]:
+        """The arguments' gradients by name; None where there is no array for one."""
+        return _by_name(self._symbol.list_arguments(), self.grad_arrays)
+
+    @cached_property
+    def aux_dict(self) -> dict[str, NDArray]:
+        """The auxiliary states by name."""
+        return _by_name(self._symbol.list_auxiliary_states(), self.aux_arrays)
+
+    @property
+    def output_dict(self) -> dict[str, NDArray]:
+        """The outputs by name."""
+        return _by_name(self._symbol.list_outputs(), self.outputs)
+
+    def forward(self, is_train: bool = False, **kwargs: Any) -> list[NDArray]:
+        """Copy any given arrays into the arguments of those names, and compute the outputs."""
+        for name, array in kwargs.items():
+            if name not in self.arg_dict:
+                raise InvalidType(f"forward: there is no argument {name!r}; there are {list(self.arg_dict)}")
+            if getattr(array, "shape", None) != self.arg_dict[name].shape:
+                found = getattr(array, "shape", type(array).__name__)
+                raise InvalidValue(
+                    f"forward: {name} must be an array of shape {self.arg_dict[name].shape}, not {found}"
+                )
+        for name, array in kwargs.items():
+            self.arg_dict[name][:] = array
+
+        self._origins = None  # frees the last pass before this one needs the memory
+        mode = mode_of(bool(self._leaves), bool(is_train), self._np_shape)
+        results = self._plan.run(self._variables, mode, self._monitor and self._report)
+        self._origins = [result._origin for result in results]
+        self.outputs = list(self.outputs)
+        for index, (output, result) in enumerate(zip(self.outputs, results)):
+            if output is None or output._spec.shape != result._spec.shape:  # it depends on the data
+                output = self.outputs[index] = new_array(result._spec)
+            output._store(result._data)
+        return self.outputs
+
+    def backward(self, out_grads: Any = None, is_train: bool = True) -> None:
+        """Compute the gradients for the last `forward`. Outputs that are no losses need `out_grads`."""
+        if self._origins is None:
+            raise MXNetError("backward needs a forward pass first")
+        if isinstance(out_grads, Mapping):
+            out_grads = [out_grads.get(name) for name in self._symbol.list_outputs()]
+        given = (
+            [out_grads] if isinstance(out_grads, NDArray) else list(() if out_grads is None else out_grads)
+        )
+        given += [None] * (len(self.outputs) - len(given))
+
+        heads = []
+        for (node, index), origin, output, grad in zip(
+            self._symbol._heads, self._origins, self.outputs, given
+        ):
+            needed = origin is not None and (node.op is None or node.op.needs_head_gradient)
+            if needed and grad is None:
+                raise InvalidValue(
+                    f"backward needs out_grads for {node.output_name(index)}, which is no loss; "
+                    "wrap it in MakeLoss to minimize it, or in BlockGrad to leave it out"
+                )
+            if needed:
+                _check_like(f"the gradient given for {node.output_name(index)}", grad, output)
+            if origin is not None:
+                heads.append((origin, output._spec.device.receive(grad._data) if needed else None))
+        backpropagate(heads, retain=True)
+
+    def set_monitor_callback(
+        self, callback: Callable[[str, NDArray], Any], monitor_all: bool = False
+    ) -> None:
+        """Have `forward` call `callback(name, array)` for every output, and with `monitor_all` every input."""
+        self._monitor = callback, monitor_all
+
+    def copy_params_from(
+        self,
+        arg_params: Mapping[str, NDArray],
+        aux_params: Mapping[str, NDArray] | None = None,
+        allow_extra_params: bool = False,
+    ) -> None:
+        """Copy values into the arguments and auxiliary states. If any does not fit, nothing changes."""
+        pairs = []
+        for kind, params, own in (
+            ("argument", arg_params, self.arg_dict),
+            ("auxiliary state", aux_params, self.aux_dict),
+        ):
+            for name, array in (params or {}).items():
+                if name in own:
+                    if not isinstance(array, NDArray) or array.shape != own[name].shape:
+                        found = array.shape if isinstance(array, NDArray) else f"a {type(array).__name__}"
+                        raise InvalidValue(
+                            f"{name} must be an NDArray of shape {own[name].shape}, not {found}"
+                        )
+                    pairs.append((own[name], array))
+                elif not allow_extra_params:
+                    raise InvalidValue(f"the graph has no {kind} {name!r}; allow_extra_params passes over it")
+        for target, array in pairs:
+            target._store(array._data)
+
+    def reshape(
+        self, partial_shaping: bool = False, allow_up_sizing: bool = False, **kwargs: Any
+    ) -> "Executor":
+        """An executor for new input shapes, on the same memory as far as that reaches.
+
+        `partial_shaping` lets arrays change shape that were not named, and `allow_up_sizing` lets them grow.
+        """
+        graph = self._symbol._graph
+        given = {n: read_shape(n.name, kwargs[n.name]) for n in graph.variables if n.name in kwargs}
+        shapes = infer_shapes(graph, given, self._np_shape)
+
+        def resized(node: Node, array: Any) -> Any:
+            shape = shapes[node, 0]
+            if array is None or not settled(shape) or shape == array.shape:
+                return array
+            change = f"reshape would take {node.name} from {array.shape} to {shape}"
+            if node not in given and not partial_shaping:
+                raise InvalidValue(f"{change}; name it, or pass partial_shaping=True")
+            if math.prod(shape) <= array.size and array.stype == "default":
+                return reused(array, shape)
+            if math.prod(shape) > array.size and not allow_up_sizing:
+                raise InvalidValue(f"{change}, which needs new memory; pass allow_up_sizing=True")
+            return zeros(shape, array.context, array.dtype, array.stype)
+
+        args, grads = (
+            list(map(resized, graph.arguments, arrays)) for arrays in (self.arg_arrays, self.grad_arrays)
+        )
+        aux = list(map(resized, graph.aux_states, self.aux_arrays))
+        other = Executor(self._symbol, self._ctx, args, grads, self._requests, aux, self._group2ctx)
+        other._monitor = self._monitor
+        for index, (old, new) in enumerate(zip(self.outputs, other.outputs)):
+            if old is not None and new is not None and old.stype == "default" and new.size <= old.size:
+                other.outputs[index] = reused(old, new.shape)
+        return other
+
+    def debug_str(self) -> str:
+        """A listing of the graph."""
+        return self._symbol.debug_str()
+
+    def get_optimized_symbol(self) -> Symbol:
+        """The graph that runs."""
+        return self._symbol
+
+    def _infer(self, bound: dict[Node, NDArray]) -> dict[Entry, Spec]:
+        graph = self._symbol._graph
+        devices = {node: device_of(context_of(node, self._ctx, self._group2ctx)) for node in graph.nodes}
+        for node, array in bound.items():
+            if not self._group2ctx and not array._spec.device.mixes_with(devices[node]):
+                raise MXNetError(
+                    f"{node.name} is on {array.context}, but the executor is bound to {self._ctx}"
+                )
+            devices[node] = array._spec.device if self._group2ctx else devices[node]
+        shapes = infer_shapes(graph, {node: array.shape for node, array in bound.items()}, self._np_shape)
+        dtypes = infer_dtypes(
+            graph, {node: array._spec.dtype for node, array in bound.items()}, complete=True
+        )
+        return {
+            entry: spec_of(shapes[entry] if settled(shapes[entry]) else None, dtype, devices[entry[0]])
+            for entry, dtype in dtypes.items()
+        }
+
+    def _report(self, node: Node, inputs: list[NDArray], outputs: list[NDArray]) -> None:
+        assert self._monitor and node.op
+        callback, monitor_all = self._monitor
+        named = []
+        for key, (source, _), value in zip(node.op.input_names, node.inputs, inputs if monitor_all else ()):
+            named += [(source.name, value)] * (source.op is None) + [(f"{node.name}_{key}", value)]
+        for name, value in named + [(node.output_name(index), value) for index, value in enumerate(outputs)]:
+            callback(name, value.detach().copy())
+
+
+def context_of(node: Node, ctx: Context, group2ctx: Mapping[str, Context] | None) -> Context:
+    """Where a node runs: on its group's context if it has one."""
+    if not isinstance(ctx, Context):
+        raise InvalidType(f"ctx must be one context, such as mx.cpu(), but it is {ctx!r}")
+    return (group2ctx or {}).get(node.attrs.get("__ctx_group__", ""), ctx)
+
+
+def new_array(spec: Spec) -> NDArray:
+    """Zeros of this spec."""
+    if spec.storage == "default":
+        return allocate(spec.shape, spec.dtype, spec.device)
+    return zeros(spec.shape, spec.device.context, spec.dtype, spec.storage)
+
+
+def reused(array: NDArray, shape: Shape) -> NDArray:
+    """The start of an array's memory, in a shape that fits into it."""
+    return wrap(array._data.reshape(-1)[: math.prod(shape)].reshape(shape), array._spec.device)
+
+
+def _by_name(names: list[str], arrays: Sequence[Any]) -> dict[str, Any]:
+    if len(set(names)) != len(names):
+        raise InvalidValue(f"several arrays share a name, so they can only be reached in order: {names}")
+    return dict(zip(names, arrays))
+
+
+def _check_like(what: str, array: Any, model: NDArray) -> None:
+    if not isinstance(array, NDArray):
+        raise InvalidType(f"{what} must be an NDArray, but it is a {type(array).__name__}")
+    if array.shape != model.shape or array.dtype != model.dtype:
+        raise InvalidValue(
+            f"{what} is {array._spec.dtype} of shape {array.shape}, "
+            f"but must be {model._spec.dtype} of shape {model.shape}"
+        )

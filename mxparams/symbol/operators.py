@@ -1,0 +1,89 @@
+"""Operators as functions that add a node to a graph."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from mxparams.attribute import AttrScope
+from mxparams.executor.graph import Entry, Node
+from mxparams.executor.values import Value
+from mxparams.frontend.signatures import Arguments
+from mxparams.name import NameManager
+from mxparams.ops import registry
+from mxparams.ops.declaration import Operator
+from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, located
+from mxparams.symbol.attributes import stored_key
+from mxparams.symbol.symbol import Symbol
+
+
+def symbol_function(declaration: type[Operator], name: str, module: str) -> Callable[..., Symbol]:
+    """The `mx.sym` function of an operator. The nodes that it makes are named after it."""
+    arguments = Arguments(declaration, ("name", "attr", "out"))
+
+    def function(*args: Any, **kwargs: Any) -> Symbol:
+        if not arguments.variadic:
+            arguments.by_name(args, kwargs)
+            args = ()
+        kwargs.pop("out", None)
+        node_name = NameManager._current.value.get(kwargs.pop("name", None), name.lower())
+        attributes = AttrScope._current.value.get(kwargs.pop("attr", None))
+        named = [
+            key
+            for key, value in kwargs.items()
+            if key in arguments.inputs or isinstance(value, Symbol | Value)
+        ]
+        inputs = {key: value for key in named if (value := kwargs.pop(key)) is not None}
+        if declaration.count_option:
+            kwargs.setdefault(declaration.count_option, len(args) + len(inputs))
+        given = {stored_key(key): value for key, value in (kwargs | attributes).items()}
+        op = declaration.configure(given)
+        options = op.schema().options
+        attrs = {
+            key: options[key].text(value) if key in options else str(value) for key, value in given.items()
+        }
+        try:
+            return compose(op, node_name, attrs, args, inputs)
+        except MXNetError as error:
+            raise located(error, op.name) from None
+
+    return arguments.describe(function, name, module)
+
+
+def compose(
+    op: Operator, name: str, attrs: dict[str, str], args: Sequence[Any], kwargs: Mapping[str, Any]
+) -> Symbol:
+    """A new node. Each input that is not given becomes a variable, such as `fc1_weight`."""
+    names = op.input_names
+    if len(args) > len(names):
+        raise InvalidValue(f"{len(args)} inputs were given, but with these options it takes {list(names)}")
+    given = dict(zip(names, args))
+    for key, value in kwargs.items():
+        if key not in names or key in given:
+            raise InvalidValue(f"{key} is no free input; with these options it takes {list(names)}")
+        given[key] = value
+    # A new variable inherits the attributes of its operator; that is how `lr_mult` reaches a weight.
+    inputs = [
+        _entry(key, given[key]) if key in given else (Node(None, f"{name}_{key}", dict(attrs)), 0)
+        for key in names
+    ]
+    node = Node(op, name, attrs, inputs)
+    node.set_initial_values()
+    return Symbol([(node, index) for index in range(node.output_count)])
+
+
+def call(name: str, /, *args: Any, **kwargs: Any) -> Any:
+    """Apply the operator of this name."""
+    return _function(name)(*args, **kwargs)
+
+
+def _entry(name: str, value: Any) -> Entry:
+    if not isinstance(value, Symbol):
+        raise InvalidType(f"{name} must be a Symbol, but it is a {type(value).__name__}")
+    if len(value) != 1:
+        raise InvalidValue(f"{name} has {len(value)} outputs; pick one, as in `{name}[0]`")
+    return value._heads[0]
+
+
+@cache
+def _function(name: str) -> Callable[..., Symbol]:
+    return symbol_function(registry.lookup(name), name, __name__)

@@ -1,0 +1,9 @@
+"""Random sampling, on Symbols."""
+
+from mxparams.frontend.functions import Samplers as _Samplers
+from mxparams.frontend.namespaces import operators_in as _operators_in
+from mxparams.symbol import operators as _operators
+
+__getattr__, __dir__ = _operators_in(
+    globals(), _operators.symbol_function, "_random_", _Samplers(_operators.call)
+)
