@@ -1,0 +1,50 @@
+"""Arguments of the file iterators. MXNet passes them on as text, so `"32"` is as good as `32`."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from mxparams.ops.errors import InvalidValue, require
+
+
+def integer(name: str, value: object, minimum: int) -> int:
+    """A whole number of at least `minimum`."""
+    valid = re.fullmatch(r"-?\d+", str(value)) and int(str(value)) >= minimum
+    require(valid, f"{name} must be an integer of at least {minimum}, not {value!r}")
+    return int(str(value))
+
+
+def flag(name: str, value: object) -> bool:
+    """A truth value."""
+    text = str(value).lower()
+    require(text in ("true", "false", "1", "0"), f"{name} must be True or False, not {value!r}")
+    return text in ("true", "1")
+
+
+def shape(name: str, value: Any) -> tuple[int, ...]:
+    """The shape of one example."""
+    sizes = re.findall(r"[^\s,()\[\]]+", value) if isinstance(value, str) else np.ravel(value).tolist()
+    return tuple(integer(f"each size in {name}", size, 1) for size in sizes)
+
+
+def number_type(value: Any) -> np.dtype:
+    """The dtype of a batch; None stands for float32."""
+    try:
+        dtype = np.dtype(np.float32 if value is None else value)
+    except TypeError:
+        raise InvalidValue(f"dtype {value!r} is unknown") from None
+    require(dtype.kind in "iuf", f"dtype must be an integer or floating-point type, not {value!r}")
+    return dtype
+
+
+def part(num_parts: object, part_index: object) -> tuple[int, int]:
+    """How many parts the data is split into, and which of them to read."""
+    count, index = integer("num_parts", num_parts, 1), integer("part_index", part_index, 0)
+    require(index < count, f"part_index {index} must be below num_parts, {count}")
+    return count, index
+
+
+def optional_path(value: Any) -> Any:
+    """A path, or None where there is none."""
+    return None if value == "NULL" else value

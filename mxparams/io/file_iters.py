@@ -1,0 +1,236 @@
+"""Batches streamed from CSV and LibSVM files.
+
+Like MXNet's, these iterators pass over keywords that they do not know, and hints such as
+`prefetch_buffer` and `ctx`. Batches are always on the CPU.
+"""
+
+import math
+import warnings
+from collections.abc import Iterator
+from itertools import chain, cycle, islice, repeat
+from typing import Any
+
+import numpy as np
+
+from mxparams import ndarray as nd
+from mxparams.context import cpu
+from mxparams.formats import csv_rows, libsvm
+from mxparams.formats.files import FilePath, local_path
+from mxparams.io import arguments
+from mxparams.io.protocol import DataBatch, DataDesc, DataIter
+from mxparams.ops.errors import InvalidValue, require
+
+_Row = tuple[int, tuple[Any, Any]]  # an example's number, then its data and label
+
+
+class MXDataIter(DataIter):
+    """The base of iterators over files, which have one data array and one label array."""
+
+    def __init__(self, batch_size: int, data_name: str, label_name: str) -> None:
+        super().__init__(batch_size)
+        # One batch is read now, to learn its shapes and to report a bad file at once.
+        epoch = self._epoch()
+        self._current = next(epoch)
+        self._batches = chain([self._current], epoch)
+        data, label = self.getdata(), self.getlabel()
+        self.provide_data = [DataDesc(data_name, data.shape, data.dtype)]
+        self.provide_label = [DataDesc(label_name, label.shape, label.dtype)]
+
+    def _epoch(self) -> Iterator[DataBatch]:
+        """The batches of one pass; at least one."""
+        raise NotImplementedError
+
+    def reset(self) -> None:
+        self._batches = chain(self._epoch())
+
+    def iter_next(self) -> bool:
+        batch = next(self._batches, None)
+        self._current = batch or self._current
+        return batch is not None
+
+    def next(self) -> DataBatch:
+        if not self.iter_next():
+            raise StopIteration
+        return self._current
+
+    def getdata(self) -> Any:
+        return self._current.data[0]
+
+    def getlabel(self) -> Any:
+        return self._current.label[0]
+
+    def getindex(self) -> Any:
+        return self._current.index
+
+    def getpad(self) -> Any:
+        return self._current.pad
+
+
+class _RowIter(MXDataIter):
+    """Gathers a stream of rows into batches.
+
+    With `round_batch`, a last batch is filled from the file's first rows, and the next epoch goes on
+    after those. Without it, the filling is left from the batch before.
+    """
+
+    def __init__(self, source: FilePath, batch_size: object, round_batch: object, *names: str) -> None:
+        self._source = local_path(source)
+        self._round_batch = arguments.flag("round_batch", round_batch)
+        self._unfinished: Iterator[_Row] | None = None
+        super().__init__(arguments.integer("batch_size", batch_size, 1), *names)
+        self._started = False
+
+    def _examples(self) -> Iterator[tuple[Any, Any]]:
+        """The data and label of each example."""
+        raise NotImplementedError
+
+    def _arrays(self, data: tuple[Any, ...], labels: tuple[Any, ...]) -> tuple[Any, Any]:
+        """Some examples as a batch's two arrays."""
+        raise NotImplementedError
+
+    def iter_next(self) -> bool:
+        self._started = True
+        return super().iter_next()
+
+    def reset(self) -> None:
+        if self._started:  # else the batch that was read ahead is still to come
+            super().reset()
+
+    def _epoch(self) -> Iterator[DataBatch]:
+        stream, self._unfinished = self._unfinished or enumerate(self._examples()), None
+        previous: list[_Row] = []
+        while rows := list(islice(stream, self.batch_size)):
+            pad = self.batch_size - len(rows)
+            if pad:
+                rows += self._filling(pad, previous, rows)
+            numbers, examples = zip(*rows)
+            data, label = self._arrays(*zip(*examples))
+            yield DataBatch([data], [label], pad, np.array(numbers, np.uint64))
+            previous = rows
+        require(previous, f"{self._source}: there are no rows of data to read")
+
+    def _filling(self, pad: int, previous: list[_Row], last: list[_Row]) -> list[_Row]:
+        if not self._round_batch:
+            return previous[-pad:] or list(islice(cycle(last), pad))
+        again = enumerate(self._examples())
+        filling = list(islice(cycle(again), pad))
+        last_number, _ = last[-1]
+        if pad <= last_number:
+            self._unfinished = again
+        return filling
+
+
+def _paired(data: Iterator[Any], labels: Iterator[Any], label_path: FilePath) -> Iterator[tuple[Any, Any]]:
+    count = 0
+    for example in data:
+        label = next(labels, None)
+        if label is None:
+            raise InvalidValue(
+                f"{local_path(label_path)}: it has {count} rows of labels, but the data has more"
+            )
+        count += 1
+        yield example, label
+    if count and next(labels, None) is not None:
+        warnings.warn(
+            f"{local_path(label_path)}: it has more rows than the data, which has {count}", stacklevel=2
+        )
+
+
+class CSVIter(_RowIter):
+    """Batches from a CSV file, or a folder of them, with one example of `data_shape` on each line.
+
+    Labels come line by line from `label_csv`, and are 0 without it.
+    """
+
+    def __init__(
+        self,
+        *,
+        data_csv: FilePath,
+        data_shape: Any,
+        batch_size: int,
+        label_csv: FilePath | None = None,
+        label_shape: Any = (1,),
+        round_batch: bool = True,
+        dtype: Any = None,
+        data_name: str = "data",
+        label_name: str = "softmax_label",
+        **ignored: object,
+    ) -> None:
+        self._data_shape = arguments.shape("data_shape", data_shape)
+        self._label_path = arguments.optional_path(label_csv)
+        self._label_shape = arguments.shape("label_shape", label_shape) if self._label_path else (1,)
+        self._dtype = arguments.number_type(dtype)
+        super().__init__(data_csv, batch_size, round_batch, data_name, label_name)
+
+    def _rows(self, path: FilePath, shape: tuple[int, ...]) -> Iterator[np.ndarray]:
+        return chain.from_iterable(csv_rows.read_rows(path, math.prod(shape), self._dtype))
+
+    def _examples(self) -> Iterator[tuple[Any, Any]]:
+        data = self._rows(self._source, self._data_shape)
+        if not self._label_path:
+            return zip(data, repeat(np.zeros(1, self._dtype)))
+        return _paired(data, self._rows(self._label_path, self._label_shape), self._label_path)
+
+    def _arrays(self, data: tuple[Any, ...], labels: tuple[Any, ...]) -> tuple[Any, Any]:
+        label_shape = () if self._label_shape == (1,) else self._label_shape
+        return (
+            nd.array(np.concatenate(data).reshape(-1, *self._data_shape), cpu(), self._dtype),
+            nd.array(np.concatenate(labels).reshape(-1, *label_shape), cpu(), self._dtype),
+        )
+
+
+class LibSVMIter(_RowIter):
+    """Batches of csr data from a LibSVM file, or a folder of them, whose indices count from 0.
+
+    Labels are each line's first number, or else csr rows of `label_shape` from `label_libsvm`.
+    """
+
+    def __init__(
+        self,
+        *,
+        data_libsvm: FilePath,
+        data_shape: Any,
+        batch_size: int,
+        label_libsvm: FilePath | None = None,
+        label_shape: Any = (1,),
+        num_parts: int = 1,
+        part_index: int = 0,
+        round_batch: bool = True,
+        dtype: Any = None,
+        data_name: str = "data",
+        label_name: str = "softmax_label",
+        **ignored: object,
+    ) -> None:
+        shapes = arguments.shape("data_shape", data_shape), arguments.shape("label_shape", label_shape)
+        require(
+            all(len(shape) == 1 for shape in shapes),
+            f"LibSVMIter: data_shape and label_shape must have one dimension each, not {shapes}",
+        )
+        (self._width,), (self._label_width,) = shapes
+        self._label_path = arguments.optional_path(label_libsvm)
+        require(
+            bool(self._label_path) == (self._label_width > 1),
+            "LibSVMIter: label_libsvm and a label_shape larger than (1,) must be given together",
+        )
+        self._num_parts, self._part = arguments.part(num_parts, part_index)
+        self._dtype = arguments.number_type(dtype)
+        super().__init__(data_libsvm, batch_size, round_batch, data_name, label_name)
+
+    def _examples(self) -> Iterator[tuple[Any, Any]]:
+        data = libsvm.row_lines(self._source, self._num_parts)
+        pairs: Iterator[tuple[Any, Any]] = zip(data, repeat(None))
+        if self._label_path:
+            pairs = _paired(data, (line for _, line in libsvm.row_lines(self._label_path)), self._label_path)
+        return ((line, label) for (part, line), label in pairs if part == self._part)
+
+    def _arrays(self, data: tuple[Any, ...], labels: tuple[Any, ...]) -> tuple[Any, Any]:
+        rows = libsvm.parse_rows(data, self._width)
+        if self._label_path:
+            label = self._csr(libsvm.parse_rows(labels, self._label_width), self._label_width)
+        else:
+            label = nd.array(rows.labels, cpu(), self._dtype)
+        return self._csr(rows, self._width), label
+
+    def _csr(self, rows: libsvm.SparseRows, width: int) -> Any:
+        parts = rows.values, rows.indices, rows.indptr
+        return nd.sparse.csr_matrix(parts, shape=(self.batch_size, width), ctx=cpu(), dtype=self._dtype)

@@ -1,0 +1,101 @@
+"""NDArrays in `.params` files and in pickles."""
+
+import io
+from collections.abc import Mapping, Sequence
+from typing import Any, BinaryIO
+
+from mxparams.context import cpu, gpu
+from mxparams.executor import devices
+from mxparams.executor.modes import current
+from mxparams.executor.values import wrap
+from mxparams.formats import params
+from mxparams.formats.atomic import atomic_write
+from mxparams.formats.files import FilePath, naming, reading
+from mxparams.ndarray.ndarray import NDArray
+from mxparams.ops.errors import InvalidType, InvalidValue, Unsupported
+
+
+def save(fname: FilePath, data: NDArray | Sequence[NDArray] | Mapping[str, NDArray]) -> None:
+    """Save an array, a list of arrays or a dict of them. If that fails, an existing file stays whole."""
+    if isinstance(data, NDArray):
+        data = [data]
+    if not isinstance(data, list | tuple | Mapping):
+        raise InvalidValue(f"save takes an NDArray, or a list or dict of them, not a {type(data).__name__}")
+    names = list(data) if isinstance(data, Mapping) else []
+    arrays = list(data.values() if isinstance(data, Mapping) else data)
+    for name in names:
+        if not isinstance(name, str):
+            raise InvalidType(f"save: names must be text, but one is {name!r}")
+    for key, array in zip(names or range(len(arrays)), arrays):
+        if not isinstance(array, NDArray):
+            raise InvalidType(f"save: item {key!r} must be an NDArray, but it is a {type(array).__name__}")
+    with atomic_write(fname) as stream:
+        params.write(stream, map(_record, arrays), len(arrays), names)
+
+
+def load(fname: FilePath) -> Any:
+    """The arrays in a file of any MXNet version: a dict if they have names, and otherwise a list."""
+    with reading(fname) as stream:
+        return _read(stream)
+
+
+def load_frombuffer(buf: bytes | bytearray | memoryview) -> Any:
+    """As `load`, from a file's contents."""
+    if not isinstance(buf, bytes | bytearray | memoryview):
+        raise InvalidType(f"load_frombuffer takes bytes, not a {type(buf).__name__}")
+    with naming("load_frombuffer"):
+        return _read(io.BytesIO(buf))
+
+
+def to_bytes(array: NDArray) -> bytearray:
+    """One array as it is stored in a pickle."""
+    return params.record_to_bytes(_record(array))
+
+
+def from_bytes(buffer: bytes | bytearray) -> NDArray:
+    """The inverse of `to_bytes`."""
+    return _array(params.record_from_bytes(buffer))
+
+
+def _read(stream: BinaryIO) -> list[NDArray] | dict[str, NDArray]:
+    reader = params.Reader(stream)
+    headers, names = reader.contents()
+    for header in headers:
+        _check_shape_mode(header)
+    arrays = [_array(reader.record(header)) for header in headers]
+    return dict(zip(names, arrays)) if names else arrays
+
+
+def _check_shape_mode(header: params.Header) -> None:
+    """A size of 0 means "unknown" in one mode and "empty" in the other. Other shapes mean the same."""
+    saved_mode = header.version == 3
+    if 0 in header.shape and saved_mode != current.mode.np_shape:
+        raise InvalidValue(f"an array of shape {header.shape} must be loaded under mx.np_shape({saved_mode})")
+
+
+def _record(array: NDArray) -> params.Record:
+    if array.stype != "default":
+        raise Unsupported(f"saving {array.stype} arrays is not supported")
+    return params.Record(
+        devices.to_host(array._dense()),
+        array.shape,
+        device=(array.context.device_typeid, array.context.device_id),
+        version=3 if current.mode.np_shape else 2,
+    )
+
+
+def _array(record: params.Record) -> NDArray:
+    if record.stype != "default":
+        raise Unsupported(f"loading {record.stype} arrays is not supported")
+    device = _device(*record.device)
+    return wrap(device.receive(record.values), device)
+
+
+def _device(type_code: int, device_id: int) -> devices.Device:
+    """The GPU that an array was saved from, if it exists or the CPU already stands in for it."""
+    context = gpu(device_id)
+    if type_code == context.device_typeid and (
+        context in devices._devices or 0 <= device_id < devices.find_gpus().count
+    ):
+        return devices.device_of(context)
+    return devices.device_of(cpu())

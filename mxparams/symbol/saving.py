@@ -1,0 +1,137 @@
+"""Symbols to and from MXNet's JSON. Graphs of older versions are upgraded as they load."""
+
+import warnings
+from collections import Counter
+
+from mxparams.executor.graph import Entry, Node
+from mxparams.executor.walk import post_order
+from mxparams.formats import symbol_json
+from mxparams.formats.atomic import save_bytes
+from mxparams.formats.files import FilePath, reading
+from mxparams.formats.symbol_json import CURRENT_VERSION, GraphData, NodeData
+from mxparams.ops import registry
+from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, Unsupported, located
+from mxparams.symbol.attributes import HIDDEN_KEYS
+from mxparams.symbol.symbol import Symbol
+
+# The first file versions that needed no upgrade in each respect.
+_LISTS_AUX_STATES = 900
+_HAS_INITIAL_VALUES = 904
+_HAS_NEGATIVE_AXES = 905
+
+
+def save(symbol: Symbol, fname: FilePath, remove_amp_cast: bool = True) -> None:
+    """Write a graph to a file. If that fails, an existing file stays whole."""
+    save_bytes(fname, to_json(symbol, remove_amp_cast).encode())
+
+
+def load(fname: FilePath) -> Symbol:
+    """The graph in a JSON file of any MXNet version."""
+    with reading(fname) as stream:
+        return _symbol(symbol_json.loads(stream.read()))
+
+
+def load_json(json_str: str) -> Symbol:
+    """As `load`, from a file's text."""
+    if not isinstance(json_str, str | bytes):
+        raise InvalidType(f"load_json takes text, not a {type(json_str).__name__}")
+    return _symbol(symbol_json.loads(json_str))
+
+
+def to_json(symbol: Symbol, remove_amp_cast: bool = True) -> str:
+    """A graph as MXNet 1.9.1 writes it, by default without the casts of automatic mixed precision."""
+
+    def inputs_of(node: Node) -> list[Entry]:
+        return [_before_amp_casts(*entry) for entry in node.inputs] if remove_amp_cast else node.inputs
+
+    nodes = post_order((node for node, _ in symbol.handle), lambda node: [n for n, _ in inputs_of(node)])
+    places = {node: place for place, node in enumerate(nodes)}
+    updates: Counter[Node] = Counter()  # an input's version is how often it has been updated in place
+    written = []
+    for node in nodes:
+        if node.op is None:
+            written.append(NodeData(None, node.name, node.attrs, []))
+            continue
+        inputs = []
+        for name, (source, index) in zip(node.op.input_names, inputs_of(node)):
+            updates[source] += name in node.op.aux
+            inputs.append((places[source], index, updates[source]))
+        outputs = node.output_count + node.op.hidden_outputs
+        written.append(NodeData(node.op.name, node.name, node.attrs, inputs, num_outputs=outputs))
+    return symbol_json.dumps(GraphData(written, [(places[node], index, 0) for node, index in symbol.handle]))
+
+
+def _before_amp_casts(node: Node, index: int) -> Entry:
+    while node.op and node.op.name in ("amp_cast", "amp_multicast"):
+        node, index = node.inputs[index]
+    return node, index
+
+
+def _symbol(graph: GraphData) -> Symbol:
+    if graph.version > CURRENT_VERSION:
+        warnings.warn(
+            f"the graph was saved by MXNet {graph.version}, which is newer than {CURRENT_VERSION}",
+            stacklevel=3,
+        )
+    nodes: list[Node] = []
+    for data in graph.nodes:
+        try:
+            nodes.append(_node(data, _entries(data.inputs, nodes), graph.version))
+        except MXNetError as error:
+            raise located(error, f"node {data.name!r}") from None
+    if not graph.heads:
+        raise InvalidValue('the graph has no outputs: "heads" is empty')
+    return Symbol(_entries(graph.heads, nodes))
+
+
+def _entries(listed: list[symbol_json.Entry], nodes: list[Node]) -> list[Entry]:
+    entries = [(nodes[place], index) for place, index, _ in listed]
+    for node, index in entries:
+        if index >= node.output_count:
+            raise InvalidValue(
+                f"output {index} of {node.name!r} is used, but it has only {node.output_count}"
+            )
+    return entries
+
+
+def _node(data: NodeData, inputs: list[Entry], version: int) -> Node:
+    attrs = dict(data.attrs)
+    if version < CURRENT_VERSION:
+        attrs = {f"__{key}__" if key in HIDDEN_KEYS else key: value for key, value in attrs.items()}
+    if data.op is None:
+        return Node(None, data.name, attrs)
+
+    declaration = registry.lookup(data.op)
+    if data.subgraphs:
+        raise Unsupported(f"{data.op}: operators with subgraphs are not supported")
+    input_attrs = _take_input_attributes(attrs) if version < CURRENT_VERSION else []
+    if version < _HAS_NEGATIVE_AXES and data.op in ("argmax", "argmin") and attrs.get("axis") == "-1":
+        del attrs["axis"]  # it meant all axes
+    counted = {declaration.count_option: len(inputs)} if declaration.count_option else {}
+    op = declaration.configure(counted | attrs)
+
+    if version < _LISTS_AUX_STATES:
+        inputs += [
+            (Node(None, f"{data.name}_{name}", dict(attrs)), 0) for name in op.input_names[len(inputs) :]
+        ]
+    if len(inputs) != len(op.input_names):
+        raise InvalidValue(f"{op.name} has {len(inputs)} inputs, but takes {list(op.input_names)}")
+    sources = {name: source for name, (source, _) in zip(op.input_names, inputs)}
+    for name, key, value in input_attrs:
+        if name not in sources or sources[name].op is not None:
+            raise InvalidValue(f"{name}_{key} is set, but {op.name} has no variable as its input {name!r}")
+        sources[name].attrs[f"__{key}__"] = value
+    node = Node(op, data.name, attrs, inputs)
+    if version < _HAS_INITIAL_VALUES:
+        node.set_initial_values()
+    return node
+
+
+def _take_input_attributes(attrs: dict[str, str]) -> list[tuple[str, str, str]]:
+    """Remove attributes such as `weight_lr_mult`, and return the input, key and value of each."""
+    return [
+        (name.removesuffix(f"_{key}"), key, attrs.pop(name))
+        for name in list(attrs)
+        for key in HIDDEN_KEYS
+        if name.endswith(f"_{key}")
+    ]
