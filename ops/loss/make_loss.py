@@ -40,6 +40,9 @@ class MakeLoss(Identity):
 class UnitLoss(Identity):
     """Passes its input on, and gives every element the gradient 1."""
 
+    def list_outputs(self) -> tuple[str, ...]:
+        return ("loss",)
+
     def backward(self, xp: Backend) -> Array:
         return xp.ones(())
 
