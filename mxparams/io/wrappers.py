@@ -40,12 +40,11 @@ class ResizeIter(_Wrapper):
     """Epochs of exactly `size` batches from `data_iter`, which restarts whenever it runs out."""
 
     def __init__(self, data_iter: Any, size: int, reset_internal: bool = True) -> None:
-        super().__init__(data_iter.batch_size)
         self.data_iter, self.size, self.reset_internal = data_iter, size, reset_internal
-        self.provide_data, self.provide_label = data_iter.provide_data, data_iter.provide_label
-        if hasattr(data_iter, "default_bucket_key"):
-            self.default_bucket_key = data_iter.default_bucket_key
         self.cur = 0
+        for name in ("batch_size", "provide_data", "provide_label", "default_bucket_key"):
+            if hasattr(data_iter, name):
+                setattr(self, name, getattr(data_iter, name))
 
     def reset(self) -> None:
         if self.reset_internal:

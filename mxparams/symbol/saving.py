@@ -109,6 +109,10 @@ def _node(data: NodeData, inputs: list[Entry], version: int) -> Node:
         del attrs["axis"]  # it meant all axes
     counted = {declaration.count_option: len(inputs)} if declaration.count_option else {}
     op = declaration.configure(counted | attrs)
+    for option in counted:
+        # Before the inputs are named, which takes memory. Some operators count fewer than they take.
+        if getattr(op, option) > len(inputs):
+            raise InvalidValue(f"{option} is {getattr(op, option)}, but it has {len(inputs)} inputs")
 
     if version < _LISTS_AUX_STATES:
         inputs += [

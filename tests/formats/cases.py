@@ -1,5 +1,6 @@
 """What the sample files hold. Each builder takes `mx`: MXNet to record them, or mxparams to compare."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -33,3 +34,25 @@ def write_records(mx, index_path, path):
     for key, record in enumerate(RECORDS + [mx.recordio.pack(header, b"payload") for header in HEADERS]):
         writer.write_idx(10 * key, record)
     writer.close()
+
+
+OLD_VERSIONS = [800, 903, 904, 10301]
+
+
+def old_graph(version):
+    """A graph that needs every upgrade step, as a release of this version would have written it."""
+
+    def node(op, name, inputs=(), **attrs):
+        return {"op": op, "name": name, "attr": attrs, "inputs": [[source, 0] for source in inputs]}
+
+    nodes = [
+        node("null", "data", ctx_group="first", mood="calm"),
+        node("null", "weight", weight_lr_mult="9"),
+        node("null", "average"),
+        node("FullyConnected", "fc", [0, 1], num_hidden="2", no_bias="True", lr_mult="2", weight_wd_mult="3"),
+        node("IdentityAttachKLSparseReg", "kl", [3] if version < 900 else [3, 2], penalty="0.5", wd_mult="0"),
+        node("_Plus", "sum", [3, 4]),
+        node("argmax", "best", [5], axis="-1"),
+    ]
+    graph = {"nodes": nodes, "arg_nodes": [0, 1, 2], "heads": [[6, 0]]}
+    return json.dumps(graph if version == 800 else {**graph, "attrs": {"mxnet_version": ["int", version]}})

@@ -19,6 +19,8 @@ with mx.np_shape(True):
 cases.network(mx).save(str(SAMPLES / "network.json"))
 loop, _ = mx.sym.contrib.foreach(lambda row, states: (row + 1, []), mx.sym.var("rows"), [])
 loop.save(str(SAMPLES / "loop.json"))
+for version in cases.OLD_VERSIONS:
+    mx.sym.load_json(cases.old_graph(version)).save(str(SAMPLES / f"upgraded{version}.json"))
 
 cases.write_records(mx, SAMPLES / "records.idx", SAMPLES / "records.rec")
 
