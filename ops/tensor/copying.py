@@ -39,3 +39,8 @@ class Cast(Copy):
 
     def infer_dtype(self, dtypes: Dtypes) -> None:
         dtypes.out = self.dtype
+
+
+@operator("amp_cast")
+class AmpCast(Cast):
+    """The cast that automatic mixed precision puts into a graph."""

@@ -1,14 +1,16 @@
 """Operators that make an array from options alone."""
 
+import math
+
 import numpy as np
 
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOAT32
 from mxparams.ops.errors import require
 from mxparams.ops.facts import Dtypes, Shapes
-from mxparams.ops.options import Shape
+from mxparams.ops.options import Positive, Shape
 from mxparams.ops.registry import operator
-from mxparams.ops.shapes import from_user
+from mxparams.ops.shapes import UNKNOWN, from_user
 
 
 class Source(Operator):
@@ -52,6 +54,55 @@ class Full(Source):
 
     def forward(self, xp: Backend, *, out_shape: Shape, out_dtype: np.dtype) -> Array:
         return xp.full(out_shape, np.float64(self.value).astype(out_dtype))
+
+
+class Generated(Operator):
+    """The base of operators without inputs whose shape follows from other options."""
+
+    ctx: str = ""
+    dtype: np.dtype = FLOAT32
+
+    def infer_dtype(self, dtypes: Dtypes) -> None:
+        dtypes.out = self.dtype
+
+
+def progression(xp: Backend, count: int, start: float, step: float, repeat: int, dtype: np.dtype) -> Array:
+    """`count` values that rise by `step` after each `repeat`. Start and step are first put in the dtype."""
+    work = dtype if dtype.itemsize >= 4 else np.dtype("float32" if dtype.kind == "f" else "int32")
+    first, rise = np.array([start, step]).astype(dtype).astype(work)
+    return (xp.arange(count) // repeat).astype(work) * rise + first
+
+
+@operator("_arange")
+class Arange(Generated):
+    """Values from `start` up to `stop`, each `repeat` times. With `infer_range` a graph settles `stop`."""
+
+    start: float
+    stop: float | None = None
+    step: float = 1.0
+    repeat: Positive = 1
+    infer_range: bool = False
+    ctx: str = ""
+    dtype: np.dtype = FLOAT32
+
+    def check(self) -> None:
+        require(self.step, "step must not be 0")
+        given = {"start": self.start, "stop": self.stop or 0, "step": self.step}
+        for name, value in given.items():
+            require(math.isfinite(value), f"{name} must be finite, but it is {value}")
+
+    def infer_shape(self, shapes: Shapes) -> None:
+        if self.stop is None and self.infer_range:
+            shapes.out = (UNKNOWN,)
+            return
+        start, stop = (0, self.start) if self.stop is None else (self.start, self.stop)
+        count = max(math.ceil((stop - start) / self.step), 0)
+        require(count or shapes.np_shape, f"start {start}, stop {stop} and step {self.step} give no values")
+        shapes.out = (count * self.repeat,)
+
+    def forward(self, xp: Backend, *, out_shape: Shape) -> Array:
+        start = 0 if self.stop is None and not self.infer_range else self.start
+        return progression(xp, out_shape[0], start, self.step, self.repeat, self.dtype)
 
 
 @operator("zeros_like", "_sparse_zeros_like")

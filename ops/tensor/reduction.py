@@ -1,29 +1,37 @@
 """Operators that reduce some axes to one value."""
 
 import math
+from functools import cache
+from typing import Annotated
+
+import numpy as np
 
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.errors import require
-from mxparams.ops.facts import Shapes
-from mxparams.ops.options import Shape
+from mxparams.ops.facts import Dtypes, Shapes
+from mxparams.ops.options import Between, Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import axis_of
 
 
-class Reduction(Operator):
-    """The base of the family. With no `axis` it reduces all axes, and with `exclude` all but those named."""
+@cache
+def reduced_axes(named: Shape | None, ndim: int, exclude: bool = False, option: str = "axis") -> Shape:
+    """The axes that are reduced: all if none is named, and with `exclude` all but those named."""
+    chosen = {axis_of(axis, ndim, option) for axis in named or ()}
+    require(len(chosen) == len(named or ()), f"{option} {named} names an axis twice")
+    return tuple(axis for axis in range(ndim) if not chosen or (axis in chosen) != exclude)
 
-    axis: Shape | None = None
+
+class Reducing(Operator):
+    """The base of the family."""
+
     keepdims: bool = False
-    exclude: bool = False
 
     widens_half = True
 
-    def axes(self, ndim: int) -> tuple[int, ...]:
+    def axes(self, ndim: int) -> Shape:
         """The axes that are reduced."""
-        named = {axis_of(axis, ndim) for axis in self.axis or ()}
-        require(len(named) == len(self.axis or ()), f"axis {self.axis} names an axis twice")
-        return tuple(axis for axis in range(ndim) if not named or (axis in named) != self.exclude)
+        raise NotImplementedError
 
     def kept(self, shape: Shape) -> Shape:
         """The shape with 1 for each reduced axis, which broadcasts against the input."""
@@ -34,6 +42,17 @@ class Reduction(Operator):
         axes = self.axes(len(shapes.data))
         remaining = tuple(size for axis, size in enumerate(shapes.data) if axis not in axes)
         shapes.out = self.kept(shapes.data) if self.keepdims else remaining
+
+
+class Reduction(Reducing):
+    """The usual options. With no `axis` it reduces all axes, and with `exclude` all but those named."""
+
+    axis: Shape | None = None
+    keepdims: bool = False
+    exclude: bool = False
+
+    def axes(self, ndim: int) -> Shape:
+        return reduced_axes(self.axis, ndim, self.exclude)
 
 
 @operator("sum", "sum_axis", "_sparse_sum")
@@ -63,3 +82,67 @@ class Mean(Reduction):
 
     def _count(self, shape: Shape) -> int:
         return math.prod(shape[axis] for axis in self.axes(len(shape)))
+
+
+class Extreme(Reduction):
+    """The base of `max` and `min`. Every element that ties for the result gets the whole gradient."""
+
+    widens_half = False
+    higher_order = "traced"
+
+    def infer_shape(self, shapes: Shapes) -> None:
+        super().infer_shape(shapes)
+        filled = all(shapes.data[axis] for axis in self.axes(len(shapes.data)))
+        require(filled, f"data of shape {shapes.data} has no elements to choose from")
+
+    def backward(self, grad: Array, data: Array, out: Array) -> Array:
+        kept = self.kept(data.shape)
+        return grad.reshape(kept) * (data == out.reshape(kept))
+
+
+@operator("max", "max_axis")
+class Max(Extreme):
+    """The greatest value over some axes."""
+
+    def forward(self, xp: Backend, data: Array) -> Array:
+        return data.max(axis=self.axes(data.ndim))
+
+
+@operator("min", "min_axis")
+class Min(Extreme):
+    """The least value over some axes."""
+
+    def forward(self, xp: Backend, data: Array) -> Array:
+        return data.min(axis=self.axes(data.ndim))
+
+
+@operator("norm", "_sparse_norm")
+class Norm(Reducing):
+    """The 1-norm or the 2-norm over some axes."""
+
+    ord: Annotated[int, Between(1, 2)] = 2
+    axis: Shape | None = None
+    out_dtype: np.dtype | None = None
+    keepdims: bool = False
+
+    higher_order = "traced"
+
+    def axes(self, ndim: int) -> Shape:
+        return reduced_axes(self.axis, ndim)
+
+    def infer_dtype(self, dtypes: Dtypes) -> None:
+        if self.out_dtype is None:
+            dtypes.same()
+        dtypes.out = self.out_dtype
+
+    def forward(self, xp: Backend, data: Array) -> Array:
+        axes = self.axes(data.ndim)
+        if self.ord == 1:
+            return xp.abs(data).sum(axis=axes)
+        return xp.sqrt(xp.square(data, dtype=np.float64).sum(axis=axes))  # float32 squares overflow early
+
+    def backward(self, xp: Backend, grad: Array, data: Array, out: Array) -> Array:
+        kept = self.kept(data.shape)
+        if self.ord == 1:
+            return xp.sign(data) * grad.reshape(kept)
+        return data * (grad / (out + (out == 0))).reshape(kept)

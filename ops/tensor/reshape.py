@@ -7,7 +7,7 @@ from mxparams.ops.errors import InvalidValue, require
 from mxparams.ops.facts import Shapes
 from mxparams.ops.options import Shape
 from mxparams.ops.registry import operator
-from mxparams.ops.shapes import UNKNOWN, known
+from mxparams.ops.shapes import UNKNOWN, axis_of, known, replaced
 
 KEEP, INFER, KEEP_REST, MERGE, SPLIT = 0, -1, -2, -3, -4
 
@@ -49,6 +49,78 @@ class Reshape(Reshaping):
         else:
             require(shapes.peek("out") or not known(*data), "shape is required")
         balance(shapes, "data")
+
+
+@operator("Flatten", "flatten")
+class Flatten(Reshaping):
+    """The input as a matrix, with all axes but the first merged."""
+
+    def infer_shape(self, shapes: Shapes) -> None:
+        data = shapes.data or (1,)
+        shapes.out = (data[0], math.prod(data[1:]))
+        if shapes.data:
+            shapes.data = (shapes.out[0], *data[1:])
+        balance(shapes, "data")
+
+
+@operator("expand_dims")
+class ExpandDims(Reshaping):
+    """The input with a new axis of size 1."""
+
+    axis: int
+
+    def infer_shape(self, shapes: Shapes) -> None:
+        data = shapes.peek("data")
+        axis = axis_of(self.axis, len(shapes.out) if data is None else len(data) + 1)
+        if data is not None:
+            shapes.out = (*data[:axis], 1, *data[axis:])
+        shapes.data = replaced(shapes.out, axis)
+
+
+@operator("squeeze")
+class Squeeze(Reshaping):
+    """The input without the named axes of size 1, or without all such axes. One axis always remains."""
+
+    axis: Shape | None = None
+
+    def infer_shape(self, shapes: Shapes) -> None:
+        data = shapes.data
+        if self.axis is None:
+            axes = {axis for axis, size in enumerate(data) if size == 1}
+        else:
+            axes = {axis_of(axis, len(data)) for axis in self.axis}
+            require(len(axes) == len(self.axis), f"axis {self.axis} names an axis twice")
+            single = all(not known(data[axis]) or data[axis] == 1 for axis in axes)
+            require(single, f"axis {self.axis} must name only axes of size 1, but data has shape {data}")
+        shapes.out = tuple(size for axis, size in enumerate(data) if axis not in axes) or (1,)
+
+
+@operator("reshape_like")
+class ReshapeLike(Reshaping):
+    """lhs in the shape of rhs, or with just a range of its axes replaced by a range of those of rhs."""
+
+    lhs_begin: int | None = None
+    lhs_end: int | None = None
+    rhs_begin: int | None = None
+    rhs_end: int | None = None
+
+    index_inputs = ("rhs",)
+
+    def infer_shape(self, shapes: Shapes) -> None:
+        taken = shapes.rhs[_axis_range(shapes.rhs, self.rhs_begin, self.rhs_end, "rhs")]
+        dropped = _axis_range(shapes.lhs, self.lhs_begin, self.lhs_end, "lhs")
+        shapes.out = (*shapes.lhs[: dropped.start], *taken, *shapes.lhs[dropped.stop :])
+        balance(shapes, "lhs")
+
+    def forward(self, xp: Backend, lhs: Array, rhs: Array, *, out_shape: Shape) -> Array:  # type: ignore[override]
+        return lhs.reshape(out_shape)
+
+
+def _axis_range(shape: Shape, begin: int | None, end: int | None, name: str) -> slice:
+    start, stop = (x + len(shape) if x < 0 else x for x in (begin or 0, len(shape) if end is None else end))
+    valid = 0 <= start < stop <= len(shape) or (not shape and start == stop == 0)
+    require(valid, f"{name}_begin {begin} and {name}_end {end} must enclose some axes of {name} {shape}")
+    return slice(start, stop)
 
 
 def decode_shape(codes: Shape, source: Shape) -> Shape:

@@ -1,0 +1,148 @@
+"""Matrix products."""
+
+import math
+from typing import Literal
+
+from mxparams.ops.declaration import Array, Backend, Operator
+from mxparams.ops.dtypes import FLOATS
+from mxparams.ops.errors import require
+from mxparams.ops.facts import Shapes
+from mxparams.ops.options import Positive, Shape
+from mxparams.ops.registry import operator
+from mxparams.ops.shapes import UNKNOWN, known, merged
+
+
+def transposed(matrices: Array, really: bool = True) -> Array:
+    """Each matrix in the last two axes transposed, if `really`."""
+    return matrices.swapaxes(-1, -2) if really else matrices
+
+
+def product_gradients(
+    grad: Array, lhs: Array, rhs: Array, flips: tuple[bool, bool], wanted: list[bool]
+) -> list[Array]:
+    """The gradients of `lhs @ rhs`, where `flips` says which operands were transposed first."""
+    left, right = transposed(lhs, flips[0]), transposed(rhs, flips[1])
+    gradients: list[Array] = [None, None]
+    # Each is formed in the layout of its operand, so that nothing has to be reordered afterwards.
+    if wanted[0]:
+        gradients[0] = right @ transposed(grad) if flips[0] else grad @ transposed(right)
+    if wanted[1]:
+        gradients[1] = transposed(grad) @ left if flips[1] else transposed(left) @ grad
+    return gradients
+
+
+def infer_batched_product(shapes: Shapes, names: tuple[str, str], flips: tuple[bool, bool]) -> None:
+    """State the shapes of a product of the matrices in the last two axes of two inputs."""
+    left, right = (_flipped(getattr(shapes, name), flip) for name, flip in zip(names, flips))
+    shared = merged((*left[:-2], left[-1]), right[:-1])
+    given = " and ".join(f"{name} of shape {getattr(shapes, name)}" for name in names)
+    require(shared is not None, f"{given} cannot be multiplied")
+    assert shared is not None
+    shapes.out = (*shared[:-1], left[-2], right[-1])
+    *batch, rows, columns = shapes.out
+    setattr(shapes, names[0], _flipped((*batch, rows, shared[-1]), flips[0]))
+    setattr(shapes, names[1], _flipped((*batch, shared[-1], columns), flips[1]))
+
+
+def _flipped(shape: Shape, really: bool) -> Shape:
+    return (*shape[:-2], shape[-1], shape[-2]) if really else shape
+
+
+class Product(Operator):
+    """The base of `dot` and `batch_dot`."""
+
+    transpose_a: bool = False
+    transpose_b: bool = False
+    forward_stype: Literal["csr", "default", "row_sparse"] | None = None
+
+    accepts = FLOATS
+    widens_half = True
+    higher_order = "traced"
+
+
+@operator("dot", "_sparse_dot")
+class Dot(Product):
+    """Products summed over the last axis of lhs and the first of rhs; transposing picks the other end."""
+
+    def infer_shape(self, shapes: Shapes) -> None:
+        lhs, rhs = shapes.lhs, shapes.rhs
+        require(lhs and rhs, "lhs and rhs must each have an axis")
+        left, rows = (lhs[0], lhs[1:]) if self.transpose_a else (lhs[-1], lhs[:-1])
+        right, columns = (rhs[-1], rhs[:-1]) if self.transpose_b else (rhs[0], rhs[1:])
+        agree = not known(left, right) or left == right
+        require(agree, f"lhs of shape {lhs} and rhs of shape {rhs} cannot be multiplied")
+        shapes.out = (rows + columns) or (1,)
+        shapes.lhs = (right, *rows) if self.transpose_a else (*rows, right)
+        shapes.rhs = (*columns, left) if self.transpose_b else (left, *columns)
+
+    def forward(self, xp: Backend, lhs: Array, rhs: Array) -> Array:
+        left, right = self._matrices(lhs, rhs)
+        return (left.T if self.transpose_a else left) @ (right.T if self.transpose_b else right)
+
+    def backward(self, grad: Array, lhs: Array, rhs: Array, wanted: list[bool]) -> list[Array]:
+        left, right = self._matrices(lhs, rhs)
+        grad = grad.reshape((left.shape[self.transpose_a], right.shape[not self.transpose_b]))
+        return product_gradients(grad, left, right, (self.transpose_a, self.transpose_b), wanted)
+
+    def _matrices(self, lhs: Array, rhs: Array) -> tuple[Array, Array]:
+        return _matrix(lhs, 1 if self.transpose_a else -1), _matrix(rhs, -1 if self.transpose_b else 1)
+
+
+def _matrix(array: Array, split: int) -> Array:
+    if array.ndim == 2:
+        return array
+    return array.reshape((math.prod(array.shape[:split]), math.prod(array.shape[split:])))
+
+
+@operator("batch_dot")
+class BatchDot(Product):
+    """The products of corresponding matrices, which are the last two of at least three axes."""
+
+    def infer_shape(self, shapes: Shapes) -> None:
+        ndim = len(shapes.peek("rhs") or shapes.lhs)
+        require(ndim >= 3, f"lhs and rhs must have at least 3 axes, not {ndim}")
+        shapes.of_rank("lhs", ndim)
+        shapes.of_rank("rhs", ndim)
+        infer_batched_product(shapes, ("lhs", "rhs"), (self.transpose_a, self.transpose_b))
+
+    def forward(self, xp: Backend, lhs: Array, rhs: Array) -> Array:
+        return transposed(lhs, self.transpose_a) @ transposed(rhs, self.transpose_b)
+
+    def backward(self, grad: Array, lhs: Array, rhs: Array, wanted: list[bool]) -> list[Array]:
+        return product_gradients(grad, lhs, rhs, (self.transpose_a, self.transpose_b), wanted)
+
+
+@operator("khatri_rao")
+class KhatriRao(Operator):
+    """The Kronecker product of matrices, column by column."""
+
+    num_args: Positive
+
+    count_option = "num_args"
+
+    def infer_shape(self, shapes: Shapes) -> None:
+        shapes.of_rank("out", 2)
+        for index in range(self.num_args):
+            shapes.inputs[index] = (UNKNOWN, shapes.out[1])
+            shapes.out = (UNKNOWN, shapes.inputs[index][1])
+        shapes.out = (math.prod(shape[0] for shape in shapes.inputs), UNKNOWN)
+
+    def forward(self, xp: Backend, *args: Array) -> Array:
+        return math.prod(self._spread(args))
+
+    def backward(self, grad: Array, inputs: list[Array]) -> list[Array]:
+        factors = self._spread(inputs)
+        grad = grad.reshape([len(matrix) for matrix in inputs] + [grad.shape[1]])
+        return [
+            math.prod(factors[:index] + factors[index + 1 :], start=grad).sum(
+                axis=tuple(axis for axis in range(self.num_args) if axis != index)
+            )
+            for index in range(self.num_args)
+        ]
+
+    def _spread(self, matrices: Array) -> list[Array]:
+        """The matrices with their rows each on an axis of its own."""
+        return [
+            matrix.reshape(len(matrix), *[1] * (self.num_args - 1 - index), matrix.shape[1])
+            for index, matrix in enumerate(matrices)
+        ]
