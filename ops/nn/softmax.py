@@ -1,0 +1,151 @@
+"""Softmax and its relatives."""
+
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+
+from mxparams.ops.declaration import Array, Backend, Operator
+from mxparams.ops.dtypes import FLOATS
+from mxparams.ops.errors import require
+from mxparams.ops.facts import Dtypes, Shapes
+from mxparams.ops.registry import operator
+from mxparams.ops.shapes import axis_of, replaced
+
+
+def softmax(xp: Backend, data: Array, axis: int) -> Array:
+    """Probabilities along an axis, in one new array."""
+    result = _below_largest(data, axis)
+    xp.exp(result, out=result)
+    result /= result.sum(axis=axis, keepdims=True)
+    return result
+
+
+def log_softmax(xp: Backend, data: Array, axis: int) -> Array:
+    """The logarithms of `softmax`, which stay finite where it reaches 0."""
+    result = _below_largest(data, axis)
+    result -= xp.log(xp.exp(result).sum(axis=axis, keepdims=True))
+    return result
+
+
+def softmax_gradient(grad: Array, probabilities: Array, axis: int) -> Array:
+    """The gradient of `softmax`'s input."""
+    result = grad - (grad * probabilities).sum(axis=axis, keepdims=True)
+    result *= probabilities
+    return result
+
+
+def _below_largest(data: Array, axis: int) -> Array:
+    return data - data.max(axis=axis, keepdims=True) if data.size else data.copy()
+
+
+class SoftmaxFamily(Operator):
+    """The options that `softmax`, `softmin` and `log_softmax` share."""
+
+    axis: int = -1
+    temperature: float | None = None
+    dtype: np.dtype | None = None
+    use_length: bool | None = False
+
+    sign: ClassVar[int] = 1
+    accepts = FLOATS
+    widens_half = True
+
+    def check(self) -> None:
+        require(self.temperature != 0, "temperature must not be 0")
+        require(self.dtype is None or self.dtype in FLOATS, f"dtype must be a float, but it is {self.dtype}")
+        takes_length = "length" in self.schema().inputs
+        require(takes_length or not self.use_length, "use_length is for softmax alone, which takes a length")
+
+    def infer_shape(self, shapes: Shapes) -> None:
+        shapes.same("data", "out")
+        if shapes.data:
+            shapes.length = replaced(shapes.data, axis_of(self.axis, len(shapes.data)))
+
+    def infer_dtype(self, dtypes: Dtypes) -> None:
+        if self.dtype is None:
+            dtypes.same("data", "out")
+        else:
+            dtypes.out = self.dtype
+            dtypes.data = self.dtype if dtypes.peek("data") is None else None
+
+    def backward(self, grad: Array, out: Array) -> Array:
+        return self._scaled(softmax_gradient(grad, out, self.axis))
+
+    def _scores(self, data: Array) -> Array:
+        if self.dtype is not None:
+            data = data.astype(np.promote_types(data.dtype, self.dtype), copy=False)
+        return self._scaled(data if data.ndim else data.reshape(1))
+
+    def _scaled(self, array: Array) -> Array:
+        divisor = self.sign * (self.temperature or 1)
+        return array if divisor == 1 else array / divisor
+
+
+@operator("softmax")
+class Softmax(SoftmaxFamily):
+    """Turns scores into probabilities along an axis; with `use_length`, 0 from each row's `length` on."""
+
+    index_inputs = ("length",)
+
+    def unused_inputs(self) -> tuple[str, ...]:
+        return () if self.use_length else ("length",)
+
+    def forward(self, xp: Backend, data: Array, length: Array = None) -> Array:
+        scores = self._scores(data)
+        if length is None:
+            return softmax(xp, scores, self.axis)
+        axis = self.axis % scores.ndim
+        positions = xp.arange(scores.shape[axis]).reshape(replaced((1,) * scores.ndim, axis, -1))
+        used = positions < length.astype(xp.int64).reshape(replaced(scores.shape, axis, 1))
+        return xp.where(used, softmax(xp, xp.where(used, scores, -xp.inf), axis), 0)
+
+
+@operator("softmin")
+class Softmin(SoftmaxFamily):
+    """The softmax of the negated scores, so that the smallest is the most probable."""
+
+    sign = -1
+
+    def forward(self, xp: Backend, data: Array) -> Array:
+        return softmax(xp, self._scores(data), self.axis)
+
+
+@operator("log_softmax")
+class LogSoftmax(SoftmaxFamily):
+    """The logarithm of the softmax, computed so that small probabilities keep their precision."""
+
+    def forward(self, xp: Backend, data: Array) -> Array:
+        return log_softmax(xp, self._scores(data), self.axis)
+
+    def backward(self, xp: Backend, grad: Array, out: Array) -> Array:  # type: ignore[override]
+        result = xp.exp(out)
+        result *= -grad.sum(axis=self.axis, keepdims=True)
+        result += grad
+        return self._scaled(result)
+
+
+@operator("SoftmaxActivation")
+class SoftmaxActivation(Operator):
+    """The softmax along the last axis ("instance"), or across the channels at each position ("channel")."""
+
+    mode: Literal["channel", "instance"] = "instance"
+
+    accepts = FLOATS
+    widens_half = True
+
+    def infer_shape(self, shapes: Shapes) -> None:
+        shapes.same()
+        least = 3 if self.mode == "channel" else 1
+        require(
+            len(shapes.data) >= least,
+            f"in mode {self.mode!r} data must have {least} or more axes, but has shape {shapes.data}",
+        )
+
+    def forward(self, xp: Backend, data: Array) -> Any:
+        return softmax(xp, data, self._axis())
+
+    def backward(self, grad: Array, out: Array) -> Array:
+        return softmax_gradient(grad, out, self._axis())
+
+    def _axis(self) -> int:
+        return 1 if self.mode == "channel" else -1
