@@ -19,7 +19,7 @@ from mxparams.ops.shapes import NotYetKnown
 Array = Any
 Backend = Any
 
-FORWARD_EXTRAS = {"training", "rng", "memo", "out", "outs", "out_shape", "out_dtype"}
+FORWARD_EXTRAS = {"training", "rng", "memo", "out", "outs", "out_shape", "out_dtype", "device"}
 BACKWARD_EXTRAS = {"xp", "grad", "grads", "inputs", "out", "outs", "shapes", "wanted", "memo", "training"}
 _MOST_CACHED = 1024  # settings for each operator; a learning rate may differ in every call
 
@@ -45,6 +45,7 @@ class Operator:
         memo                   a namespace for whatever `backward` can reuse
         out, outs              arrays to fill, which may be the inputs themselves
         out_shape, out_dtype   as inferred for the first output
+        device                 the executor's device, for operators that are declared above `ops`
 
     `backward(self, ...)` returns the gradient of the first input, or a tuple in the order of the inputs,
     where None means zero. The executor sums or broadcasts each to its input's shape, and casts it. Its
@@ -135,6 +136,15 @@ class Operator:
         """Whether `backward` gives a gradient even where none arrives, as that of a loss does."""
         return self.differentiable and not self.needs_head_gradient
 
+    def for_one_node(self) -> Self:
+        """The operator as one node of a planned graph runs it: a copy, if it keeps state between passes."""
+        return self
+
+    @classmethod
+    def cache_key(cls, options: Mapping[str, Any]) -> Any:
+        """What is equal for options that give the same operator."""
+        return tuple(options.items())
+
     # What follows from a declaration.
 
     @classmethod
@@ -145,7 +155,7 @@ class Operator:
     @classmethod
     def configure(cls, options: Mapping[str, Any]) -> Self:
         """The operator with these options, checked. Equal options give the same object."""
-        key: Any = tuple(options.items())
+        key = cls.cache_key(options)
         try:
             return cls._configured[key]
         except KeyError:

@@ -13,6 +13,8 @@ Declared = TypeVar("Declared", bound=type[Operator])
 Suits = Callable[[Any, Sequence[Any]], bool]
 
 FAMILIES = ("tensor", "nn", "loss", "optim", "random", "vision")
+# Modules of the layers above that declare operators too. Those layers add their names.
+OUTSIDE_MODULES: list[str] = []
 
 _by_name: dict[str, type[Operator]] = {}
 _kernels: dict[tuple[type[Operator], str], list[tuple[type[Operator], Suits]]] = {}
@@ -65,6 +67,8 @@ def all_names() -> dict[str, type[Operator]]:
     """Every declaration, under each of its names."""
     for family in FAMILIES:
         _import_package(family)
+    while OUTSIDE_MODULES:
+        import_module(OUTSIDE_MODULES.pop())
     return _by_name
 
 

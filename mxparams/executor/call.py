@@ -114,6 +114,8 @@ class Call:
                 extras[name] = getattr(self.outputs[0], name.removeprefix("out_"))
             elif name in ("training", "rng"):
                 extras[name] = self.mode.training if name == "training" else self.device.rng
+            elif name == "device":
+                extras[name] = self.device
         forward = partial(self.kernel.forward, self.xp, **extras)
         if schema.variadic or names == schema.inputs[: len(names)]:
             return forward

@@ -40,7 +40,8 @@ class Plan:
                 # An operator with no inputs may owe its shape to those that use it, as an RNN's first state.
                 like = [] if node.inputs else [specs[entry] for entry in entries]
                 inputs = [slots[entry] for entry in node.inputs]
-                self.steps.append(Step(node, node.op, inputs, outputs, [], like, specs[node, 0].device))
+                op = node.op.for_one_node()
+                self.steps.append(Step(node, op, inputs, outputs, [], like, specs[node, 0].device))
         self._heads = [slots[entry] for entry in graph.heads]
         self._blank = [None] * (len(slots) - len(graph.variables))
         self._crosses_devices = len({spec.device for spec in specs.values()}) > 1

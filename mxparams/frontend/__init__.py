@@ -1,1 +1,5 @@
 """What `mx.nd` and `mx.sym` have in common, written once."""
+
+from mxparams.ops import registry as _registry
+
+_registry.OUTSIDE_MODULES.append("mxparams.operator.custom")

@@ -6,7 +6,7 @@ from typing import Any
 
 from mxparams.ops.declaration import Operator
 from mxparams.ops.errors import InvalidType
-from mxparams.ops.options import REQUIRED
+from mxparams.ops.options import REQUIRED, Option
 
 Declaration = type[Operator]
 
@@ -58,15 +58,13 @@ class Arguments:
 
 def documentation(declaration: Declaration) -> str:
     """An operator's docstring, followed by its options."""
-    lines = [
-        f"    {option.name}: {option.allowed}; "
-        + ("required" if option.default is REQUIRED else f"default {_shown(option.default)}")
-        for option in declaration.schema().options.values()
-    ]
+    lines = [f"    {name}: {described(option)}" for name, option in declaration.schema().options.items()]
     return "\n".join(
         [inspect.cleandoc(declaration.__doc__ or ""), *(["", "Options:", *lines] if lines else [])]
     )
 
 
-def _shown(value: Any) -> str:
-    return repr(value) if isinstance(value, str) else str(value)
+def described(option: Option) -> str:
+    """What an option allows, and its default."""
+    default = repr(option.default) if isinstance(option.default, str) else option.default
+    return f"{option.allowed}; " + ("required" if option.default is REQUIRED else f"default {default}")

@@ -197,15 +197,12 @@ class NDArray(Value, Operand):
 
     def _combine(self, arithmetic: Arithmetic, other: Any, reflected: bool, out: Any = ()) -> Self:
         if isinstance(other, NDArray):
-            return apply(_configured(arithmetic.arrays), (other, self) if reflected else (self, other), out)[
-                0
-            ]
+            operands = (other, self) if reflected else (self, other)
+            return apply(_configured(arithmetic.arrays), operands, out)[0]
         if isinstance(other, NUMBERS):
             name = arithmetic.number_left if reflected else arithmetic.number_right
-            scalar = float(other)
-            return apply(_configured(name, scalar or repr(scalar)), (self,), out)[
-                0
-            ]  # as text, -0.0 is not 0.0
+            scalar = float(other) or repr(float(other))  # as text, -0.0 is not 0.0
+            return apply(_configured(name, scalar), (self,), out)[0]
         hint = "; mx.nd.array converts it" if isinstance(other, np.ndarray | list) else ""
         raise InvalidType(f"{arithmetic.arrays} cannot combine an NDArray and a {type(other).__name__}{hint}")
 

@@ -29,8 +29,9 @@ def array_function(declaration: type[Operator], name: str, module: str) -> Calla
             outputs = apply(plain, args)
             return outputs[0] if len(outputs) == 1 else outputs
         if arguments.variadic:
-            named = [key for key, value in kwargs.items() if isinstance(value, Value) and key != "out"]
-            inputs = [*args, *map(kwargs.pop, named)]
+            keys = [key for key, value in kwargs.items() if isinstance(value, Value) and key != "out"]
+            named = {key: kwargs.pop(key) for key in keys}
+            inputs = [*args, *named.values()]
             if declaration.count_option:
                 kwargs.setdefault(declaration.count_option, len(inputs))
         else:
@@ -39,6 +40,8 @@ def array_function(declaration: type[Operator], name: str, module: str) -> Calla
         out = kwargs.pop("out", None)
         kwargs.pop("name", None)
         op = declaration.configure(kwargs)
+        if arguments.variadic and named.keys() == set(op.input_names[len(args) :]):
+            inputs[len(args) :] = map(named.get, op.input_names[len(args) :])
         if op.own_states:
             inputs += fresh_states(op, inputs)
         if out is not None:

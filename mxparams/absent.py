@@ -1,0 +1,46 @@
+"""Parts of MXNet that mxparams lacks. They can be imported, as scripts often do for nothing, but not used."""
+
+import sys
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any, NoReturn
+
+from mxparams.ops.errors import Unsupported
+
+
+class Absent(ModuleType):
+    """Stands for a function, class or module. Any real use of it raises an error that names it."""
+
+    def __init__(self, name: str, advice: str) -> None:
+        super().__init__(name, f"Not supported: {advice}.")
+        self._advice = advice
+
+    def __repr__(self) -> str:
+        return f"<{self.__name__}, which is not supported>"
+
+    def _refuse(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise Unsupported(f"{self.__name__} is not supported: {self._advice}")
+
+    __call__ = __getitem__ = __iter__ = __float__ = __bool__ = _refuse
+    __add__ = __sub__ = __mul__ = __truediv__ = __radd__ = __rsub__ = __rmul__ = __rtruediv__ = _refuse
+
+    def __getattr__(self, name: str) -> "Absent":
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return Absent(f"{self.__name__}.{name}", self._advice)
+
+    def __instancecheck__(self, instance: object) -> bool:
+        return False  # libraries ask whether an array is of the kind that does not exist here
+
+    def __mro_entries__(self, bases: Any) -> tuple[type]:
+        return (type("Absent", (), {"__new__": self._refuse}),)
+
+
+def members(module: str, advice: str, submodules: tuple[str, ...] = ()) -> Callable[[str], Absent]:
+    """The `__getattr__` of a module all of whose members, and the named submodules, are absent."""
+    whole = Absent(module.replace("mxparams", "mxnet", 1), advice)
+    if submodules:
+        sys.modules[module].__path__ = []
+    for name in submodules:
+        sys.modules[f"{module}.{name}"] = getattr(whole, name)
+    return whole.__getattr__
