@@ -1,0 +1,99 @@
+"""Initializers that decide, name by name, where the values come from."""
+
+import logging
+import os
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from mxparams import ndarray as nd
+from mxparams.initializer.base import Hook, Initializer, create
+from mxparams.initializer.targets import readable
+from mxparams.ndarray import NDArray
+from mxparams.ops.errors import InvalidValue, Unsupported, require
+
+
+class _Chooser(Initializer):
+    """Hands each parameter on, through the kind of entry point by which it came."""
+
+    def _choose(self, name: str, anywhere: bool) -> Callable[[str, Any], None]:
+        raise NotImplementedError
+
+    def __call__(self, desc: str, arr: Any) -> None:
+        self._fill(self._choose(desc, anywhere=False), desc, arr)
+
+    def _scala_hook(self, name: str) -> Hook:
+        chosen = self._choose(name, anywhere=True)
+        if not isinstance(chosen, Initializer):
+            return chosen
+        return chosen._scala_hook(name) if type(chosen).apply is Initializer.apply else chosen.apply
+
+    def _init_weight(self, name: str, arr: NDArray) -> None:
+        chosen = self._choose(name, anywhere=False)
+        getattr(chosen, "_init_weight", chosen)(name, arr)
+
+    def dumps(self) -> str:
+        """Not supported: a symbol file cannot hold this initializer."""
+        raise Unsupported(
+            f"{type(self).__name__} cannot be a variable's `init`; give it to the whole network"
+        )
+
+
+class Mixed(_Chooser):
+    """Uses the initializer that goes with the first of the regular expressions to match a name.
+
+    A call matches from the start of the name, as Python's MXNet does; `apply` anywhere, as Scala's does.
+    """
+
+    def __init__(self, patterns: Sequence[str], initializers: Sequence[Any]) -> None:
+        super().__init__(patterns=patterns, initializers=initializers)
+        require(
+            len(patterns) == len(initializers),
+            f"Mixed has {len(patterns)} patterns, but {len(initializers)} initializers",
+        )
+        try:
+            self.map = [(re.compile(text), _made(init)) for text, init in zip(patterns, initializers)]
+        except re.error as error:
+            raise InvalidValue(f"Mixed: {error.pattern!r} is no regular expression: {error}") from None
+
+    def _choose(self, name: str, anywhere: bool) -> Callable[[str, Any], None]:
+        for pattern, initializer in self.map:
+            if pattern.search(name) if anywhere else pattern.match(name):
+                return initializer
+        tried = [pattern.pattern for pattern, _ in self.map]
+        raise InvalidValue(f"Mixed: {name} matches none of {tried}; a last pattern '.*' takes all the rest")
+
+
+class Load(_Chooser):
+    """Copies parameters from `param`, a `.params` file or a dict, and leaves the rest to `default_init`."""
+
+    def __init__(
+        self, param: str | os.PathLike | Mapping[str, Any], default_init: Any = None, verbose: bool = False
+    ) -> None:
+        super().__init__(param=param, default_init=default_init, verbose=verbose)
+        arrays: Any = nd.load(param) if isinstance(param, str | os.PathLike) else param
+        require(isinstance(arrays, Mapping), "Load: param must hold arrays by name, as a dict or in a file")
+        self.param = {re.sub("^(arg|aux):", "", name): array for name, array in arrays.items()}
+        self.default_init, self.verbose = _made(default_init), verbose
+
+    def __repr__(self) -> str:
+        return f"Load(param=<{len(self.param)} arrays>, default_init={self.default_init!r})"
+
+    def _choose(self, name: str, anywhere: bool) -> Callable[[str, Any], None]:
+        found = name in self.param
+        require(found or self.default_init is not None, f"Load has no array {name}, and no default_init")
+        if self.verbose:
+            logging.info("Initialized %s by %s", name, "loading" if found else "default")
+        return self._copy if found else self.default_init
+
+    def _copy(self, name: str, arr: NDArray) -> None:
+        source = readable(self.param[name], name)
+        require(
+            source.shape == arr.shape,
+            f"Load: {name} has shape {arr.shape}, but the loaded array has shape {source.shape}",
+        )
+        arr[:] = source
+
+
+def _made(initializer: Any) -> Any:
+    return create(initializer) if isinstance(initializer, str) else initializer
