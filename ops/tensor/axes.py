@@ -1,7 +1,7 @@
 """Operators that reorder axes, or the elements along them."""
 
 from mxparams.ops.declaration import Array, Backend, Operator
-from mxparams.ops.errors import require
+from mxparams.ops.errors import InvalidValue, require
 from mxparams.ops.facts import Shapes
 from mxparams.ops.options import Positive, Shape
 from mxparams.ops.registry import operator
@@ -41,13 +41,13 @@ class Transpose(Permuting):
     axes: Shape = ()
 
     def check(self) -> None:
-        self._order = tuple(axis_of(axis, len(self.axes), "an item of axes") for axis in self.axes)
-        require(len(set(self._order)) == len(self.axes), f"axes {self.axes} names an axis twice")
+        named = {axis_of(axis, len(self.axes), "an item of axes") for axis in self.axes}
+        require(len(named) == len(self.axes), f"axes {self.axes} names an axis twice")
 
     def order(self, ndim: int) -> Shape:
         if self.axes and len(self.axes) != ndim:
-            require(False, f"axes {self.axes} must name each of the {ndim} axes of data")
-        return self._order or tuple(range(ndim - 1, -1, -1))
+            raise InvalidValue(f"axes {self.axes} must name each of the {ndim} axes of data")
+        return tuple([axis % ndim for axis in self.axes] or range(ndim - 1, -1, -1))
 
 
 @operator("SwapAxis", "swapaxes")

@@ -120,7 +120,8 @@ def _power(xp: Backend, lhs: Array, rhs: Array) -> Array:
 # fmt: off
 binary("`lhs + rhs`",
        """elemwise_add _add _plus _Plus _sparse_elemwise_add
-        | broadcast_add broadcast_plus _sparse_broadcast_add _sparse_broadcast_plus | _plus_scalar _PlusScalar""",
+        | broadcast_add broadcast_plus _sparse_broadcast_add _sparse_broadcast_plus
+        | _plus_scalar _PlusScalar""",
        lambda xp, lhs, rhs: lhs + rhs, lambda grad: grad, lambda grad: grad)
 binary("The sum of two gradients", "_grad_add |", lambda xp, lhs, rhs: lhs + rhs)
 binary("`lhs - rhs`",
@@ -129,12 +130,19 @@ binary("`lhs - rhs`",
         | _minus_scalar _MinusScalar | _rminus_scalar _RMinusScalar""",
        lambda xp, lhs, rhs: lhs - rhs, lambda grad: grad, lambda grad: -grad)
 binary("`lhs * rhs`",
-       "elemwise_mul _mul _Mul _sparse_elemwise_mul | broadcast_mul _sparse_broadcast_mul | _mul_scalar _MulScalar",
+       """elemwise_mul _mul _Mul _sparse_elemwise_mul | broadcast_mul _sparse_broadcast_mul
+        | _mul_scalar _MulScalar""",
        lambda xp, lhs, rhs: lhs * rhs, lambda grad, rhs: grad * rhs, lambda grad, lhs: grad * lhs)
 binary("`lhs / rhs`",
        """elemwise_div _div _Div _sparse_elemwise_div | broadcast_div _sparse_broadcast_div
         | _div_scalar _DivScalar | _rdiv_scalar _RDivScalar""",
        _divide, lambda grad, rhs: grad / rhs, lambda grad, lhs, rhs: -grad * lhs / (rhs * rhs))
+binary("`lhs / rhs`, which on sparse arrays skips what lhs does not store", "_scatter_elemwise_div |",
+       _divide, lambda grad, rhs: grad / rhs, lambda grad, lhs, rhs: -grad * lhs / (rhs * rhs))
+binary("`lhs + rhs`, which on a sparse array changes only what is stored", "| | _scatter_plus_scalar",
+       lambda xp, lhs, rhs: lhs + rhs, lambda grad: grad, lambda grad: grad)
+binary("`lhs - rhs`, which on a sparse array changes only what is stored", "| | _scatter_minus_scalar",
+       lambda xp, lhs, rhs: lhs - rhs, lambda grad: grad, lambda grad: -grad)
 binary("The remainder of `lhs / rhs` with the sign of rhs, or 0 where rhs is 0",
        "_mod _Mod | broadcast_mod | _mod_scalar _ModScalar | _rmod_scalar _RModScalar",
        lambda xp, lhs, rhs: xp.where(xp.equal(rhs, 0), 0, xp.mod(lhs, rhs)),

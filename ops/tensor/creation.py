@@ -1,16 +1,17 @@
 """Operators that make an array from options alone."""
 
 import math
+from typing import Annotated
 
 import numpy as np
 
 from mxparams.ops.declaration import Array, Backend, Operator
-from mxparams.ops.dtypes import FLOAT32
+from mxparams.ops.dtypes import BY_CODE, FLOAT32
 from mxparams.ops.errors import require
 from mxparams.ops.facts import Dtypes, Shapes
-from mxparams.ops.options import Positive, Shape
+from mxparams.ops.options import Between, NonNegative, Positive, Shape
 from mxparams.ops.registry import operator
-from mxparams.ops.shapes import UNKNOWN, from_user
+from mxparams.ops.shapes import UNKNOWN, axis_of, from_user
 
 
 class Source(Operator):
@@ -36,6 +37,34 @@ class Zeros(Source):
 
     def forward(self, xp: Backend, *, out_shape: Shape, out_dtype: np.dtype) -> Array:
         return xp.zeros(out_shape, out_dtype)
+
+
+@operator("_zeros_without_dtype")
+class ZerosWithoutDtype(Operator):
+    """Zeros whose dtype is inferred, unless `dtype` is MXNet's number for one."""
+
+    shape: Shape | None = None
+    ctx: str = ""
+    dtype: Annotated[int, Between(-1, len(BY_CODE) - 1)] = -1
+
+    def infer_shape(self, shapes: Shapes) -> None:
+        shapes.out = from_user(self.shape, shapes.np_shape)
+
+    def infer_dtype(self, dtypes: Dtypes) -> None:
+        dtypes.out = BY_CODE[self.dtype] if self.dtype >= 0 else None
+
+    def forward(self, xp: Backend, *, out_shape: Shape, out_dtype: np.dtype) -> Array:
+        return xp.zeros(out_shape, out_dtype)
+
+
+@operator("_set_value")
+class SetValue(Operator):
+    """Fills `out` with the number `src`."""
+
+    src: float
+
+    def forward(self, xp: Backend, *, out_shape: Shape, out_dtype: np.dtype) -> Array:
+        return xp.full(out_shape, np.float64(self.src).astype(out_dtype))
 
 
 @operator("_ones")
@@ -103,6 +132,61 @@ class Arange(Generated):
     def forward(self, xp: Backend, *, out_shape: Shape) -> Array:
         start = 0 if self.stop is None and not self.infer_range else self.start
         return progression(xp, out_shape[0], start, self.step, self.repeat, self.dtype)
+
+
+@operator("_contrib_arange_like")
+class ArangeLike(Operator):
+    """Evenly spaced values in the shape and dtype of the input, or as many as one of its axes is long."""
+
+    start: float = 0.0
+    step: float = 1.0
+    repeat: Positive = 1
+    ctx: str = ""
+    axis: int | None = None
+
+    def infer_shape(self, shapes: Shapes) -> None:
+        data = shapes.data
+        shapes.out = data if self.axis is None else (data[axis_of(self.axis, len(data))],)
+
+    def forward(self, xp: Backend, data: Array, *, out_shape: Shape) -> Array:
+        return progression(xp, math.prod(out_shape), self.start, self.step, self.repeat, data.dtype)
+
+
+@operator("_linspace")
+class Linspace(Generated):
+    """`num` evenly spaced values from `start` to `stop`, which without `endpoint` is left out."""
+
+    start: float
+    stop: float
+    num: NonNegative
+    endpoint: bool = True
+    ctx: str = ""
+    dtype: np.dtype = FLOAT32
+
+    def infer_shape(self, shapes: Shapes) -> None:
+        shapes.out = (self.num,)
+
+    def forward(self, xp: Backend) -> Array:
+        return self.start + xp.arange(self.num) * (
+            (self.stop - self.start) / max(self.num - self.endpoint, 1)
+        )
+
+
+@operator("_eye")
+class Eye(Generated):
+    """A matrix of N rows and M columns (N, if M is 0) with ones on its k-th diagonal."""
+
+    N: NonNegative
+    M: NonNegative = 0
+    k: int = 0
+    ctx: str = ""
+    dtype: np.dtype = FLOAT32
+
+    def infer_shape(self, shapes: Shapes) -> None:
+        shapes.out = (self.N, self.M or self.N)
+
+    def forward(self, xp: Backend) -> Array:
+        return xp.eye(self.N, self.M or self.N, self.k, self.dtype)
 
 
 @operator("zeros_like", "_sparse_zeros_like")

@@ -103,7 +103,10 @@ class Pick(Picking):
 
     def check(self) -> None:
         require(self.axis is not None, "axis must not be None")
-        self._axis = self.axis or 0
+
+    @property
+    def _axis(self) -> int:
+        return self.axis or 0
 
     def infer_shape(self, shapes: Shapes) -> None:
         data = shapes.data

@@ -1,11 +1,18 @@
 """Operators that sort, or look for the greatest and least elements."""
 
-from mxparams.ops.declaration import Array, Backend, Operator
+import math
+from types import SimpleNamespace
+from typing import Literal
+
+import numpy as np
+
+from mxparams.ops.declaration import Array, Backend, Operator, numbered
+from mxparams.ops.dtypes import FLOAT32
 from mxparams.ops.errors import require
-from mxparams.ops.facts import Shapes
+from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.options import Shape
 from mxparams.ops.registry import operator
-from mxparams.ops.shapes import axis_of
+from mxparams.ops.shapes import axis_of, replaced
 
 
 def _infer_search(shapes: Shapes, axis: int | None, keepdims: bool) -> None:
@@ -53,3 +60,141 @@ class ArgMaxChannel(Operator):
 
     def forward(self, xp: Backend, data: Array) -> Array:
         return data.argmax(axis=1)
+
+
+class Ranking(Operator):
+    """The base of operators that order each line along an axis, or else the flattened input.
+
+    Equal elements keep their order, and NaN comes last in either direction.
+    """
+
+    axis: int | None = -1
+    is_ascend: bool = True
+
+    def line_shape(self, shape: Shape) -> tuple[Shape, int]:
+        """The shape in which the input is ordered, and the axis in it."""
+        return ((math.prod(shape),), 0) if self.axis is None else (shape, axis_of(self.axis, len(shape)))
+
+    def infer_shape(self, shapes: Shapes) -> None:
+        shapes.out = self.line_shape(shapes.data)[0]
+
+    def lines(self, array: Array) -> Array:
+        """The array with its lines along the last axis. The same call puts them back."""
+        return array.ravel() if self.axis is None else array.swapaxes(self.axis, -1)
+
+    def keys(self, lines: Array) -> Array:
+        """Values that rise in the order which is asked for."""
+        if self.is_ascend:
+            return lines
+        return -lines if lines.dtype.kind == "f" else ~lines
+
+    def spread(self, xp: Backend, values: Array, order: Array, shape: Shape) -> Array:
+        """Zeros in the input's shape, with lines of values at the places that `order` names."""
+        length = self.line_shape(shape)[0][self.axis or 0]
+        starts = xp.arange(math.prod(order.shape[:-1])).reshape(*order.shape[:-1], 1) * length
+        result = xp.zeros(math.prod(shape), values.dtype)
+        result[starts + order] = values
+        return self.lines(result.reshape(*order.shape[:-1], length))
+
+
+def _rising_order(xp: Backend, keys: Array) -> Array:
+    return xp.argsort(keys, axis=-1, kind="stable")
+
+
+def _least(xp: Backend, keys: Array, count: int) -> Array:
+    """The first items of `_rising_order`. A few are found without sorting the rest."""
+    if xp is not np or count * 8 > keys.shape[-1] or not keys.size:
+        return _rising_order(xp, keys)[..., :count]
+    bound = np.partition(keys, count - 1, axis=-1)[..., count - 1 : count]
+    chosen = keys <= bound
+    if not (np.count_nonzero(chosen, axis=-1) == count).all():  # a tie at the bound, or NaN
+        return _rising_order(xp, keys)[..., :count]
+    places = (np.flatnonzero(chosen) % keys.shape[-1]).reshape(*keys.shape[:-1], count)
+    return np.take_along_axis(places, _rising_order(xp, np.take_along_axis(keys, places, -1)), -1)
+
+
+def _require_exact_indices(dtype: np.dtype, length: int) -> None:
+    require(dtype.kind != "b", "dtype must be a type of numbers")
+    greatest = 2 ** (np.finfo(dtype).nmant + 1) if dtype.kind == "f" else np.iinfo(dtype).max
+    require(length - 1 <= greatest, f"dtype {dtype} cannot hold the indices of {length} elements")
+
+
+@operator("sort")
+class Sort(Ranking):
+    """The values in order along an axis."""
+
+    hidden_outputs = 1
+
+    def forward(self, xp: Backend, data: Array) -> Array:
+        return self.lines(self.keys(xp.sort(self.keys(self.lines(data)), axis=-1)))
+
+    def backward(self, xp: Backend, grad: Array, data: Array) -> Array:
+        return self.spread(xp, self.lines(grad), _rising_order(xp, self.keys(self.lines(data))), data.shape)
+
+
+@operator("argsort")
+class ArgSort(Ranking):
+    """The indices that put the values in order along an axis."""
+
+    dtype: np.dtype = FLOAT32
+
+    def infer_shape(self, shapes: Shapes) -> None:
+        super().infer_shape(shapes)
+        _require_exact_indices(self.dtype, shapes.out[self.axis or 0])
+
+    def infer_dtype(self, dtypes: Dtypes) -> None:
+        dtypes.out = self.dtype
+
+    def forward(self, xp: Backend, data: Array) -> Array:
+        return self.lines(_rising_order(xp, self.keys(self.lines(data))))
+
+
+@operator("topk")
+class TopK(Ranking):
+    """The `k` greatest elements along an axis, or with `is_ascend` the least; all if k is below 1.
+
+    `ret_typ` asks for their indices, their values, both, or a mask that is 1 where they are.
+    """
+
+    k: int = 1
+    ret_typ: Literal["both", "indices", "mask", "value"] = "indices"
+    is_ascend: bool = False
+    dtype: np.dtype = FLOAT32
+
+    @property
+    def hidden_outputs(self) -> int:  # type: ignore[override]
+        return int(self.ret_typ == "value")
+
+    @property
+    def differentiable(self) -> bool:
+        return self.ret_typ in ("value", "both")
+
+    def list_outputs(self) -> tuple[str, ...]:
+        return numbered(2 if self.ret_typ == "both" else 1)
+
+    def infer_shape(self, shapes: Shapes) -> None:
+        shape, axis = self.line_shape(shapes.data)
+        chosen = replaced(shape, axis, self.k) if self.k > 0 else shape
+        shapes.outs = shapes.data if self.ret_typ == "mask" else chosen
+        require(self.k <= shape[axis], f"k is {self.k}, but there are only {shape[axis]} elements")
+        if self.ret_typ in ("indices", "both"):
+            _require_exact_indices(self.dtype, shape[axis])
+
+    def infer_dtype(self, dtypes: Dtypes) -> None:
+        if self.ret_typ in ("indices", "both"):
+            dtypes.outputs[-1] = self.dtype
+        if self.ret_typ != "indices":
+            dtypes.same("data", "out")
+
+    def forward(self, xp: Backend, data: Array, *, memo: SimpleNamespace) -> Array:
+        lines = self.lines(data)
+        memo.order = order = _least(xp, self.keys(lines), self.k if self.k > 0 else lines.shape[-1])
+        if self.ret_typ == "indices":
+            return self.lines(order)
+        if self.ret_typ == "mask":
+            return self.spread(xp, xp.ones((), data.dtype), order, data.shape)
+        values = self.lines(xp.take_along_axis(lines, order, axis=-1))
+        return values if self.ret_typ == "value" else (values, self.lines(order))
+
+    def backward(self, xp: Backend, grad: Array, memo: SimpleNamespace, shapes: list[Shape]) -> Array:
+        return self.spread(xp, self.lines(grad), memo.order, shapes[0]) if self.differentiable else None

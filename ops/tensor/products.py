@@ -5,11 +5,11 @@ from typing import Literal
 
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOATS
-from mxparams.ops.errors import require
+from mxparams.ops.errors import InvalidValue, require
 from mxparams.ops.facts import Shapes
 from mxparams.ops.options import Positive, Shape
 from mxparams.ops.registry import operator
-from mxparams.ops.shapes import UNKNOWN, known, merged
+from mxparams.ops.shapes import UNKNOWN, known, merged, replaced
 
 
 def transposed(matrices: Array, really: bool = True) -> Array:
@@ -31,21 +31,26 @@ def product_gradients(
     return gradients
 
 
-def infer_batched_product(shapes: Shapes, names: tuple[str, str], flips: tuple[bool, bool]) -> None:
-    """State the shapes of a product of the matrices in the last two axes of two inputs."""
-    left, right = (_flipped(getattr(shapes, name), flip) for name, flip in zip(names, flips))
-    shared = merged((*left[:-2], left[-1]), right[:-1])
-    given = " and ".join(f"{name} of shape {getattr(shapes, name)}" for name in names)
-    require(shared is not None, f"{given} cannot be multiplied")
-    assert shared is not None
-    shapes.out = (*shared[:-1], left[-2], right[-1])
-    *batch, rows, columns = shapes.out
-    setattr(shapes, names[0], _flipped((*batch, rows, shared[-1]), flips[0]))
-    setattr(shapes, names[1], _flipped((*batch, shared[-1], columns), flips[1]))
+def infer_batched_product(
+    shapes: Shapes, names: tuple[str, str], flips: tuple[bool, bool], axis: int
+) -> None:
+    """State the shapes of a product of matrices, whose rows lie along `axis` and columns along the last."""
+    ndim = len(shapes.peek(names[0]) or getattr(shapes, names[1]))
+    operands = [shapes.of_rank(name, ndim) for name in names]
+    left, right = (_flipped(shape, axis, flip) for shape, flip in zip(operands, flips))
+    # Without the axes that the result keeps, the two have the same shape.
+    shared = merged(replaced(left[:-1], axis, left[-1]), right[:-1])
+    if shared is None:
+        given = " and ".join(f"{name} of shape {shape}" for name, shape in zip(names, operands))
+        raise InvalidValue(f"{given} cannot be multiplied")
+    shapes.out = (*replaced(shared, axis, left[axis]), right[-1])
+    left, right = (*shapes.out[:-1], shared[axis]), replaced(shapes.out, axis, shared[axis])
+    for name, shape, flip in zip(names, (left, right), flips):
+        setattr(shapes, name, _flipped(shape, axis, flip))
 
 
-def _flipped(shape: Shape, really: bool) -> Shape:
-    return (*shape[:-2], shape[-1], shape[-2]) if really else shape
+def _flipped(shape: Shape, axis: int, really: bool) -> Shape:
+    return (*replaced(shape[:-1], axis, shape[-1]), shape[axis]) if really else shape
 
 
 class Product(Operator):
@@ -101,9 +106,7 @@ class BatchDot(Product):
     def infer_shape(self, shapes: Shapes) -> None:
         ndim = len(shapes.peek("rhs") or shapes.lhs)
         require(ndim >= 3, f"lhs and rhs must have at least 3 axes, not {ndim}")
-        shapes.of_rank("lhs", ndim)
-        shapes.of_rank("rhs", ndim)
-        infer_batched_product(shapes, ("lhs", "rhs"), (self.transpose_a, self.transpose_b))
+        infer_batched_product(shapes, ("lhs", "rhs"), (self.transpose_a, self.transpose_b), ndim - 2)
 
     def forward(self, xp: Backend, lhs: Array, rhs: Array) -> Array:
         return transposed(lhs, self.transpose_a) @ transposed(rhs, self.transpose_b)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
-from mxparams.ops.declaration import Array, Backend, Operator
+from mxparams.ops.declaration import Array, Backend, Operator, numbered
 from mxparams.ops.errors import require
 from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.options import Between, Shape
@@ -29,19 +29,23 @@ class Reducing(Operator):
 
     widens_half = True
 
-    def axes(self, ndim: int) -> Shape:
+    def reduced(self, ndim: int) -> Shape:
         """The axes that are reduced."""
         raise NotImplementedError
 
     def kept(self, shape: Shape) -> Shape:
         """The shape with 1 for each reduced axis, which broadcasts against the input."""
-        axes = self.axes(len(shape))
+        axes = self.reduced(len(shape))
         return tuple(1 if axis in axes else size for axis, size in enumerate(shape))
 
+    def count(self, shape: Shape) -> int:
+        """How many elements go into each result."""
+        return math.prod(shape[axis] for axis in self.reduced(len(shape)))
+
     def infer_shape(self, shapes: Shapes) -> None:
-        axes = self.axes(len(shapes.data))
+        axes = self.reduced(len(shapes.data))
         remaining = tuple(size for axis, size in enumerate(shapes.data) if axis not in axes)
-        shapes.out = self.kept(shapes.data) if self.keepdims else remaining
+        shapes.outs = self.kept(shapes.data) if self.keepdims else remaining or (1,)
 
 
 class Reduction(Reducing):
@@ -51,7 +55,7 @@ class Reduction(Reducing):
     keepdims: bool = False
     exclude: bool = False
 
-    def axes(self, ndim: int) -> Shape:
+    def reduced(self, ndim: int) -> Shape:
         return reduced_axes(self.axis, ndim, self.exclude)
 
 
@@ -62,7 +66,7 @@ class Sum(Reduction):
     higher_order = "linear"
 
     def forward(self, xp: Backend, data: Array) -> Array:
-        return data.sum(axis=self.axes(data.ndim))
+        return data.sum(axis=self.reduced(data.ndim))
 
     def backward(self, grad: Array, shapes: list[Shape]) -> Array:
         return grad.reshape(self.kept(shapes[0]))
@@ -75,13 +79,88 @@ class Mean(Reduction):
     higher_order = "linear"
 
     def forward(self, xp: Backend, data: Array) -> Array:
-        return data.sum(axis=self.axes(data.ndim)) / self._count(data.shape)
+        return data.sum(axis=self.reduced(data.ndim)) / self.count(data.shape)
 
     def backward(self, grad: Array, shapes: list[Shape]) -> Array:
-        return grad.reshape(self.kept(shapes[0])) / self._count(shapes[0])
+        return grad.reshape(self.kept(shapes[0])) / self.count(shapes[0])
 
-    def _count(self, shape: Shape) -> int:
-        return math.prod(shape[axis] for axis in self.axes(len(shape)))
+
+@operator("nansum")
+class NanSum(Reduction):
+    """The sum over some axes, in which NaN counts as 0."""
+
+    higher_order = "traced"
+
+    def forward(self, xp: Backend, data: Array) -> Array:
+        return xp.where(data == data, data, 0).sum(axis=self.reduced(data.ndim))
+
+    def backward(self, grad: Array, data: Array) -> Array:
+        return grad.reshape(self.kept(data.shape)) * (data == data)
+
+
+@operator("_square_sum")
+class SquareSum(Reduction):
+    """The sum of squares over some axes."""
+
+    higher_order = "traced"
+
+    def forward(self, xp: Backend, data: Array) -> Array:
+        return (data * data).sum(axis=self.reduced(data.ndim))
+
+    def backward(self, grad: Array, data: Array) -> Array:
+        return grad.reshape(self.kept(data.shape)) * 2 * data
+
+
+@operator("prod")
+class Prod(Reduction):
+    """The product over some axes."""
+
+    def forward(self, xp: Backend, data: Array) -> Array:
+        return data.prod(axis=self.reduced(data.ndim))
+
+    def backward(self, xp: Backend, grad: Array, data: Array) -> Array:
+        # Each element gets the product of all the others, which dividing by it would not give at 0.
+        axes, zero = self.reduced(data.ndim), data == 0
+        factors = data + zero
+        no_other_zero = zero.sum(axis=axes, keepdims=True) == zero
+        others = factors.prod(axis=axes, keepdims=True) / factors
+        return grad.reshape(self.kept(data.shape)) * xp.where(no_other_zero, others, 0)
+
+
+@operator("nanprod")
+class NanProd(Prod):
+    """The product over some axes, in which NaN counts as 1."""
+
+    def forward(self, xp: Backend, data: Array) -> Array:
+        return super().forward(xp, xp.where(data == data, data, 1))
+
+    def backward(self, xp: Backend, grad: Array, data: Array) -> Array:
+        return super().backward(xp, grad, xp.where(data == data, data, 1)) * (data == data)
+
+
+@operator("moments")
+class Moments(Reducing):
+    """The mean and the variance over some axes."""
+
+    axes: Shape | None = None
+    keepdims: bool = False
+
+    higher_order = "traced"
+
+    def reduced(self, ndim: int) -> Shape:
+        return reduced_axes(self.axes, ndim, option="axes")
+
+    def list_outputs(self) -> tuple[str, ...]:
+        return numbered(2)
+
+    def forward(self, xp: Backend, data: Array) -> tuple[Array, Array]:
+        axes = self.reduced(data.ndim)
+        mean = data.mean(axis=axes, keepdims=True)
+        return mean, xp.square(data - mean).mean(axis=axes)
+
+    def backward(self, grads: list[Array], data: Array, out: Array) -> Array:
+        of_mean, of_variance, mean = (array.reshape(self.kept(data.shape)) for array in (*grads, out))
+        return (of_mean + of_variance * 2 * (data - mean)) / self.count(data.shape)
 
 
 class Extreme(Reduction):
@@ -92,8 +171,7 @@ class Extreme(Reduction):
 
     def infer_shape(self, shapes: Shapes) -> None:
         super().infer_shape(shapes)
-        filled = all(shapes.data[axis] for axis in self.axes(len(shapes.data)))
-        require(filled, f"data of shape {shapes.data} has no elements to choose from")
+        require(self.count(shapes.data), f"data of shape {shapes.data} has no elements to choose from")
 
     def backward(self, grad: Array, data: Array, out: Array) -> Array:
         kept = self.kept(data.shape)
@@ -105,7 +183,7 @@ class Max(Extreme):
     """The greatest value over some axes."""
 
     def forward(self, xp: Backend, data: Array) -> Array:
-        return data.max(axis=self.axes(data.ndim))
+        return data.max(axis=self.reduced(data.ndim))
 
 
 @operator("min", "min_axis")
@@ -113,7 +191,7 @@ class Min(Extreme):
     """The least value over some axes."""
 
     def forward(self, xp: Backend, data: Array) -> Array:
-        return data.min(axis=self.axes(data.ndim))
+        return data.min(axis=self.reduced(data.ndim))
 
 
 @operator("norm", "_sparse_norm")
@@ -127,7 +205,7 @@ class Norm(Reducing):
 
     higher_order = "traced"
 
-    def axes(self, ndim: int) -> Shape:
+    def reduced(self, ndim: int) -> Shape:
         return reduced_axes(self.axis, ndim)
 
     def infer_dtype(self, dtypes: Dtypes) -> None:
@@ -136,7 +214,7 @@ class Norm(Reducing):
         dtypes.out = self.out_dtype
 
     def forward(self, xp: Backend, data: Array) -> Array:
-        axes = self.axes(data.ndim)
+        axes = self.reduced(data.ndim)
         if self.ord == 1:
             return xp.abs(data).sum(axis=axes)
         return xp.sqrt(xp.square(data, dtype=np.float64).sum(axis=axes))  # float32 squares overflow early

@@ -1,5 +1,7 @@
 """Operators that read or write a regular part of an array."""
 
+from functools import cached_property
+
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.errors import require
 from mxparams.ops.facts import Shapes
@@ -36,7 +38,11 @@ class Ranges(Operator):
         require(len(self.begin) == len(self.end), f"begin {self.begin} and end {self.end} differ in length")
         require(len(self.step) in (0, len(self.begin)), f"step {self.step} must be as long as begin")
         require(0 not in self.step, f"step {self.step} must not have a 0")
-        self.key = tuple(map(slice, self.begin, self.end, self.step or [None] * len(self.begin)))
+
+    @cached_property
+    def key(self) -> Key:
+        """The part, as an index."""
+        return tuple(map(slice, self.begin, self.end, self.step or [None] * len(self.begin)))
 
     def part(self, shape: Shape) -> Shape:
         """The shape of the part."""

@@ -82,7 +82,8 @@ unary("rcbrt", "One over the cube root.", lambda xp, x: 1 / xp.cbrt(x),
       lambda grad, data, out: grad * out / (-3 * data))
 
 unary("exp _sparse_exp", "The exponential function.", "exp", lambda grad, out: grad * out)
-unary("expm1 _sparse_expm1", "`exp(x) - 1`, exact near 0.", "expm1", lambda xp, grad, data: grad * xp.exp(data))
+unary("expm1 _sparse_expm1", "`exp(x) - 1`, exact near 0.", "expm1",
+      lambda xp, grad, data: grad * xp.exp(data))
 unary("log _sparse_log", "The natural logarithm.", "log", lambda grad, data: grad / data)
 unary("log2 _sparse_log2", "The logarithm to base 2.", "log2", lambda grad, data: grad / (data * LN2))
 unary("log10 _sparse_log10", "The logarithm to base 10.", "log10", lambda grad, data: grad / (data * LN10))
