@@ -3,7 +3,7 @@
 import itertools
 import math
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOATS
@@ -29,6 +29,8 @@ class Pool(Operator):
 
     accepts = FLOATS
     widens_half = True
+    rewards_ties: ClassVar[bool] = False
+    """Whether each of a window's largest values gets its gradient, rather than the first alone."""
 
     def check(self) -> None:
         if not self.global_pool:
@@ -89,12 +91,13 @@ class Pool(Operator):
         return grad
 
     def spread_to_maxima(self, xp: Backend, grad: Array, data: Array, out: Array) -> Array:
-        """The gradient of `window_maxima`: all of a window's goes to the first of its largest values."""
+        """The gradient of `window_maxima`."""
         axes = self.axes(data.shape)
         if all(
             out.shape[axis] == 1 and (s.kernel, s.pad) == (data.shape[axis], 0) for axis, s in axes.items()
         ):
-            return grad * _first_along(xp, data == out, list(axes))
+            largest = data == out
+            return grad * (largest if self.rewards_ties else _first_along(xp, largest, list(axes)))
         taps = [
             axes[axis].taps(size, out.shape[axis]) if axis in axes else [(slice(None), slice(None))]
             for axis, size in enumerate(data.shape)
@@ -106,8 +109,9 @@ class Pool(Operator):
             remaining, target = unclaimed[windows], total[places]
             share = (data[places] == out[windows]).astype(data.dtype)
             share *= remaining
-            remaining -= share
             target += share
+            if not self.rewards_ties:
+                remaining -= share
         return total
 
     def _reduce(self, xp: Backend, data: Array, method: str, combine: Any, neutral: float) -> Array:
@@ -210,6 +214,14 @@ class PoolingV1(Pool):
     pooling_convention: Literal["full", "valid"] = "valid"
     stride: Shape = ()
     pad: Shape = ()
+
+    rewards_ties = True
+
+    def window_maxima(self, xp: Backend, data: Array) -> Array:
+        if self.global_pool or not any(self.pad):
+            return super().window_maxima(xp, data)
+        padded = xp.pad(data, [(pad, pad) for pad in (0, 0, *self.pad)])
+        return self.configure(self.settings() | {"pad": ()}).window_maxima(xp, padded)
 
     def _counted_margin(self, slide: Slide) -> int:
         return slide.pad + slide.stride

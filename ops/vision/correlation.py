@@ -1,0 +1,93 @@
+"""The correlation layer of optical flow networks."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+from mxparams.ops.declaration import Array, Backend, Operator
+from mxparams.ops.dtypes import FLOATS
+from mxparams.ops.errors import require
+from mxparams.ops.facts import Shapes
+from mxparams.ops.nn.moments import summed
+from mxparams.ops.nn.pooling import Pooling
+from mxparams.ops.options import NonNegative, Positive
+from mxparams.ops.registry import operator
+from mxparams.ops.shapes import known
+
+
+@operator("Correlation")
+class Correlation(Operator):
+    """Compares patches of two images, with an output channel for each displacement of the second.
+
+    A comparison is the mean product or, without `is_multiply`, the mean absolute difference. Patches lie
+    `stride1` apart, and displacements `stride2`.
+    """
+
+    kernel_size: Positive = 1
+    max_displacement: NonNegative = 1
+    stride1: Positive = 1
+    stride2: Positive = 1
+    pad_size: NonNegative = 0
+    is_multiply: bool = True
+
+    hidden_outputs = 2
+    accepts = FLOATS
+    widens_half = True
+
+    def check(self) -> None:
+        require(self.kernel_size % 2 == 1, f"kernel_size must be odd, but it is {self.kernel_size}")
+
+    def infer_shape(self, shapes: Shapes) -> None:
+        shapes.same("data1", "data2")
+        batch, _, *sizes = shapes.of_rank("data1", 4)
+        rooms = [size + 2 * (self.pad_size - self.max_displacement) - self.kernel_size for size in sizes]
+        require(
+            all(not known(room) or room >= 0 for room in rooms),
+            f"kernel_size and max_displacement reach beyond data1, of shape {shapes.data1}; raise pad_size",
+        )
+        shapes.out = (batch, len(self._shifts()) ** 2, *(room // self.stride1 + 1 for room in rooms))
+
+    def forward(self, xp: Backend, data1: Array, data2: Array) -> Array:
+        first, second = self._padded(xp, data1), self._padded(xp, data2)
+        maps = []
+        for here, there in self._pairs(first):
+            terms = (first[here], second[there]) if self.is_multiply else (abs(first[here] - second[there]),)
+            maps.append(self._patches().window_sums(xp, summed(xp, (1,), *terms)))
+        return xp.concatenate(maps, axis=1) / (self.kernel_size**2 * data1.shape[1])
+
+    def backward(self, xp: Backend, grad: Array, data1: Array, data2: Array) -> tuple[Array, ...]:
+        first, second = self._padded(xp, data1), self._padded(xp, data2)
+        by_first, by_second = xp.zeros_like(first), xp.zeros_like(second)
+        grad = grad / (self.kernel_size**2 * data1.shape[1])
+        for index, (here, there) in enumerate(self._pairs(first)):
+            weight = self._patches().spread(xp, grad[:, index, None], first[here][:, :1])
+            if self.is_multiply:
+                by_first[here] += weight * second[there]
+                by_second[there] += weight * first[here]
+            else:
+                signed = xp.where(first[here] >= second[there], weight, -weight)
+                by_first[here] += signed
+                by_second[there] -= signed
+        inside = (..., *(slice(self.pad_size, self.pad_size + size) for size in data1.shape[2:]))
+        return by_first[inside], by_second[inside]
+
+    def _shifts(self) -> range:
+        reach = self.max_displacement // self.stride2 * self.stride2
+        return range(-reach, reach + 1, self.stride2)
+
+    def _padded(self, xp: Backend, images: Array) -> Array:
+        return xp.pad(images, ((0, 0), (0, 0), (self.pad_size,) * 2, (self.pad_size,) * 2))
+
+    def _pairs(self, padded: Array) -> Iterator[tuple[Any, Any]]:
+        """For each displacement, the parts of the two padded images that meet."""
+        margin = self.max_displacement
+
+        def part(*shifts: int) -> Any:
+            return ..., *(
+                slice(margin + by, size - margin + by) for by, size in zip(shifts, padded.shape[2:])
+            )
+
+        return ((part(0, 0), part(*shifts)) for shifts in itertools.product(self._shifts(), repeat=2))
+
+    def _patches(self) -> Pooling:
+        return Pooling.configure({"kernel": (self.kernel_size,) * 2, "stride": (self.stride1,) * 2})
