@@ -41,6 +41,15 @@ class Generator:
         """Standard normal values: float32 if that is asked for, else float64."""
         return self.state.standard_normal(shape, dtype=_precision(dtype))
 
+    def serial_uniform(self, shape: Shape) -> Array:
+        """Float32 values in [0, 1), for the operators that MXNet does not share among threads."""
+        return self.uniform(shape, np.float32)
+
+    def integers(self, shape: Shape, low: int, high: int) -> Array:
+        """Int64 values in [low, high)."""
+        upper, lower = (self.state.randint(0, 2**32, shape, np.uint32) for _ in range(2))
+        return _in_range(upper, lower, low, high)
+
 
 class HostGenerator(Generator):
     """Repeats MXNet's CPU values: a draw is cut into runs, and each comes from its own MT19937 stream."""
@@ -53,6 +62,22 @@ class HostGenerator(Generator):
         """Start again from a seed."""
         super().seed(seed)
         self.streams.seed(self._seed)
+        vars(self).pop("_serial", None)
+
+    @cached_property
+    def _serial(self) -> Any:
+        return np.random.RandomState(self._seed)
+
+    def serial_uniform(self, shape: Shape) -> Array:
+        """Values from MXNet's other generator, which is one MT19937 stream."""
+        values = np.empty(shape, np.float32)
+        _to_unit(self._serial.randint(0, 2**32, shape, np.uint32), values)
+        return values
+
+    def integers(self, shape: Shape, low: int, high: int) -> Array:
+        """Int64 values in [low, high), each made of two words."""
+        upper, lower = self.words(math.prod(shape), 2).T
+        return _in_range(upper, lower, low, high).reshape(shape)
 
     def uniform(self, shape: Shape, dtype: Any) -> Array:
         """Values in [0, 1), bit for bit those of C++'s `uniform_real_distribution`."""
@@ -131,6 +156,11 @@ class Streams:
                 self._engines.append((bits, np.random.RandomState(bits)))
             self._engines[index][1].seed((self._seed + index) % 2**32)  # only RandomState seeds as C++ does
         self._started = max(self._started, streams)
+
+
+def _in_range(upper: Array, lower: Array, low: int, high: int) -> Array:
+    bits = (upper.astype(np.uint64) << np.uint64(31)) + lower
+    return (bits % np.uint64(min(high - low, 2**64 - 1))).astype(np.int64) + np.int64(low)
 
 
 def _precision(dtype: Any) -> np.dtype:

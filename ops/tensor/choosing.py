@@ -1,4 +1,4 @@
-"""Functions that choose, element by element, among several formulas."""
+"""Functions, element by element, that options or a condition shape."""
 
 import numpy as np
 
@@ -89,3 +89,35 @@ class SmoothL1(Operator):
     def backward(self, xp: Backend, grad: Array, data: Array) -> Array:
         slope = data * self.scalar**2
         return grad * xp.where(xp.abs(slope) > 1, xp.sign(slope), slope)
+
+
+@operator("_contrib_quadratic")
+class Quadratic(Operator):
+    """`a * x ** 2 + b * x + c`."""
+
+    a: float = 0.0
+    b: float = 0.0
+    c: float = 0.0
+
+    widens_half = True
+    higher_order = "traced"
+
+    def forward(self, xp: Backend, data: Array) -> Array:
+        return (data * self.a + self.b) * data + self.c
+
+    def backward(self, grad: Array, data: Array) -> Array:
+        return grad * (data * (2 * self.a) + self.b)
+
+
+@operator("_contrib_gradientmultiplier")
+class GradientMultiplier(Operator):
+    """A copy of the input, through which gradients flow back multiplied by `scalar`."""
+
+    scalar: float = 1.0
+    is_int: bool = True
+
+    def forward(self, xp: Backend, data: Array) -> Array:
+        return data
+
+    def backward(self, grad: Array) -> Array:
+        return grad * self.scalar

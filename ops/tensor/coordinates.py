@@ -5,10 +5,12 @@ import math
 import numpy as np
 
 from mxparams.ops.declaration import Array, Backend, Operator
+from mxparams.ops.dtypes import INT64
 from mxparams.ops.errors import require
-from mxparams.ops.facts import Shapes
+from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.options import NonNegative, Shape
 from mxparams.ops.registry import operator
+from mxparams.ops.shapes import UNKNOWN, axis_of, replaced
 from mxparams.ops.tensor.indexing import positions, sum_rows_at
 
 
@@ -142,3 +144,70 @@ class UnravelIndex(Raveling):
             rest, coordinate = xp.divmod(rest, size)
             coordinates.append(coordinate)
         return xp.stack([rest, *coordinates[::-1]])
+
+
+@operator("_contrib_index_array")
+class IndexArray(Operator):
+    """The coordinates of each element along a new last axis, as int64: those of `axes`, or all."""
+
+    axes: Shape | None = None
+
+    def infer_shape(self, shapes: Shapes) -> None:
+        shapes.out = (*shapes.data, len(self._chosen(len(shapes.data))))
+
+    def infer_dtype(self, dtypes: Dtypes) -> None:
+        dtypes.out = INT64
+
+    def forward(self, xp: Backend, data: Array, *, out_shape: Shape) -> Array:
+        result = xp.empty(out_shape, INT64)
+        for index, axis in enumerate(self._chosen(data.ndim)):
+            result[..., index] = xp.arange(data.shape[axis]).reshape(-1, *[1] * (data.ndim - 1 - axis))
+        return result
+
+    def _chosen(self, ndim: int) -> list[int]:
+        return [
+            axis_of(axis, ndim, "an item of axes")
+            for axis in (range(ndim) if self.axes is None else self.axes)
+        ]
+
+
+@operator("_contrib_index_copy")
+class IndexCopy(Operator):
+    """The old tensor, with the rows of the new one in place of those that `index_vector` names."""
+
+    index_inputs = ("index_vector",)
+    higher_order = "linear"
+
+    def infer_shape(self, shapes: Shapes) -> None:
+        shapes.same("old_tensor", "out")
+        shapes.new_tensor = (*shapes.of_rank("index_vector", 1), *shapes.old_tensor[1:])
+
+    def forward(self, xp: Backend, old_tensor: Array, index_vector: Array, new_tensor: Array) -> Array:
+        return _scatter(xp, old_tensor.copy(), index_vector[None], new_tensor)
+
+    def backward(self, xp: Backend, grad: Array, index_vector: Array) -> tuple[Array, ...]:
+        of_new = _gather(xp, grad, index_vector[None])
+        return _scatter(xp, grad.copy(), index_vector[None], xp.zeros_like(of_new)), None, of_new
+
+
+@operator("_contrib_boolean_mask")
+class BooleanMask(Operator):
+    """The slices along an axis for which `index` is not 0. The result's shape depends on those values."""
+
+    axis: int = 0
+
+    index_inputs = ("index",)
+    higher_order = "linear"
+
+    def infer_shape(self, shapes: Shapes) -> None:
+        axis = axis_of(self.axis, len(shapes.data))
+        shapes.index = (shapes.data[axis],)
+        shapes.out = replaced(shapes.data, axis, UNKNOWN)
+
+    def forward(self, xp: Backend, data: Array, index: Array) -> Array:
+        return data.take(xp.flatnonzero(index), axis=self.axis)
+
+    def backward(self, xp: Backend, grad: Array, index: Array, shapes: list[Shape]) -> Array:
+        gradient = xp.zeros(shapes[0], grad.dtype)
+        gradient.swapaxes(0, self.axis)[xp.flatnonzero(index)] = grad.swapaxes(0, self.axis)
+        return gradient

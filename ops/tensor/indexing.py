@@ -40,6 +40,13 @@ def sum_rows_at(xp: Backend, rows: Array, places: Array, count: int) -> Array:
     return scatter_add(xp, (count, rows.shape[1]), places, rows)
 
 
+def require_exact_indices(dtype: np.dtype, length: int) -> None:
+    """Raise unless the option `dtype` can hold every index of an axis of this length."""
+    require(dtype.kind != "b", "dtype must be a type of numbers")
+    greatest = 2 ** (np.finfo(dtype).nmant + 1) if dtype.kind == "f" else np.iinfo(dtype).max
+    require(length - 1 <= greatest, f"dtype {dtype} cannot hold the indices of {length} elements")
+
+
 def _require_elements(size: int, indices: Shape) -> None:
     empty = known(size, *indices) and size == 0 and math.prod(indices) > 0
     require(not empty, "there is nothing to take from an axis of size 0")

@@ -13,6 +13,7 @@ from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.options import Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import axis_of, replaced
+from mxparams.ops.tensor.indexing import require_exact_indices
 
 
 def _infer_search(shapes: Shapes, axis: int | None, keepdims: bool) -> None:
@@ -113,12 +114,6 @@ def _least(xp: Backend, keys: Array, count: int) -> Array:
     return np.take_along_axis(places, _rising_order(xp, np.take_along_axis(keys, places, -1)), -1)
 
 
-def _require_exact_indices(dtype: np.dtype, length: int) -> None:
-    require(dtype.kind != "b", "dtype must be a type of numbers")
-    greatest = 2 ** (np.finfo(dtype).nmant + 1) if dtype.kind == "f" else np.iinfo(dtype).max
-    require(length - 1 <= greatest, f"dtype {dtype} cannot hold the indices of {length} elements")
-
-
 @operator("sort")
 class Sort(Ranking):
     """The values in order along an axis."""
@@ -140,7 +135,7 @@ class ArgSort(Ranking):
 
     def infer_shape(self, shapes: Shapes) -> None:
         super().infer_shape(shapes)
-        _require_exact_indices(self.dtype, shapes.out[self.axis or 0])
+        require_exact_indices(self.dtype, shapes.out[self.axis or 0])
 
     def infer_dtype(self, dtypes: Dtypes) -> None:
         dtypes.out = self.dtype
@@ -178,7 +173,7 @@ class TopK(Ranking):
         shapes.outs = shapes.data if self.ret_typ == "mask" else chosen
         require(self.k <= shape[axis], f"k is {self.k}, but there are only {shape[axis]} elements")
         if self.ret_typ in ("indices", "both"):
-            _require_exact_indices(self.dtype, shape[axis])
+            require_exact_indices(self.dtype, shape[axis])
 
     def infer_dtype(self, dtypes: Dtypes) -> None:
         if self.ret_typ in ("indices", "both"):

@@ -48,6 +48,10 @@ def sigmoid(xp: Backend, x: Array) -> Array:
     return xp.reciprocal(result, out=result)
 
 
+def _sign(xp: Backend, x: Array) -> Array:
+    return (x > 0).astype(x.dtype) - (x < 0)
+
+
 def _round_away(xp: Backend, x: Array) -> Array:
     whole = xp.trunc(x)
     return whole + xp.sign(x) * (xp.abs(x - whole) >= 0.5)
@@ -120,7 +124,7 @@ unary("gammaln _sparse_gammaln", "The logarithm of the gamma function's absolute
       lambda xp, x: scipy(xp, "special").gammaln(x),
       lambda xp, grad, data: grad * scipy(xp, "special").digamma(data), higher_order=None)
 
-unary("sign _sparse_sign", "1, 0 or -1, by the sign.", lambda xp, x: (x > 0).astype(x.dtype) - (x < 0))
+unary("sign _sparse_sign", "1, 0 or -1, by the sign.", _sign)
 unary("logical_not", "1 where the value is 0, and 0 elsewhere.", lambda xp, x: x == 0)
 rounding("ceil _sparse_ceil", "The nearest whole number at or above.", lambda xp, x: xp.ceil(x))
 rounding("floor _sparse_floor", "The nearest whole number at or below.", lambda xp, x: xp.floor(x))
@@ -128,4 +132,10 @@ rounding("trunc _sparse_trunc", "The whole part.", lambda xp, x: xp.trunc(x))
 rounding("fix _sparse_fix", "The nearest whole number towards 0.", lambda xp, x: xp.trunc(x))
 rounding("round _sparse_round", "The nearest whole number; halves go away from 0.", _round_away)
 rounding("rint _sparse_rint", "The nearest whole number; halves go down.", _round_down)
+
+# Straight-through estimators: gradients pass as if these were the identity.
+exact("_contrib_round_ste _sparse__contrib_round_ste", "`round`, with a gradient of 1.",
+      lambda xp, data: _round_away(xp, data) if data.dtype.kind == "f" else data, lambda grad: grad)
+exact("_contrib_sign_ste _sparse__contrib_sign_ste", "`sign`, with a gradient of 1.",
+      lambda xp, data: _sign(xp, data), lambda grad: grad)
 # fmt: on
