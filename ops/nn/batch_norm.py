@@ -56,6 +56,8 @@ class BatchNormalization(Operator):
         memo: Any,
     ) -> Any:
         shape, axes = self._layout(data)
+        if training and self.fix_gamma and getattr(gamma.flags, "writeable", True):
+            gamma[...] = 1  # as MXNet does, so that weight decay leaves no other value in checkpoints
         memo.from_batch = training and not self.use_global_stats
         if memo.from_batch:
             centered, memo.mean, memo.variance = moments(xp, data, axes)

@@ -35,7 +35,6 @@ class Dropout(Operator):
 
     hidden_outputs = 1
     accepts = FLOATS
-    widens_half = True
 
     def infer_shape(self, shapes: Shapes) -> None:
         shapes.same()

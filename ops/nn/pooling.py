@@ -40,7 +40,8 @@ class Pool(Operator):
     @cached_property
     def slides(self) -> tuple[Slide, ...]:
         """How the window moves along each axis, unless the pooling is global."""
-        return slides_of(self.kernel, self.stride, (), self.pad)
+        ndim = len(self.kernel)  # MXNet overlooks further strides and pads
+        return slides_of(self.kernel, self.stride[:ndim], (), self.pad[:ndim])
 
     def infer_shape(self, shapes: Shapes) -> None:
         data = shapes.of_rank("data", *((3, 4, 5) if self.global_pool else (len(self.kernel) + 2,)))

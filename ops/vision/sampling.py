@@ -118,7 +118,7 @@ class BilinearSampler(Operator):
 
 @operator("GridGenerator")
 class GridGenerator(Operator):
-    """Makes grids for `BilinearSampler`: from affine matrices (batch, 6), or from a flow in pixels ("warp")."""
+    """Makes grids for `BilinearSampler`: from affine matrices (batch, 6), or from a flow in pixels."""
 
     transform_type: Literal["affine", "warp"]
     target_shape: Shape = (0, 0)
