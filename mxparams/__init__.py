@@ -5,9 +5,52 @@ Every name is imported on first use. That keeps start-up short, and lets a scrip
 """
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mxparams.version import MXNET_VERSION
+
+if TYPE_CHECKING:  # for editors; the tables below do the same when the program runs
+    from mxparams import (
+        autograd,
+        callback,
+        context,
+        gluon,
+        io,
+        javaapi,
+        lr_scheduler,
+        metric,
+        model,
+        operator,
+        optimizer,
+        random,
+        recordio,
+        rnn,
+    )
+    from mxparams import initializer as init
+    from mxparams import kvstore as kv
+    from mxparams import module as mod
+    from mxparams import ndarray as nd
+    from mxparams import symbol as sym
+    from mxparams import visualization as viz
+    from mxparams.attribute import AttrScope
+    from mxparams.context import Context, cpu, cpu_pinned, current_context, gpu, num_gpus
+    from mxparams.initializer import (
+        Bilinear,
+        Constant,
+        Initializer,
+        Load,
+        Mixed,
+        Normal,
+        One,
+        Uniform,
+        Xavier,
+        Zero,
+    )
+    from mxparams.javaapi import IdentityAttachKLSparseRegParam, MakeLossParam, execute
+    from mxparams.ops.errors import MXNetError
+    from mxparams.optimizer import GpuRmsprop, RmspropParams
+    from mxparams.porting.alias import install
+    from mxparams.training import StateEntry, Trigger
 
 # Libraries compare `mxnet.__version__`, and `mxnet` is this same module. Ours is `version.VERSION`.
 __version__ = MXNET_VERSION

@@ -61,7 +61,7 @@ def use_np_array(func: Any) -> Any:
         raise Unsupported(f"{func.__name__} uses the mxnet.numpy interface, which is not supported")
 
     if inspect.isclass(func):
-        func.__init__ = refuse
+        func.__init__ = refuse  # type: ignore[method-assign]
         return func
     refuse.__name__ = func.__name__
     return refuse

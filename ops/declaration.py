@@ -4,7 +4,7 @@ import inspect
 import typing
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
@@ -92,6 +92,7 @@ class Operator:
     backward: Callable[..., Any]
 
     _configured: ClassVar[dict[Any, Any]]
+    _schema: ClassVar[Schema]
 
     def __init_subclass__(cls) -> None:
         cls._configured = {}
@@ -150,7 +151,9 @@ class Operator:
     @classmethod
     def schema(cls) -> Schema:
         """The options, inputs and needs of this class."""
-        return _read(cls)
+        if "_schema" not in vars(cls):
+            cls._schema = _read(cls)
+        return cls._schema
 
     @classmethod
     def configure(cls, options: Mapping[str, Any]) -> Self:
@@ -234,7 +237,6 @@ def numbered(count: int) -> tuple[str, ...]:
     return ("output",) if count == 1 else tuple(f"output{index}" for index in range(count))
 
 
-@cache
 def _read(cls: type[Operator]) -> Schema:
     options: dict[str, Option] = {}
     for base in reversed(cls.__mro__[: cls.__mro__.index(Operator)]):

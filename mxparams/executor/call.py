@@ -44,6 +44,14 @@ class Call:
         self.keeps_input = [name in needs or "inputs" in needs for name in op.input_names]
         self.keeps_outputs = "out" in needs or "outs" in needs
 
+    def retuned(self, op: Operator) -> "Call":
+        """This call for an operator that shares ours' `calls`: one with another learning rate, say."""
+        twin = object.__new__(Call)
+        kernel = op if self.kernel is self.op else type(self.kernel)(**op.settings())
+        vars(twin).update(vars(self), op=op, kernel=kernel)
+        twin._forward = twin._bind_forward()
+        return twin
+
     def forward(self, arrays: list[Array], targets: Sequence[Array], share: bool) -> tuple[list[Array], Any]:
         """The outputs, and the memo for `backward`. Unless `share`, they have memory of their own."""
         memo = None

@@ -32,7 +32,7 @@ def apply(
     mode = mode or current.mode
     key: list[Any] = [mode]
     arrays = []
-    targets = ()
+    targets: Sequence[Any] = ()
     try:
         try:
             for value in inputs:
@@ -48,6 +48,8 @@ def apply(
             if len(op.calls) > _MOST_CALLS:
                 op.calls.clear()
             call = op.calls[signature] = Call(op, [value._spec for value in inputs], like, mode)
+        elif call.op is not op:
+            call = call.retuned(op)
         if mode.recording and out:  # the gradient must see the inputs as they were
             arrays = [a.copy() if any(a is target for target in targets) else a for a in arrays]
         results, memo = call.device.run(call.forward, arrays, targets, share or bool(out))

@@ -41,6 +41,7 @@ class GraphData(NamedTuple):
     nodes: list[NodeData]
     heads: list[Entry]
     version: int = CURRENT_VERSION
+    np_shape: bool = False  # whether its shapes write an unknown size as -1, and not as 0
 
 
 def loads(source: str | bytes) -> GraphData:
@@ -53,7 +54,8 @@ def loads(source: str | bytes) -> GraphData:
         document = json.loads(text, strict=False)  # MXNet writes control characters raw
     except ValueError as error:
         raise InvalidValue(f"truncated or damaged JSON: {error}") from None
-    return _graph(document, _version(document))
+    graph = _graph(document, _version(document))
+    return graph._replace(np_shape=_field(document, "attrs", dict, {}).get("is_np_shape") == ["int", 1])
 
 
 def _decode(data: bytes) -> str:
@@ -153,7 +155,8 @@ def _sorted(graph: GraphData) -> GraphData:
 
 def dumps(graph: GraphData) -> str:
     """The text that MXNet 1.9.1 writes for this graph, space for space."""
-    version = f'"attrs": {{"mxnet_version": ["int", {graph.version}]}}'
+    np_shape = '"is_np_shape": ["int", 1], ' * graph.np_shape
+    version = f'"attrs": {{{np_shape}"mxnet_version": ["int", {graph.version}]}}'
     return _enclosed("{}", [*_graph_fields(graph), version])
 
 

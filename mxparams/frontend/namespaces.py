@@ -10,7 +10,7 @@ Maker = Callable[[type[Operator], str, str], Callable[..., Any]]
 
 
 def operators_in(
-    namespace: dict[str, Any], make: Maker, prefix: str = "", written: object = None
+    namespace: dict[str, Any], make: Maker, prefix: str = "", *written: object
 ) -> tuple[Callable[[str], Any], Callable[[], list[str]]]:
     """The `__getattr__` and `__dir__` of a module that holds the operators named `prefix + name`.
 
@@ -18,7 +18,8 @@ def operators_in(
     The public methods of `written` become functions of the module too, and win over an operator.
     """
     module = namespace["__name__"]
-    namespace.update({name: getattr(written, name) for name in dir(written) if not name.startswith("_")})
+    for source in written:
+        namespace.update({name: getattr(source, name) for name in dir(source) if not name.startswith("_")})
 
     def table() -> dict[str, type[Operator]]:
         names = registry.all_names()

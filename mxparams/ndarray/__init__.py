@@ -1,9 +1,15 @@
 """`mx.nd`: arrays, and every operator as a function that runs at once."""
 
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from mxparams.ndarray.op import *  # noqa: F403
+
 from mxparams.executor.devices import synchronize as waitall
 from mxparams.frontend.functions import Functions as _Functions
 from mxparams.frontend.namespaces import operators_in as _operators_in
 from mxparams.ndarray import _internal, contrib, linalg, op, operators, random
+from mxparams.ndarray.cached_op import CachedOp
 from mxparams.ndarray.creation import (
     arange,
     array,
@@ -24,4 +30,4 @@ from mxparams.ndarray.saving import load, load_frombuffer, save
 
 to_dlpack_for_read = to_dlpack_for_write = NDArray.to_dlpack_for_read
 
-__getattr__, __dir__ = _operators_in(globals(), operators.array_function, written=_Functions(operators.call))
+__getattr__, __dir__ = _operators_in(globals(), operators.array_function, "", _Functions(operators.call))

@@ -1,6 +1,14 @@
 """MXNet's contributed operators, on NDArrays."""
 
+from mxparams.frontend.contrib import Contributed as _Contributed
 from mxparams.frontend.namespaces import operators_in as _operators_in
 from mxparams.ndarray import operators as _operators
+from mxparams.ndarray.updates import Updates as _Updates
 
-__getattr__, __dir__ = _operators_in(globals(), _operators.array_function, "_contrib_")
+__getattr__, __dir__ = _operators_in(
+    globals(),
+    _operators.array_function,
+    "_contrib_",
+    _Contributed(_operators.call),
+    _Updates(_operators.call),
+)

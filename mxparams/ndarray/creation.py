@@ -1,6 +1,7 @@
 """Making NDArrays: from Python and NumPy values, from nothing, and from other arrays."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from numbers import Integral
 from typing import Any
 
@@ -114,9 +115,12 @@ def from_numpy(ndarray: Any, zero_copy: bool = True) -> NDArray:
     """An NDArray on a NumPy or CuPy array's memory. As in MXNet, a NumPy array then turns read-only."""
     if not zero_copy:
         return array(ndarray, device_holding(ndarray).context, ndarray.dtype)
-    result = shared(ndarray if is_cupy(ndarray) else ndarray.view())
-    if not is_cupy(ndarray):
-        ndarray.flags.writeable = False
+    if is_cupy(ndarray) or not ndarray.flags.c_contiguous:  # `shared` refuses the latter
+        return shared(ndarray)
+    with suppress(ValueError):  # memory that nobody can write to, such as that of bytes, is copied
+        ndarray.flags.writeable = True
+    result = shared(ndarray.view() if ndarray.flags.writeable else ndarray.copy())
+    ndarray.flags.writeable = False
     return result
 
 

@@ -242,7 +242,7 @@ class NDArray(Value, Operand):
     def broadcast_to(self, shape: Shape) -> "NDArray":
         """A copy stretched to a shape, which may have more axes in front."""
         added = len(shape) - self.ndim
-        return call("broadcast_to", self.reshape((1,) * added + (-2,)) if added > 0 else self, shape)
+        return call("broadcast_to", self.reshape((1,) * added + self.shape) if added > 0 else self, shape)
 
     def broadcast_like(self, other: "NDArray") -> "NDArray":
         """A copy stretched to the shape of another array."""
@@ -296,7 +296,8 @@ class NDArray(Value, Operand):
     @property
     def grad(self) -> Any:
         """The gradient array of a variable, and None for any other array."""
-        return getattr(self._origin and self._origin[0], "grad", None)
+        leaf = self._origin and self._origin[0]
+        return leaf.grad if isinstance(leaf, Leaf) and leaf.request != "null" else None
 
     @property
     def _fresh_grad(self) -> bool:

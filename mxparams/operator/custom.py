@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache, cached_property
+from functools import cached_property
 from types import SimpleNamespace
 from typing import Any, Self
 
@@ -80,7 +80,7 @@ class Custom(Operator):
         return tuple(self._prop.list_outputs())
 
     @cached_property
-    def needs_head_gradient(self) -> bool:  # type: ignore[override]
+    def needs_head_gradient(self) -> bool:
         heads, count = (
             list(range(len(self.output_names))),
             len(self.output_names) + len(self._arguments_taken),
@@ -173,7 +173,7 @@ class Custom(Operator):
     def _learn(self, inputs: Slots[Any], outputs: Slots[Any], rule: str, found: Any, read: Any) -> None:
         """Take in what a user's rule returned: lists for the inputs, the outputs and maybe the states."""
         counts = [len(self._arguments_taken), len(outputs), len(self.aux)]
-        parts = [*found, []][:3] if isinstance(found, tuple | list) else []
+        parts: list[Any] = [*found, []][:3] if isinstance(found, tuple | list) else []
         require(
             [len(part) if isinstance(part, tuple | list | np.ndarray) else None for part in parts] == counts,
             f"{self.op_type}: {rule} must return lists of {counts} items, for the inputs, the outputs and "
@@ -189,17 +189,19 @@ class Custom(Operator):
         try:
             yield
         except Exception as error:
-            both = error if isinstance(error, MXNetError) else _also_mxnet_error(type(error))(error)
+            both = error if isinstance(error, MXNetError) else _also_mxnet_error(error)
             both.args = (f"{self.op_type}: {error}",)
             raise both.with_traceback(error.__traceback__) from error.__cause__
 
 
-@cache
-def _also_mxnet_error(kind: type[Exception]) -> Callable[[Exception], Exception]:
+def _also_mxnet_error(error: Exception) -> Exception:
+    """A copy of an exception, of a class that is both its own and `MXNetError`."""
+    kind = type(error)
+
     def take_over(self: Exception, error: Exception) -> None:
         vars(self).update(vars(error))
 
     members = {"__init__": take_over, "__str__": Exception.__str__, "__module__": kind.__module__}
     members["__reduce__"] = lambda self: (MXNetError, self.args)  # this class has no name to pickle
     bases = (MXNetError,) if issubclass(MXNetError, kind) else (kind, MXNetError)
-    return type(kind.__name__, bases, members)
+    return type(kind.__name__, bases, members)(error)

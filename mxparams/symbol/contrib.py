@@ -1,6 +1,9 @@
 """MXNet's contributed operators, on Symbols."""
 
+from mxparams.frontend.contrib import Contributed as _Contributed
 from mxparams.frontend.namespaces import operators_in as _operators_in
 from mxparams.symbol import operators as _operators
 
-__getattr__, __dir__ = _operators_in(globals(), _operators.symbol_function, "_contrib_")
+__getattr__, __dir__ = _operators_in(
+    globals(), _operators.symbol_function, "_contrib_", _Contributed(_operators.call)
+)

@@ -1,9 +1,11 @@
 """Symbols to and from MXNet's JSON. Graphs of older versions are upgraded as they load."""
 
+import re
 import warnings
 from collections import Counter
 
 from mxparams.executor.graph import Entry, Node
+from mxparams.executor.modes import current
 from mxparams.executor.walk import post_order
 from mxparams.formats import symbol_json
 from mxparams.formats.atomic import save_bytes
@@ -58,7 +60,8 @@ def to_json(symbol: Symbol, remove_amp_cast: bool = True) -> str:
             inputs.append((places[source], index, updates[source]))
         outputs = node.output_count + node.op.hidden_outputs
         written.append(NodeData(node.op.name, node.name, node.attrs, inputs, num_outputs=outputs))
-    return symbol_json.dumps(GraphData(written, [(places[node], index, 0) for node, index in symbol.handle]))
+    heads = [(places[node], index, 0) for node, index in symbol.handle]
+    return symbol_json.dumps(GraphData(written, heads, np_shape=current.mode.np_shape))
 
 
 def _before_amp_casts(node: Node, index: int) -> Entry:
@@ -75,6 +78,8 @@ def _symbol(graph: GraphData) -> Symbol:
         )
     nodes: list[Node] = []
     for data in graph.nodes:
+        if current.mode.np_shape and not graph.np_shape and "__shape__" in data.attrs:
+            data.attrs["__shape__"] = re.sub(r"\b0\b", "-1", data.attrs["__shape__"])  # it meant unknown
         try:
             nodes.append(_node(data, _entries(data.inputs, nodes), graph.version))
         except MXNetError as error:

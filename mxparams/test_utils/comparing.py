@@ -159,7 +159,7 @@ def same_symbol_structure(sym1: Symbol, sym2: Symbol) -> bool:
 
 
 def _by_dtype(*for_floats: float) -> dict[np.dtype, float]:
-    exact = (*ALL, np.dtype("uint32"), np.dtype("uint64"))
+    exact: tuple[np.dtype, ...] = (*ALL, np.dtype("uint32"), np.dtype("uint64"))
     return dict.fromkeys(exact, 0.0) | dict(zip(FLOATS, for_floats))
 
 

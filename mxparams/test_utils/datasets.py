@@ -62,7 +62,7 @@ def get_mnist_iterator(
     """Iterators over MNIST's training and test sets."""
     get_mnist_ubyte(path)
     files = [os.path.join(path, name) for name in _MNIST_FILES.values()]
-    options = {"batch_size": batch_size, "num_parts": num_parts, "part_index": part_index}
+    options: dict[str, Any] = {"batch_size": batch_size, "num_parts": num_parts, "part_index": part_index}
     train, test = (
         MNISTIter(image=images, label=labels, flat=len(input_shape) != 3, **options)
         for images, labels in (files[:2], files[2:])

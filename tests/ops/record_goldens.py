@@ -28,7 +28,8 @@ def results(name, cases):
         if case.settings.expect is None:
             try:
                 found[label] = {"result": result(name, case), "fingerprint": running.fingerprint(case)}
-                found[label]["names"] = running.names_of(running.symbol_of(mx, name, case))
+                if table.rows()[name].has_symbol and found[label]["result"]["outputs"]:
+                    found[label]["names"] = running.names_of(running.symbol_of(mx, name, case))
             except Exception as error:
                 raise SystemExit(f"MXNet fails on {name}, {label}: {case}\n{error}") from None
     return found

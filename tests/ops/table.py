@@ -101,6 +101,7 @@ class Row:
     edges: list = field(default_factory=list)
     refusals: list = field(default_factory=list)
     documented_signature: bool = True  # False where MXNet's own list of its arguments is wrong
+    has_symbol: bool = True  # False where MXNet cannot put it in a graph
 
 
 _rows = defaultdict(Row)

@@ -23,6 +23,10 @@ def configured(name, case):
     return declaration.configure(count | case.options)
 
 
+def has_outputs(name):
+    return all(configured(name, case).output_names for case in table.recorded_cases(name).values())
+
+
 def test_every_operator_has_cases():
     with_samples = {name for name, row in table.rows().items() if row.samplers}
     assert {declaration.name for declaration in registry.declarations()} == with_samples == set(table.rows())
@@ -68,11 +72,11 @@ def test_values_and_gradients_are_mxnets(name, ctx):
         running.assert_same(running.run_eagerly(mx, name, case, ctx), expected, case, label)
 
 
-@each_operator
+@pytest.mark.parametrize("name", [name for name in table.rows() if has_outputs(name)])
 def test_symbol_agrees_after_a_trip_through_json(name, ctx):
     for label, case in table.recorded_cases(name).items():
         symbol = running.symbol_of(mx, name, case)
-        if case.settings.expect is None:
+        if case.settings.expect is None and table.rows()[name].has_symbol:
             assert running.names_of(symbol) == recorded(name)["cases"][label]["names"], label
         eager = running.run_eagerly(mx, name, case, ctx)
         with mx.np_shape(case.settings.np_shape):

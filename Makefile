@@ -1,0 +1,53 @@
+# Each target sets up what it needs: .venv for the project, and .venv-mxnet for real MXNet 1.9.1.
+
+PYTHON ?= python3
+# MXNet's last wheel needs NumPy 1.23, which has no build for a later Python.
+OLD_PYTHON ?= python3.11
+MXNET_PYTHON ?= $(CURDIR)/.venv-mxnet/bin/python
+BIN := .venv/bin
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -q -n auto
+ORACLE := $(if $(filter file,$(origin MXNET_PYTHON)),.venv-mxnet/ready)
+
+.PHONY: demo test lint test-oracle test-gpu goldens stubs bench
+
+demo: .venv/ready
+	mkdir -p demo-output
+	cd demo-output && ../$(BIN)/mxparams run ../compat_docs/examples/legacy_autoencoder.py
+	cd demo-output && ../$(BIN)/python ../compat_docs/examples/fluent_autoencoder.py
+
+test: .venv/ready
+	$(PYTEST) $(ARGS)
+
+lint: .venv/ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy -p mxparams
+
+# Every check that needs MXNet itself.
+test-oracle: .venv/ready $(ORACLE)
+	MXNET_PYTHON=$(MXNET_PYTHON) $(PYTEST) tests/oracle/test_*.py $(ARGS)
+
+# Uses PYTHON as it is, which must have CuPy and the `test` extra. It downloads nothing.
+test-gpu:
+	$(PYTHON) -m pytest -q --need-gpu $(ARGS)
+
+goldens: $(ORACLE)
+	set -e; for script in $$(find tests -name 'record_*.py' | sort); do \
+	    $(MXNET_PYTHON) -m $$(echo $${script%.py} | tr / .); done
+
+# The type stubs and the operator table, from the declarations.
+stubs: .venv/ready
+	$(BIN)/python -m tests.generated
+
+bench: .venv/ready $(ORACLE)
+	$(BIN)/python -m tests.benchmarks.compare --mxnet $(MXNET_PYTHON) $(ARGS)
+
+.venv/ready: setup.cfg
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -e '.[test,lint]'
+	touch $@
+
+.venv-mxnet/ready:
+	$(OLD_PYTHON) -m venv .venv-mxnet
+	.venv-mxnet/bin/pip install -q mxnet==1.9.1 numpy==1.23.5 scipy scikit-learn matplotlib 'opencv-python-headless<4.10'
+	touch $@

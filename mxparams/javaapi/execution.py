@@ -1,0 +1,88 @@
+"""Running an operator from Java's arguments, whichever kind of arrays they hold."""
+
+from importlib import import_module
+from typing import Any
+
+from mxparams.executor.dispatch import apply
+from mxparams.executor.values import Value
+from mxparams.javaapi.operands import Wrapper, native
+from mxparams.javaapi.param import Param
+from mxparams.javaapi.signatures import JavaSignature
+from mxparams.ndarray.operators import fresh_states
+from mxparams.ops.declaration import Operator
+from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, located
+
+
+def execute(param: Param, name: str | None = None) -> list[Any]:
+    """Run a Param's operator, and return the list of its outputs.
+
+    Java arrays give Java arrays, Symbols give Symbols (of a node called `name`), and all others give
+    `mx.nd` arrays. With `setOut` the outputs are the arrays given there.
+    """
+    if not isinstance(param, Param):
+        raise InvalidType(f"execute takes a Param, such as MakeLossParam(x), not a {type(param).__name__}")
+    return run(param.signature, param, name)
+
+
+def run(signature: JavaSignature, fields: Any, name: str | None = None) -> list[Any]:
+    """The outputs for the arguments that `fields` has as attributes. It keeps states that start afresh."""
+    options = {key: value for key in signature.options if (value := getattr(fields, key)) is not None}
+    given = {key: value for field, key in signature.arrays if (value := getattr(fields, field)) is not None}
+    if signature.variadic:
+        given = {f"array {index}": value for index, value in enumerate(_listed(*given.values()))}
+        if signature.declaration.count_option:
+            options.setdefault(signature.declaration.count_option, len(given))
+
+    inputs = []
+    wrapper: Any = None
+    for key, value in given.items():
+        if not isinstance(value, Value):
+            wrapper = type(value) if isinstance(value, Wrapper) else wrapper
+            value = _native(signature, key, value)
+            if not isinstance(value, Value):
+                return _compose(signature, given, options, fields.out, name)
+        inputs.append(value)
+
+    op = signature.declaration.configure(options)
+    if not signature.variadic and tuple(given) != op.input_names[: len(given)]:
+        raise _wrong_inputs(op, given)
+    if signature.states:
+        for key, state in zip(op.input_names[len(inputs) :], fresh_states(op, inputs)):
+            setattr(fields, key, wrapper(state) if wrapper else state)
+            inputs.append(state)
+    if fields.out is not None:
+        apply(op, inputs, [_native(signature, "out", value) for value in _listed(fields.out)])
+        return _listed(fields.out)
+    outputs = apply(op, inputs)
+    return list(map(wrapper, outputs)) if wrapper else outputs
+
+
+def _compose(
+    signature: JavaSignature, given: dict[str, Any], options: Any, out: Any, name: str | None
+) -> Any:
+    if out is not None:
+        raise InvalidValue(f"{signature.function}: a Symbol has no values to write to out")
+    in_order, by_name = (given.values(), {}) if signature.variadic else ((), given)
+    call = import_module("mxparams.symbol.operators").call
+    return list(call(signature.function, *in_order, **by_name, **options, name=name))
+
+
+def _wrong_inputs(op: Operator, given: dict[str, Any]) -> MXNetError:
+    unused = [key for key in given if key not in op.input_names]
+    problem = (
+        f"{unused[0]} is not used"
+        if unused
+        else f"{next(k for k in op.input_names if k not in given)} is missing"
+    )
+    return InvalidValue(f"{op.name}: the input {problem}; with these options it takes {list(op.input_names)}")
+
+
+def _native(signature: JavaSignature, key: str, value: Any) -> Any:
+    try:
+        return native(key, value, written=key == "out" or key in signature.declaration.aux)
+    except MXNetError as error:
+        raise located(error, signature.function) from None
+
+
+def _listed(arrays: Any = ()) -> list[Any]:
+    return list(arrays) if isinstance(arrays, list | tuple) else [arrays]

@@ -1,0 +1,84 @@
+import threading
+import weakref
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import mxparams as mx
+from mxparams import autograd
+
+
+def variable(values, ctx=None):
+    array = mx.nd.array(values, ctx)
+    array.attach_grad()
+    return array
+
+
+def test_third_derivative(ctx):
+    x = variable([1, 2], ctx)
+    with autograd.record():
+        y = x**4
+        for _ in range(2):
+            [y] = autograd.grad(y, x, create_graph=True)
+    y.backward()
+    assert_allclose(x.grad.asnumpy(), [24, 48])
+
+
+def test_a_missing_second_derivative_is_an_error_and_not_zero():
+    x = variable([[1, 2]])
+    with autograd.record():
+        [slope] = autograd.grad(mx.nd.gammaln(x), x, create_graph=True)
+    with pytest.raises(mx.MXNetError, match="gammaln has only a first derivative"):
+        slope.backward()
+
+
+def test_a_recording_keeps_only_the_arrays_that_gradients_need():
+    x = variable(np.ones(4))
+    with autograd.record():
+        shifted = x + 1
+        squared = (shifted + 1).square()
+        result = squared.exp()
+    unneeded, needed = weakref.ref(shifted._data), weakref.ref(result._data)
+    del shifted
+    assert unneeded() is None
+    with autograd.record():
+        total = result.sum()
+    del result
+    assert needed() is not None
+    total.backward()
+    assert needed() is None
+
+
+def test_a_long_chain_needs_no_recursion():
+    y = x = variable([1])
+    with autograd.record():
+        for _ in range(20_000):
+            y = y + x
+    y.backward()
+    assert x.grad.asscalar() == 20_001
+
+
+def test_each_thread_has_its_own_mode():
+    seen = []
+    with autograd.record():
+        thread = threading.Thread(target=lambda: seen.append(autograd.is_recording()))
+        thread.start()
+        thread.join()
+    assert seen == [False]
+
+
+def test_writing_a_recorded_value_into_a_constant_passes_the_gradient():
+    x, buffer = variable([1, 2]), mx.nd.zeros((2, 2))
+    with autograd.record():
+        buffer[1] = x * 3
+    buffer.backward(mx.nd.array([[1, 1], [10, 20]]))
+    assert_allclose(x.grad.asnumpy(), [30, 60])
+
+
+def test_a_recording_becomes_a_symbol():
+    x = variable([0, 1])
+    with autograd.record():
+        y = (x * 2).exp()
+    symbol = autograd.get_symbol(y)
+    assert_allclose(symbol.bind(mx.cpu(), [x]).forward()[0].asnumpy(), np.exp([0, 2]), 1e-6)

@@ -1,0 +1,105 @@
+"""Workloads that are compared with each other: what MXNet lacks, and how cost grows with size."""
+
+import atexit
+import shutil
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+import mxparams as mx
+from tests.benchmarks.measure import WORKLOADS, workload
+from tests.benchmarks.workloads import digest, uniform
+
+
+def scratch(name):
+    folder = tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, folder)
+    return Path(folder, name)
+
+
+def in_two_sizes(small, factor=10):
+    """Register `build(rng, size)` as NAME_small and NAME_large."""
+
+    def register(build):
+        WORKLOADS[f"{build.__name__}_small"] = lambda rng: build(rng, small)
+        WORKLOADS[f"{build.__name__}_large"] = lambda rng: build(rng, small * factor)
+
+    return register
+
+
+def thousand_times(call):
+    def step():
+        for _ in range(1000):
+            call()
+
+    return step, lambda: digest(call())
+
+
+@workload
+def nd_call(rng):
+    x = uniform(rng, (8, 8))
+    return thousand_times(lambda: mx.nd.MakeLoss(x, grad_scale=2.0, normalization="batch"))
+
+
+@workload
+def fluent_chain(rng):
+    x = uniform(rng, (8, 8))
+    return thousand_times(
+        lambda: mx.execute(mx.MakeLossParam(x).setGrad_scale(2.0).setNormalization("batch"))[0]
+    )
+
+
+@workload
+def gpu_rmsprop_10m(rng):
+    """The array and the options of `rmsprop_10m`."""
+    weight, grad = uniform(rng, (10000, 1000), -0.01, 0.01), uniform(rng, (10000, 1000))
+    optimizer = mx.GpuRmsprop(mx.RmspropParams(learning_rate=1e-3, weight_decay=1e-4, centered=True))
+    return lambda: optimizer.step(weight, grad), lambda: digest(weight)
+
+
+@in_two_sizes(2_000)
+def graph(rng, nodes):
+    """Build a chain of nodes, send it through JSON, bind it, and run it forward and backward."""
+
+    def step():
+        x = data = mx.sym.var("data")
+        for _ in range(nodes // 2):
+            x = mx.sym.tanh(x + data)
+        executor = mx.sym.load_json(mx.sym.MakeLoss(x).tojson()).simple_bind(mx.cpu(), data=(4, 4))
+        executor.forward(is_train=True)
+        executor.backward()
+
+    return step, float
+
+
+@in_two_sizes(20_000)
+def csv(rng, rows):
+    path = scratch("rows.csv")
+    np.savetxt(path, rng.rand(rows, 20), "%.5f", ",")
+    return lambda: sum(1 for _ in mx.io.CSVIter(data_csv=path, data_shape=(20,), batch_size=100)), float
+
+
+@in_two_sizes(10)
+def checkpoint(rng, count):
+    """Load arrays of 4 MB each."""
+    path = scratch("weights.params")
+    mx.nd.save(path, {f"w{index}": mx.nd.ones((1024, 1024)) for index in range(count)})
+    return lambda: mx.nd.load(path), float
+
+
+@in_two_sizes(100_000, factor=100)
+def sparse_embedding(rng, rows):
+    """A training step that touches 1,024 rows of 16 values."""
+    vectors = mx.sym.Embedding(mx.sym.var("data"), input_dim=rows, output_dim=16, sparse_grad=True)
+    module = mx.mod.Module(mx.sym.MakeLoss(mx.sym.square(vectors - 1)), label_names=None)
+    module.bind([("data", (1024,))])
+    module.init_params()
+    module.init_optimizer(optimizer="adam")
+    batch = mx.io.DataBatch([mx.nd.array(rng.randint(0, rows, 1024))])
+
+    def step():
+        module.forward_backward(batch)
+        module.update()
+
+    return step, float

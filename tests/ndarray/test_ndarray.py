@@ -1,0 +1,117 @@
+"""What the recorded scenarios leave out: exchange with other libraries, and where we go beyond MXNet."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+import mxparams as mx
+
+
+def random_key(rng, shape):
+    def item(size):
+        bound = [None, *range(-size, size + 1)]
+        kinds = [
+            int(rng.integers(-size, size)),
+            slice(rng.choice(bound), rng.choice(bound), rng.choice([None, 1, 2, -1])),
+            rng.integers(-size, size, 2),
+            slice(None),
+        ]
+        return kinds[rng.integers(len(kinds))]
+
+    return tuple(item(size) for size in shape[: rng.integers(1, len(shape) + 1)])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_indexing_and_its_gradient_follow_numpy(seed, ctx):
+    rng = np.random.default_rng(seed)
+    for _ in range(40):
+        shape = tuple(rng.integers(2, 5, rng.integers(1, 4)))
+        values, key = rng.integers(0, 99, shape).astype("float32"), random_key(rng, shape)
+        with mx.np_shape(True):
+            x = mx.nd.array(values, ctx)
+            x.attach_grad()
+            with mx.autograd.record():
+                part = x[key]
+            assert_array_equal(part.asnumpy(), values[key], strict=True)
+            part.backward()
+            counts = np.zeros(shape)
+            np.add.at(counts, key, 1)
+            assert_array_equal(x.grad.asnumpy(), counts)
+            x[key] = values[key] = -1
+            assert_array_equal(x.asnumpy(), values)
+
+
+def test_numpy_shares_memory_both_ways():
+    x = mx.nd.zeros(3)
+    view = np.from_dlpack(x)
+    x += 1
+    assert_array_equal(view, [1, 1, 1])
+    raw = np.zeros(3, "int32")
+    mx.nd.from_dlpack(raw)[1] = 5
+    assert_array_equal(raw, [0, 5, 0])
+    mx.nd.from_dlpack(x.to_dlpack_for_write())[0] = 7
+    assert x[0].asscalar() == 7
+
+
+def test_from_numpy_takes_the_memory_over():
+    raw = np.zeros(2)
+    for value in (1, 2):  # the second time it is read-only already
+        mx.nd.from_numpy(raw)[:] = value
+        assert raw.tolist() == [value] * 2
+        assert not raw.flags.writeable
+    frozen = np.frombuffer(bytes(2), "uint8")
+    mx.nd.from_numpy(frozen)[:] = 1
+    assert frozen.tolist() == [0, 0]
+    with pytest.raises(ValueError, match="C-contiguous"):
+        mx.nd.from_numpy(np.zeros((2, 3)).T)
+
+
+def test_pytorch_shares_memory_both_ways():
+    torch = pytest.importorskip("torch")
+    tensor = torch.zeros(2)
+    x = mx.nd.from_dlpack(tensor)
+    x += 1
+    torch.from_dlpack(x).mul_(3)
+    assert tensor.tolist() == x.asnumpy().tolist() == [3, 3]
+
+
+def test_a_used_capsule_is_refused():
+    capsule = mx.nd.ones(2).to_dlpack_for_read()
+    mx.nd.from_dlpack(capsule)
+    with pytest.raises(mx.MXNetError, match="not used yet"):
+        mx.nd.from_dlpack(capsule)
+
+
+def test_python_and_numpy_can_convert_an_array():
+    x = mx.nd.array([[2.5]])
+    assert (float(x), int(x), np.asarray(x).tolist()) == (2.5, 2, [[2.5]])
+    assert_array_equal(mx.nd.arange(3)[np.array([True, False, True])].asnumpy(), [0, 2])
+
+
+def test_equal_looking_options_stay_apart():
+    x = mx.nd.ones(1)
+    assert [np.signbit((x * zero).asscalar()) for zero in (0.0, -0.0, 0)] == [False, True, False]
+
+
+def test_overflow_and_nan_give_no_warning(recwarn):
+    x = mx.nd.array([0, 1e38])
+    assert_array_equal((x * 100 / x).asnumpy(), [np.nan, np.inf])
+    assert not recwarn.list
+    assert np.geterr()["divide"] == "warn"
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: mx.nd.relu(np.ones(2)), "relu: data must be an NDArray, but it is a numpy.ndarray"),
+        (lambda: mx.nd.array([[1], [2, 3]]), "cannot make an array of float32 from this list"),
+        (lambda: mx.nd.zeros(2, dtype="complex64"), "dtype 'complex64' is not supported; use one of float16"),
+        (lambda: mx.nd.zeros(2, ctx="cuda"), "ctx must be a context"),
+        (lambda: mx.nd.zeros((2**30, 2**30)), "out of memory"),
+        (lambda: mx.nd.sum(mx.nd.ones(2), axes=0), "sum: there is no option 'axes'; the options are axis, "),
+        (lambda: mx.nd.exp(mx.nd.ones(2), out=mx.nd.ones(3)), r"exp: the output has shape \(3,\)"),
+    ],
+)
+def test_bad_input_is_named(call, message):
+    with pytest.raises(mx.MXNetError, match=message):
+        call()

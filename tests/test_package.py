@@ -1,0 +1,89 @@
+"""The shape of the package: what is shipped, what imports what, and what importing costs."""
+
+import ast
+import configparser
+
+import pytest
+
+import mxparams as mx
+from tests.processes import ROOT, run_python
+
+# A part imports only from its own layer and those below. Parts that are not named belong with the top one.
+LAYERS = [
+    "ops version absent",
+    "executor formats context",
+    "frontend ndarray symbol autograd operator random name attribute base util registry",
+    "optimizer initializer lr_scheduler io recordio",
+]
+SOURCES = [path for top in ("mxparams", "ops") for path in (ROOT / top).rglob("*.py")]
+
+
+def module_of(path):
+    parts = path.relative_to(ROOT).with_suffix("").parts
+    return parts[1:] if parts[0] == "mxparams" else parts
+
+
+def layer_of(part):
+    default = len(LAYERS) + (part in ("porting", "__main__", "__init__"))
+    return next((height for height, names in enumerate(LAYERS) if part in names.split()), default)
+
+
+def test_imports_point_down_the_layers():
+    upward = []
+    for path in SOURCES:
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.module.partition(".")[0] == "mxparams":
+                parts = node.module.split(".")[1:2] or [alias.name for alias in node.names]
+                upward += [(path, part) for part in parts if layer_of(part) > layer_of(module_of(path)[0])]
+    assert upward == []
+
+
+def test_every_package_is_shipped():
+    setup = configparser.ConfigParser()
+    setup.read(ROOT / "setup.cfg")
+    found = {".".join(("mxparams", *module_of(path)[:-1])) for path in SOURCES}
+    assert set(setup["options"]["packages"].split()) == found
+
+
+@pytest.mark.parametrize("name", dir(mx))
+def test_every_top_level_name_exists(name):
+    assert hasattr(mx, name)
+
+
+def test_a_plain_import_loads_and_changes_nothing_else():
+    run_python(
+        "-c",
+        """
+import os, sys
+before = list(sys.meta_path), list(sys.path), dict(os.environ)
+import mxparams
+assert not {"numpy", "mxnet"} & set(sys.modules)
+mxparams.nd.ones(2) + 1
+assert not {"scipy", "cupy", "attrs", "mxnet", "numpy.random", "mxparams.module"} & set(sys.modules)
+assert before == (sys.meta_path, sys.path, os.environ)
+assert "int" not in vars(sys.modules["numpy"])
+""",
+    )
+
+
+def test_absent_parts_import_and_say_so_when_used():
+    from mxparams import np, npx
+    from mxparams.contrib.quantization import quantize_model
+    from mxparams.numpy import random
+
+    class Layer(np.ndarray):
+        pass
+
+    assert not isinstance(mx.nd.ones(1), np.ndarray)
+    uses = {"numpy.random.rand": random.rand, "numpy.ndarray": Layer, "quantize_model": quantize_model}
+    for name, use in (uses | {"numpy.pi": lambda: np.pi * 2, "np_array": npx.set_np}).items():
+        with pytest.raises(mx.MXNetError, match=f"{name}.* not supported"):
+            use()
+
+
+def test_runtime_features():
+    features = mx.runtime.Features()
+    assert features.is_enabled("cuda") == (mx.num_gpus() > 0)
+    assert not features.is_enabled("MKLDNN")
+    with pytest.raises(RuntimeError, match="WARP"):
+        features.is_enabled("WARP")
