@@ -23,7 +23,7 @@ class OutputLayer(Operator):
 
     def label_shapes(self, data: Shape) -> list[Shape]:
         """The shapes that the label may have; the first is the one to assume."""
-        raise NotImplementedError
+        return [data[:-1] or (1,)]
 
     def infer_shape(self, shapes: Shapes) -> None:
         shapes.same("data", "out")
@@ -112,16 +112,16 @@ class RegressionOutput(OutputLayer):
 
     grad_scale: float = 1.0
 
-    def label_shapes(self, data: Shape) -> list[Shape]:
-        return [data[:1] if len(data) == 2 and data[1] == 1 else data, data]
-
     def infer_shape(self, shapes: Shapes) -> None:
         shapes.same("data", "out")
         data, label = shapes.data, shapes.peek("label")
-        if label is None or not known(*label):
-            super().infer_shape(shapes)
-        elif (label[:1], math.prod(label)) != (data[:1], math.prod(data)):
-            shapes.label = data
+        if label is None:
+            shapes.label = data[:1] if len(data) == 2 and data[1] == 1 else data
+        elif known(*label):  # then any arrangement of each sample's values will do
+            if (label[:1], math.prod(label)) != (data[:1], math.prod(data)):
+                shapes.label = data
+        else:
+            shapes.label = (data[0], *label[1:])
 
     def forward(self, xp: Backend, data: Array, label: Array) -> Array:
         return data
@@ -164,9 +164,6 @@ class SVMOutput(OutputLayer):
     margin: float = 1.0
     regularization_coefficient: float = 1.0
     use_linear: bool = False
-
-    def label_shapes(self, data: Shape) -> list[Shape]:
-        return [data[:-1] or (1,)]
 
     def forward(self, xp: Backend, data: Array, label: Array) -> Array:
         return data

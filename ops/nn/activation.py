@@ -28,7 +28,7 @@ class Activation(Operator):
 
     def forward(self, xp: Backend, data: Array, *, memo: Any) -> Array:
         if self.act_type == "relu":
-            return xp.maximum(data, 0)
+            return data.clip(0, math.inf)  # twice as fast as `maximum`
         if self.act_type == "sigmoid":
             return sigmoid(xp, data)
         if self.act_type == "tanh":

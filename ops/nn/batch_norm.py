@@ -60,15 +60,18 @@ class BatchNormalization(Operator):
             gamma[...] = 1  # as MXNet does, so that weight decay leaves no other value in checkpoints
         memo.from_batch = training and not self.use_global_stats
         if memo.from_batch:
-            centered, memo.mean, memo.variance = moments(xp, data, axes)
+            result, memo.mean, memo.variance = moments(xp, data, axes)
         else:
             memo.mean, memo.variance = moving_mean.reshape(shape), moving_var.reshape(shape)
-            centered = data - memo.mean
         memo.inverse_std = 1 / xp.sqrt(memo.variance + self.eps)
         memo.scale = memo.inverse_std if self.fix_gamma else memo.inverse_std * gamma.reshape(shape)
-        centered *= memo.scale
-        centered += beta.reshape(shape)
-        return (centered, memo.mean.copy(), self._spread(memo).copy()) if self.output_mean_var else centered
+        if memo.from_batch:
+            result *= memo.scale
+            result += beta.reshape(shape)
+        else:
+            result = data * memo.scale
+            result += beta.reshape(shape) - memo.mean * memo.scale
+        return (result, memo.mean.copy(), self._spread(memo).copy()) if self.output_mean_var else result
 
     def backward(
         self,

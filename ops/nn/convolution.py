@@ -11,6 +11,7 @@ from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOATS
 from mxparams.ops.errors import require
 from mxparams.ops.facts import Shapes
+from mxparams.ops.nn.moments import summed
 from mxparams.ops.nn.windows import Block, Slide, Windows, channel_axis, moved, per_axis, slides_of
 from mxparams.ops.options import NonNegative, Positive, Shape
 from mxparams.ops.registry import operator
@@ -129,6 +130,13 @@ class Filtering(Operator):
             array += bias.reshape(replaced((1,) * array.ndim, 0, -1))
         return array.transpose([self._order.index(axis) for axis in range(array.ndim)])
 
+    def _compact(self, xp: Backend, array: Array) -> Array:
+        """An arranged array in the memory order that the products want, so that they share one copy."""
+        return xp.ascontiguousarray(array)
+
+    def _by_bias(self, xp: Backend, grad: Array) -> Array:
+        return None if self.no_bias else summed(xp, tuple(range(1, grad.ndim)), grad)
+
     def _windows(self, shape: Shape, slides: Slides) -> Windows:
         return Windows(shape, (*slides, Slide()) if self.batch_last else (Slide(), *slides))
 
@@ -169,14 +177,14 @@ class Convolution(Filtering):
     def backward(
         self, xp: Backend, grad: Array, data: Array, weight: Array, wanted: list[bool]
     ) -> tuple[Array, ...]:
-        image, features = self._arranged(data), xp.ascontiguousarray(self._arranged(grad))
+        image, features = self._arranged(data), self._compact(xp, self._arranged(grad))
         windows = self._windows(image.shape, self.slides)
         by_data = by_weight = None
         if wanted[0]:
             by_data = self._restored(self.spread(xp, windows, features, self._filters(xp, weight)))
         if wanted[1]:
             by_weight = self._as_weight(xp, self.correlate(xp, windows, image, features), weight.shape)
-        return by_data, by_weight, None if self.no_bias else self._grouped(features).sum(axis=2)
+        return by_data, by_weight, self._by_bias(xp, features)
 
 
 @operator("Convolution_v1")
@@ -235,7 +243,7 @@ class Deconvolution(Filtering):
             by_data = self._restored(self.convolve(xp, windows, image, self._filters(xp, weight)))
         if wanted[1]:
             by_weight = self._as_weight(xp, self.correlate(xp, windows, image, features), weight.shape)
-        return by_data, by_weight, None if self.no_bias else image.sum(axis=tuple(range(1, image.ndim)))
+        return by_data, by_weight, self._by_bias(xp, image)
 
     def _sizes(self, counts: list[int]) -> Shape:
         if any(self.target_shape):
