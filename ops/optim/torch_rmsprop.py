@@ -1,0 +1,70 @@
+"""The rule of `GpuRmsprop`, which is PyTorch's RMSprop. It is no operator of MXNet's, so not registered."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from mxparams.ops.declaration import Array, Backend
+from mxparams.ops.optim.adaptive import variance
+from mxparams.ops.optim.update import OFF, Update, scaled
+
+
+class TorchRmsprop(Update):
+    """RMSprop with `epsilon` outside the root. `mean` is there if centered, and `buffer` with momentum."""
+
+    lr: float
+    alpha: float
+    epsilon: float
+    wd: float = 0.0
+    momentum: float = 0.0
+    centered: bool = False
+    rescale_grad: float = 1.0
+    clip_gradient: float = OFF
+
+    varying: ClassVar[tuple[str, ...]] = ("lr", "wd", "rescale_grad")
+    aux = ("square", "mean", "buffer")
+
+    def unused_inputs(self) -> tuple[str, ...]:
+        return ("mean",) * (not self.centered) + ("buffer",) * (not self.momentum)
+
+    def forward(  # type: ignore[override]
+        self,
+        xp: Backend,
+        weight: Array,
+        grad: Array,
+        square: Array,
+        mean: Array = None,
+        buffer: Array = None,
+        *,
+        out: Array,
+    ) -> Array:
+        states = [state for state in (square, mean, buffer) if state is not None]
+        if xp is np or out is not weight:
+            return super().forward(xp, weight, grad, *states, out=out)
+        from mxparams.ops.kernels.cuda.rmsprop import fused_step
+
+        fused_step(self, weight, grad, states)
+        return out
+
+    def rule(self, xp: Backend, weight: Array, grad: Array, square: Array, *more: Array) -> None:
+        step = grad
+        if self.wd or self.rescale_grad != 1 or self.clip_gradient >= 0:
+            step = scaled(xp, grad, self.rescale_grad, self.clip_gradient)
+            if self.wd:
+                step += weight * self.wd
+        spare = step * (1 - self.alpha)
+        if self.centered:
+            mean = more[0]
+            mean *= self.alpha
+            mean += spare
+        spare *= step
+        square *= self.alpha
+        square += spare
+        xp.sqrt(variance(xp, square, mean, spare) if self.centered else square, out=spare)
+        spare += self.epsilon
+        step = xp.divide(step, spare, out=spare)
+        if self.momentum:
+            step = more[-1]
+            step *= self.momentum
+            step += spare
+        weight -= xp.multiply(step, self.lr, out=spare)
