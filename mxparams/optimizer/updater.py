@@ -1,0 +1,86 @@
+"""`Updater`: an optimizer together with the state of each weight."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from mxparams.context import Context
+from mxparams.ndarray import NDArray
+from mxparams.ops.errors import InvalidType, require
+from mxparams.optimizer import saving
+from mxparams.optimizer.base import Index
+
+
+class Updater:
+    """Called as `updater(index, grad, weight)`, or with three lists, it updates the weights in place."""
+
+    def __init__(self, optimizer: Any) -> None:
+        self.optimizer = optimizer
+        self.states: dict[Index, Any] = {}
+        self.states_synced: dict[Index, bool] = {}  # False until a loaded state is on its weight's device
+        self.aggregate_updates = optimizer.aggregate_num > 0
+
+    def __call__(self, index: Index, grad: Any, weight: Any) -> None:
+        indices, grads, weights = (
+            (index, grad, weight) if isinstance(index, list | tuple) else ([index], [grad], [weight])
+        )
+        if not len(indices) == len(grads) == len(weights):
+            raise InvalidType(
+                f"{len(indices)} indices, {len(grads)} gradients and {len(weights)} weights do not pair up"
+            )
+        members = [self._member(*each) for each in zip(indices, weights, grads)]
+        if members:
+            self.optimizer._set_current_context(weights[0].context.device_id)
+        if self.aggregate_updates:
+            self._update_in_groups(members)
+        else:
+            for member in members:
+                self.optimizer.update_multi_precision(*member)
+
+    def _member(self, index: Index, weight: NDArray, grad: NDArray) -> tuple[Any, ...]:
+        if not isinstance(weight, NDArray):
+            raise InvalidType(f"the weight {index!r} must be an NDArray, not a {type(weight).__name__}")
+        if isinstance(index, bytes):
+            index = index.decode()
+        if index not in self.states:
+            self.states[index] = self.optimizer.create_state_multi_precision(index, weight)
+        elif not self.states_synced.get(index):
+            self.states[index] = self.sync_state_context(self.states[index], weight.context)
+        self.states_synced[index] = True
+        return index, weight, grad, self.states[index]
+
+    def _update_in_groups(self, members: Sequence[tuple[Any, ...]]) -> None:
+        by_dtype = defaultdict(list)
+        for member in members:
+            by_dtype[member[1].dtype].append(member)
+        size = max(self.optimizer.aggregate_num, 1)
+        for alike in by_dtype.values():
+            for start in range(0, len(alike), size):
+                self.optimizer.update_multi_precision(*zip(*alike[start : start + size]))
+
+    def sync_state_context(self, state: Any, context: Context) -> Any:
+        """The state with all its arrays on a device."""
+        if isinstance(state, list | tuple):
+            moved = [self.sync_state_context(part, context) for part in state]
+            return moved if isinstance(state, list) else tuple(moved)
+        return state.as_in_context(context) if isinstance(state, NDArray) else state
+
+    def get_states(self, dump_optimizer: bool = False) -> bytes:
+        """The states, and the optimizer if asked, as the bytes of a `.states` file that MXNet reads too."""
+        return saving.dumps((self.states, self.optimizer) if dump_optimizer else self.states)
+
+    def set_states(self, states: bytes) -> None:
+        """Take over what `get_states` gave, here or in MXNet. No code that the bytes name is run."""
+        found = saving.loads(states, self.optimizer)
+        table, optimizer = found if isinstance(found, tuple) and len(found) == 2 else (found, self.optimizer)
+        require(
+            isinstance(table, dict) and hasattr(optimizer, "update_multi_precision"),
+            f"these are no optimizer states: they hold a {type(found).__name__}",
+        )
+        self.states, self.optimizer, self.states_synced = table, optimizer, dict.fromkeys(table, False)
+        self.aggregate_updates = optimizer.aggregate_num > 0
+
+
+def get_updater(optimizer: Any) -> Updater:
+    """A function `(index, grad, weight)` that runs the optimizer and keeps its states."""
+    return Updater(optimizer)
