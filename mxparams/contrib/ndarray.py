@@ -1,0 +1,6 @@
+"""Another name for `mx.nd.contrib`, which replaces this module as it is imported."""
+
+import sys
+from importlib import import_module
+
+sys.modules[__name__] = import_module("mxparams.ndarray.contrib")

@@ -1,0 +1,6 @@
+"""Stochastic variance-reduced gradient descent (Johnson and Zhang, 2013)."""
+
+from mxparams.contrib.svrg_optimization import svrg_module
+from mxparams.contrib.svrg_optimization.svrg_module import SVRGModule
+
+__all__ = ["SVRGModule", "svrg_module"]

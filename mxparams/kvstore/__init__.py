@@ -1,0 +1,6 @@
+"""Stores that sum gradients from several devices and hand out weights: `mx.kv`."""
+
+from mxparams.kvstore.base import KVStoreBase
+from mxparams.kvstore.kvstore import KVStore, create
+
+__all__ = ["KVStore", "KVStoreBase", "create"]
