@@ -63,6 +63,8 @@ class SetValue(Operator):
 
     src: float
 
+    default_shape = (1,)
+
     def forward(self, xp: Backend, *, out_shape: Shape, out_dtype: np.dtype) -> Array:
         return xp.full(out_shape, np.float64(self.src).astype(out_dtype))
 

@@ -78,7 +78,7 @@ class Diagonal(Operator):
 
 
 class Triangle(Diagonal):
-    """The triangle beyond that diagonal, row by row. For the main one, `lower` says on which side."""
+    """The triangle beyond that diagonal. For the main one, `lower` says on which side."""
 
     lower: bool = True
 
@@ -91,9 +91,9 @@ class Triangle(Diagonal):
         return side
 
     def places(self, xp: Backend, size: int) -> Places:
+        rows, columns = map(xp.asarray, np.tril_indices(size, -abs(self.offset)))
         below = self.offset < 0 or (self.offset == 0 and self.lower)
-        rows, columns = (np.tril_indices if below else np.triu_indices)(size, self.offset)
-        return xp.asarray(rows), xp.asarray(columns)
+        return (rows, columns) if below else (columns, rows)
 
 
 class Extracting(Diagonal):
@@ -140,7 +140,10 @@ class MakeDiag(Making):
 
 @operator("_linalg_extracttrian", "linalg_extracttrian")
 class ExtractTrian(Extracting, Triangle):
-    """A triangle of each square matrix, row by row: the upper if `offset` is positive or `lower` is off."""
+    """A triangle of each square matrix: the lower one, row by row, or the upper one, column by column.
+
+    The sign of `offset` picks the side, and if that is 0, `lower` does.
+    """
 
 
 @operator("_linalg_maketrian", "linalg_maketrian")

@@ -20,14 +20,15 @@ _SPARSE_PRODUCT_PAYS = 4096  # elements, from which a product with a sparse matr
 def positions(xp: Backend, indices: Array, size: int, mode: str, name: str = "indices") -> Array:
     """Indices of any dtype as positions on an axis: "clip" or "wrap" them to it, or else "raise".
 
-    A GPU would have to wait in order to raise, so there they wrap.
+    "raise" lets negative indices count from the end, and "strict" does not. A GPU would have to wait in
+    order to raise, so there they wrap.
     """
     whole = indices.astype(np.int64, copy=False)
     if mode == "clip":
         return xp.minimum(xp.maximum(whole, 0), size - 1)
-    if mode == "raise" and xp is np and whole.size:
+    if mode != "wrap" and xp is np and whole.size:
         for extreme in (whole.min(), whole.max()):
-            if not -size <= extreme < size:
+            if not (0 if mode == "strict" else -size) <= extreme < size:
                 raise OutOfRange(f"{name} has {extreme}, which is outside an axis of size {size}")
     return whole % size
 
@@ -68,7 +69,8 @@ class Take(Operator):
         shapes.out = replaced(shapes.a, axis, *shapes.indices)
 
     def forward(self, xp: Backend, a: Array, indices: Array) -> Array:
-        return a.take(positions(xp, indices, a.shape[self.axis], self.mode), axis=self.axis)
+        mode = "strict" if self.mode == "raise" else self.mode
+        return a.take(positions(xp, indices, a.shape[self.axis], mode), axis=self.axis)
 
     def backward(self, xp: Backend, grad: Array, indices: Array, shapes: list[Shape]) -> Array:
         shape = shapes[0]

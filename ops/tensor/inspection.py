@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from mxparams.ops.declaration import Array, Backend, Operator, numbered
-from mxparams.ops.dtypes import FLOAT32, INT32, INT64
+from mxparams.ops.dtypes import FLOAT32, INT64
 from mxparams.ops.errors import require
 from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.options import Positive
@@ -91,11 +91,11 @@ class AllClose(Summary):
     atol: float = 1e-8
     equal_nan: bool = True
 
-    gives = INT32
+    gives = np.dtype("uint8")
     widens_half = True
 
     def infer_shape(self, shapes: Shapes) -> None:
-        shapes.out = (1,)
+        shapes.out = ()
         shapes.same("a", "b")
 
     def infer_dtype(self, dtypes: Dtypes) -> None:

@@ -172,6 +172,9 @@ class Det(SquareToNumber):
 
     hidden_outputs = 2
 
+    def list_outputs(self) -> tuple[str, ...]:
+        return ("output0",)
+
     def forward(self, xp: Backend, A: Array) -> Array:
         return xp.linalg.det(A)
 

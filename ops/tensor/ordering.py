@@ -120,6 +120,9 @@ class Sort(Ranking):
 
     hidden_outputs = 1
 
+    def list_outputs(self) -> tuple[str, ...]:
+        return ("output0",)
+
     def forward(self, xp: Backend, data: Array) -> Array:
         return self.lines(self.keys(xp.sort(self.keys(self.lines(data)), axis=-1)))
 
@@ -165,7 +168,7 @@ class TopK(Ranking):
         return self.ret_typ in ("value", "both")
 
     def list_outputs(self) -> tuple[str, ...]:
-        return numbered(2 if self.ret_typ == "both" else 1)
+        return {"both": numbered(2), "value": ("output0",)}.get(self.ret_typ, ("output",))
 
     def infer_shape(self, shapes: Shapes) -> None:
         shape, axis = self.line_shape(shapes.data)

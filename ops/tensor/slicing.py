@@ -128,7 +128,7 @@ class SliceAxis(Operator):
             )
             require(
                 0 <= begin < end <= size,
-                f"begin {self.begin} and end {self.end} must enclose a part of the axis, whose size is {size}",
+                f"begin {self.begin} and end {self.end} must enclose a part of the axis of size {size}",
             )
         shapes.out = sliced(shapes.data, self._key(len(shapes.data)))
         shapes.data = replaced(shapes.out, axis, UNKNOWN)

@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from mxparams.ops.backend import scipy
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.registry import declare
@@ -48,6 +50,11 @@ def sigmoid(xp: Backend, x: Array) -> Array:
     return xp.reciprocal(result, out=result)
 
 
+def _relu_gradient(xp: Backend, grad: Array, out: Array) -> Array:
+    # `sign` passes NaN on, as MXNet does, but on the host it costs more than looking for one.
+    return grad * (out > 0 if xp is np and not np.isnan(out.max(initial=0)) else xp.sign(out))
+
+
 def _sign(xp: Backend, x: Array) -> Array:
     return (x > 0).astype(x.dtype) - (x < 0)
 
@@ -72,7 +79,7 @@ exact("negative _sparse_negative", "The value with its sign changed.",
 exact("square _sparse_square", "The square.",
       lambda xp, data: data * data, lambda grad, data: grad * 2 * data)
 exact("relu _sparse_relu", "The value where it is positive, and 0 elsewhere.",
-      lambda xp, data: xp.maximum(data, 0), lambda grad, out: grad * (out > 0))
+      lambda xp, data: xp.maximum(data, 0), _relu_gradient)
 
 unary("sigmoid _sparse_sigmoid", "`1 / (1 + exp(-x))`.", sigmoid, lambda grad, out: grad * out * (1 - out))
 unary("softsign", "`x / (1 + |x|)`.", lambda xp, x: x / (1 + xp.abs(x)),
