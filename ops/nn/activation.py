@@ -28,13 +28,13 @@ class Activation(Operator):
 
     def forward(self, xp: Backend, data: Array, *, memo: Any) -> Array:
         if self.act_type == "relu":
-            return data.clip(0, math.inf)  # twice as fast as `maximum`
+            return _positive(data)
         if self.act_type == "sigmoid":
             return sigmoid(xp, data)
         if self.act_type == "tanh":
             return xp.tanh(data)
         if self.act_type == "softrelu":
-            return xp.maximum(data, 0) + xp.log1p(xp.exp(-xp.abs(data)))
+            return _positive(data) + xp.log1p(xp.exp(-xp.abs(data)))
         memo.divisor = 1 + xp.abs(data)
         return data / memo.divisor
 
@@ -89,13 +89,14 @@ class LeakyReLU(Operator):
         self, xp: Backend, data: Array, gamma: Array = None, *, training: bool, rng: Generator, memo: Any
     ) -> Any:
         if self.act_type == "gelu":
-            memo.below = scipy(xp, "special").ndtr(data)
+            memo.below = self.normal_cdf(xp, data)
             return data * memo.below
         if self.act_type in ("elu", "selu"):
             scale, alpha = self._curve()
-            result = xp.expm1(xp.minimum(data, 0))
+            result = xp.exp(_negative(data))
+            result -= 1
             result *= alpha
-            result += xp.maximum(data, 0)
+            result += _positive(data)
             return result if scale == 1 else result * scale
         if self.act_type == "prelu":
             memo.slope = gamma.reshape(_aligned(gamma.shape, data.shape))
@@ -105,11 +106,11 @@ class LeakyReLU(Operator):
         else:
             memo.slope = self.slope
         if self.act_type == "leaky" and 0 < self.slope <= 1:
-            result = data * self.slope
+            result = xp.asarray(data * self.slope)
             return xp.maximum(result, data, out=result)
-        result = xp.minimum(data, 0)
+        result = _negative(data)
         result *= memo.slope
-        result += xp.maximum(data, 0)
+        result += _positive(data)
         return (result, memo.slope.copy()) if self.act_type == "rrelu" else result
 
     def backward(self, xp: Backend, grad: Array, data: Array, memo: Any) -> Any:
@@ -117,17 +118,29 @@ class LeakyReLU(Operator):
             return grad * (memo.below + data * xp.exp(-0.5 * data * data) / math.sqrt(2 * math.pi))
         if self.act_type in ("elu", "selu"):
             scale, alpha = self._curve()
-            grad, slope = grad * scale, alpha * xp.exp(xp.minimum(data, 0))
+            grad, slope = grad * scale, alpha * xp.exp(_negative(data))
         else:
             slope = memo.slope
         positive = (data > 0).astype(data.dtype)  # arithmetic on a mask is much faster than `where`
         by_data = grad * (positive + (1 - positive) * slope)
         if self.act_type != "prelu":
             return by_data
-        return by_data, fitted(xp, grad * xp.minimum(data, 0), slope.shape)
+        return by_data, fitted(xp, grad * _negative(data), slope.shape)
+
+    def normal_cdf(self, xp: Backend, data: Array) -> Array:
+        """The probability that a standard normal value lies below each element."""
+        return scipy(xp, "special").ndtr(data)
 
     def _curve(self) -> tuple[float, float]:
         return (SELU_SCALE, SELU_ALPHA) if self.act_type == "selu" else (1, self.slope)
+
+
+def _positive(data: Array) -> Array:
+    return data.clip(0, math.inf)  # twice as fast as `maximum`
+
+
+def _negative(data: Array) -> Array:
+    return data.clip(-math.inf, 0)
 
 
 def _aligned(gamma: Shape, data: Shape) -> Shape:

@@ -14,10 +14,10 @@ from mxparams.ops.shapes import axis_of
 
 
 def dropout_mask(rng: Generator, shape: Shape, dtype: np.dtype, p: float) -> Array:
-    """Factors that are 0 with probability `p`, and whose mean is 1."""
+    """Factors that are 0 with probability `p`, and whose mean is 1. As in MXNet, `p` of 1 gives NaN."""
     keep = np.float32(1) - np.float32(p)
     mask = (rng.uniform(shape, dtype) <= keep).astype(dtype)
-    mask *= 1 / keep if keep else 0
+    mask *= 1 / keep
     return mask
 
 

@@ -35,7 +35,9 @@ class Embedding(Operator):
         return weight.take(self.rows(xp, data), axis=0)
 
     def backward(self, xp: Backend, grad: Array, data: Array) -> tuple[Array, ...]:
-        return None, scatter_add(xp, (self.input_dim, self.output_dim), self.rows(xp, data), grad)
+        # Flat indices are several times faster than indices of rows.
+        places = self.rows(xp, data).reshape(-1, 1) * self.output_dim + xp.arange(self.output_dim)
+        return None, scatter_add(xp, (self.input_dim * self.output_dim,), places.ravel(), grad.ravel())
 
     def rows(self, xp: Backend, data: Array) -> Array:
         """The row of the table that each index selects."""

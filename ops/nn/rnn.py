@@ -116,7 +116,7 @@ class RNN(Operator):
         memo.sweeps, memo.masks, lasts = [], {}, []
         for layer in range(self.num_layers):
             if layer and training and self.p:
-                memo.masks[layer] = dropout_mask(rng, data.shape, data.dtype, self.p)
+                memo.masks[layer] = dropout_mask(rng, data.shape, data.dtype, self.p) if self.p < 1 else 0
                 data = data * memo.masks[layer]
             outputs = []
             for index in self._sweeps_of(layer):

@@ -1,6 +1,6 @@
 """Softmax and its relatives."""
 
-from typing import Any, ClassVar, Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -58,8 +58,7 @@ class SoftmaxFamily(Operator):
 
     def infer_shape(self, shapes: Shapes) -> None:
         shapes.same("data", "out")
-        if shapes.data:
-            shapes.length = replaced(shapes.data, axis_of(self.axis, len(shapes.data)))
+        shapes.length = replaced(shapes.data, axis_of(self.axis, len(shapes.data)))
 
     def infer_dtype(self, dtypes: Dtypes) -> None:
         if self.dtype is None:
@@ -74,7 +73,7 @@ class SoftmaxFamily(Operator):
     def _scores(self, data: Array) -> Array:
         if self.dtype is not None:
             data = data.astype(np.promote_types(data.dtype, self.dtype), copy=False)
-        return self._scaled(data if data.ndim else data.reshape(1))
+        return self._scaled(data)
 
     def _scaled(self, array: Array) -> Array:
         divisor = self.sign * (self.temperature or 1)
@@ -141,7 +140,7 @@ class SoftmaxActivation(Operator):
             f"in mode {self.mode!r} data must have {least} or more axes, but has shape {shapes.data}",
         )
 
-    def forward(self, xp: Backend, data: Array) -> Any:
+    def forward(self, xp: Backend, data: Array) -> Array:
         return softmax(xp, data, self._axis())
 
     def backward(self, grad: Array, out: Array) -> Array:

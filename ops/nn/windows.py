@@ -30,7 +30,7 @@ class Slide(NamedTuple):
         """The number of windows on an axis of this size; `round_up` adds one that hangs over the end."""
         room = size + 2 * self.pad - self.span
         require(
-            not known(size) or room >= 0,
+            not known(size) or room >= 0 or self.span == 1,  # an empty axis has no windows
             f"kernel spans {self.span}, which exceeds the input's size {size} with pad {self.pad}",
         )
         return (room + (self.stride - 1) * round_up) // self.stride + 1

@@ -9,7 +9,7 @@ from mxparams.ops.backend import scatter_add
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOATS
 from mxparams.ops.errors import require
-from mxparams.ops.facts import Shapes
+from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.options import Fraction, Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN
@@ -41,6 +41,11 @@ class ROIPooling(Operator):
     def infer_shape(self, shapes: Shapes) -> None:
         shapes.rois = (UNKNOWN, 5)
         shapes.out = (shapes.rois[0], shapes.of_rank("data", 4)[1], *self.pooled_size)
+
+    def infer_dtype(self, dtypes: Dtypes) -> None:
+        super().infer_dtype(dtypes)
+        if dtypes.peek("rois") is None:
+            dtypes.rois = dtypes.data
 
     def forward(self, xp: Backend, data: Array, rois: Array) -> Array:
         pixels = _channels_last(data)

@@ -18,7 +18,7 @@ def _is_depthwise(op: Convolution, specs: Sequence[Any]) -> bool:
 
 @kernel("cpu", _is_depthwise)
 class DepthwiseConvolution(Convolution):
-    """Keeps the channels innermost in memory, so that `einsum` runs along them through a view of the windows."""
+    """Keeps the channels innermost in memory, where `einsum` runs along them in a view of the windows."""
 
     def convolve(self, xp: Backend, windows: Windows, image: Array, filters: Array) -> Array:
         return _filtered(windows, _padded(windows, image), filters)
