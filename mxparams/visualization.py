@@ -91,7 +91,7 @@ def print_summary(
             line = f"{line}{cell}"[:edge].ljust(edge)
         return line
 
-    layers, total, counted = [], 0, set()
+    layers, total, counted = [], 0, set[str]()
     shown = {0} | {index for index, node in enumerate(nodes) if node["op"] != "null"}
     for node in (nodes[index] for index in sorted(shown)):
         sources = [source for source, *_ in node["inputs"]]

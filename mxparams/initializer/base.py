@@ -74,7 +74,8 @@ class Initializer:
 
     def dumps(self) -> str:
         """The name and options as JSON, which `create` reads and symbol files hold."""
-        return json.dumps([type(self).__name__.lower(), _plain(self._kwargs)])
+        self._kwargs = _plain(self._kwargs)
+        return json.dumps([type(self).__name__.lower(), self._kwargs])
 
     def set_verbosity(
         self, verbose: bool = False, print_func: Callable[[NDArray], Any] | None = None

@@ -66,6 +66,9 @@ class TopKAccuracy(_Average):
         super().__init__(f"{name}_{int(top_k)}", output_names, label_names, top_k=top_k)
         self.top_k = top_k
 
+    def get_config(self) -> dict[str, Any]:
+        return super().get_config() | {"name": self.name.removesuffix(f"_{int(self.top_k)}")}
+
     def _sum_and_count(self, label: Any, pred: Any) -> tuple[Any, int]:
         scores, classes = self._scores_and_classes(label, pred)
         first = max(scores.shape[1] - self.top_k, 0)

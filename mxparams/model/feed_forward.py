@@ -17,7 +17,7 @@ from mxparams.module import BucketingModule, Module
 from mxparams.module.base_module import DEFAULT_INITIALIZER, BatchEndParam, call_each, without_padding
 from mxparams.module.checkpoint import Params, load_checkpoint, save_checkpoint
 from mxparams.module.checks import describe
-from mxparams.module.module import as_contexts
+from mxparams.module.graph_module import as_contexts
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidType, require
 from mxparams.symbol import Symbol
@@ -249,7 +249,7 @@ class FeedForward:
         require(y is not None or not training, "to train on an array X, give its labels as y")
         X, y = (np.array(x) if isinstance(x, list) else x for x in (X, np.zeros(len(X)) if y is None else y))
         require(y.shape in ((len(X),), (len(X), 1)), f"y has shape {y.shape}, but X has {len(X)} samples")
-        order = {"shuffle": True, "last_batch_handle": "roll_over"} if training else {}
+        order: dict[str, Any] = {"shuffle": True, "last_batch_handle": "roll_over"} if training else {}
         return NDArrayIter(X, y.reshape((len(X),)), min(len(X), self.numpy_batch_size), **order)
 
 

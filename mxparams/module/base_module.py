@@ -1,4 +1,4 @@
-"""The interface of every module, and the loops built on it: `fit`, `score` and `predict`."""
+"""The loops that every module gains: `fit`, `score` and `predict`."""
 
 import logging
 import time
@@ -12,15 +12,12 @@ import numpy as np
 from mxparams import metric
 from mxparams import ndarray as nd
 from mxparams.formats.files import FilePath
-from mxparams.initializer import Uniform
 from mxparams.io import DataBatch
 from mxparams.module.checkpoint import Params, read_params, write_params
 from mxparams.module.checks import BOUND, INITIALIZED, check_input_names, describe_inputs, needs
+from mxparams.module.interface import DEFAULT_INITIALIZER, DEFAULT_OPTIMIZER_PARAMS, ModuleInterface
 from mxparams.ndarray import NDArray
-from mxparams.ops.errors import InvalidValue, Unsupported
-
-DEFAULT_INITIALIZER = Uniform(0.01)
-DEFAULT_OPTIMIZER_PARAMS = (("learning_rate", 0.01),)
+from mxparams.ops.errors import InvalidValue
 
 
 class BatchEndParam(NamedTuple):
@@ -53,7 +50,7 @@ def without_padding(arrays: Iterable[NDArray], batch: Any) -> list[NDArray]:
     return [array[: array.shape[0] - pad] if pad else array for array in arrays]
 
 
-class BaseModule:
+class BaseModule(ModuleInterface):
     """A computation with parameters. It is set up by `bind`, `init_params` and `init_optimizer`, in turn.
 
     A subclass defines those, `forward`, `backward`, `update` and the other steps that it needs, and
@@ -317,100 +314,3 @@ class BaseModule:
         if skips := self.optimizer_initialized and not force_init:
             self.logger.warning("optimizer already initialized, ignoring...")
         return skips
-
-    # What a subclass defines
-
-    def _lacks(self, member: str) -> Unsupported:
-        return Unsupported(f"{type(self).__name__} does not define {member}")
-
-    @property
-    def data_names(self) -> list[str]:
-        """The names of the inputs."""
-        raise self._lacks("data_names")
-
-    @property
-    def output_names(self) -> list[str]:
-        """The names of the outputs."""
-        raise self._lacks("output_names")
-
-    @property
-    def data_shapes(self) -> Any:
-        """(name, shape) of each input."""
-        raise self._lacks("data_shapes")
-
-    @property
-    def label_shapes(self) -> Any:
-        """(name, shape) of each label, or None."""
-        raise self._lacks("label_shapes")
-
-    @property
-    def output_shapes(self) -> Any:
-        """(name, shape) of each output."""
-        raise self._lacks("output_shapes")
-
-    def bind(
-        self,
-        data_shapes: Any,
-        label_shapes: Any = None,
-        for_training: bool = True,
-        inputs_need_grad: bool = False,
-        force_rebind: bool = False,
-        shared_module: Any = None,
-        grad_req: Any = "write",
-    ) -> None:
-        """Allocate arrays for these shapes. With `shared_module`, use that module's parameters."""
-        raise self._lacks("bind")
-
-    def init_params(
-        self,
-        initializer: Any = DEFAULT_INITIALIZER,
-        arg_params: Params | None = None,
-        aux_params: Params | None = None,
-        allow_missing: bool = False,
-        force_init: bool = False,
-        allow_extra: bool = False,
-    ) -> None:
-        """Fill the parameters from the dicts, or by `initializer`: with `allow_missing`, those they lack."""
-        raise self._lacks("init_params")
-
-    def init_optimizer(
-        self,
-        kvstore: Any = "local",
-        optimizer: Any = "sgd",
-        optimizer_params: Any = DEFAULT_OPTIMIZER_PARAMS,
-        force_init: bool = False,
-    ) -> None:
-        """Choose the optimizer. One given by name divides gradients by the batch size."""
-        raise self._lacks("init_optimizer")
-
-    def get_params(self) -> tuple[Params, Params]:
-        """`arg_params` and `aux_params`, on the CPU."""
-        raise self._lacks("get_params")
-
-    def forward(self, data_batch: Any, is_train: bool | None = None) -> None:
-        """Compute the outputs. `is_train` defaults to `for_training`."""
-        raise self._lacks("forward")
-
-    def backward(self, out_grads: Any = None) -> None:
-        """Compute the gradients. Outputs that are not losses need `out_grads`."""
-        raise self._lacks("backward")
-
-    def update(self) -> None:
-        """Take one step of the optimizer."""
-        raise self._lacks("update")
-
-    def get_outputs(self, merge_multi_context: bool = True) -> list[Any]:
-        """The last outputs: each an array or, unmerged, a list with one for each device."""
-        raise self._lacks("get_outputs")
-
-    def get_input_grads(self, merge_multi_context: bool = True) -> list[Any]:
-        """The inputs' last gradients, arranged like `get_outputs`."""
-        raise self._lacks("get_input_grads")
-
-    def update_metric(self, eval_metric: Any, labels: Any, pre_sliced: bool = False) -> None:
-        """Show a metric the last outputs. `pre_sliced` labels come as a list for each device."""
-        raise self._lacks("update_metric")
-
-    def install_monitor(self, mon: Any) -> None:
-        """Let a `Monitor` watch the computation."""
-        raise self._lacks("install_monitor")

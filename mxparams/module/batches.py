@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mxparams import ndarray as nd
+from mxparams.io import DataDesc
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidValue
 
@@ -46,3 +47,20 @@ def copy_into(target: NDArray, source: Any, name: str) -> None:
         raise InvalidValue(f"{name!r} is bound with shape {target.shape}, but was given {source.shape}")
     if source is not target:
         source.copyto(target)
+
+
+def batch_shapes(descs: Sequence[Any], parts: Sequence[Sequence[Any]]) -> list[tuple[int, ...]]:
+    """The shapes of a whole batch, given as one list of arrays or as one for each device."""
+    shapes = [array.shape for array in parts[0][: len(descs)]]
+    for part in parts[1:]:
+        for index, (desc, array) in enumerate(zip(descs, part)):
+            axis = DataDesc.get_batch_axis(desc.layout)
+            shapes[index] = tuple(
+                n + (array.shape[i] if i == axis else 0) for i, n in enumerate(shapes[index])
+            )
+    return shapes
+
+
+def with_shapes(descs: Sequence[Any], shapes: Sequence[tuple[int, ...]]) -> list[Any]:
+    """The descriptions with other shapes."""
+    return [DataDesc(desc.name, shape, desc.dtype, desc.layout) for desc, shape in zip(descs, shapes)]

@@ -11,7 +11,8 @@ from mxparams.formats.files import FilePath, local_path
 from mxparams.module.base_module import DEFAULT_INITIALIZER, DEFAULT_OPTIMIZER_PARAMS, BaseModule
 from mxparams.module.checkpoint import Params, epoch_file, read_params, symbol_file
 from mxparams.module.checks import BOUND, INITIALIZED, OPTIMIZING, needs
-from mxparams.module.module import Module, Names
+from mxparams.module.graph_module import Names
+from mxparams.module.module import Module
 from mxparams.name import NameManager
 from mxparams.ops.errors import InvalidValue, Unsupported, require
 from mxparams.symbol import Symbol

@@ -83,7 +83,7 @@ class DataParallelExecutorGroup:
             grad_req=self.grad_req,
             type_dict={desc.name: desc.dtype for desc in typed + inputs.labels},
             group2ctx=self.group2ctxs[device],
-            shared_arg_names=self.param_names,
+            shared_arg_names=list(self.param_names),
             shared_exec=shared.execs[device] if shared else None,
             shared_buffer=self.shared_data_arrays[device],
             **inputs.shapes_on(device),
@@ -259,7 +259,7 @@ class _Inputs:
         self.batch_size = next(iter(sizes.values()), 1)
         self.slices = split_batch(self.batch_size, workload) if sizes else [slice(0, 1)] * len(workload)
 
-    def shapes_on(self, device: int) -> dict[str, tuple[int, ...]]:
+    def shapes_on(self, device: int) -> dict[str, Any]:
         size = self.slices[device].stop - self.slices[device].start
         return {desc.name: _resized(desc.shape, _batch_axis(desc), size) for desc in self.data + self.labels}
 

@@ -1,84 +1,34 @@
 """Module: one symbol, trained on one device or data-parallel on several."""
 
-import logging
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from mxparams import ndarray as nd
 from mxparams import optimizer as opt
-from mxparams.context import Context, cpu
 from mxparams.formats.atomic import save_bytes
 from mxparams.formats.files import FilePath
-from mxparams.initializer import InitDesc
-from mxparams.io import DataDesc
 from mxparams.kvstore.kvstore import load_states
 from mxparams.kvstore.updates import choose_kvstore, fill_kvstore, update_in_kvstore, update_on_devices
-from mxparams.module.base_module import DEFAULT_INITIALIZER, DEFAULT_OPTIMIZER_PARAMS, BaseModule
-from mxparams.module.batches import copy_into
-from mxparams.module.checkpoint import Params, epoch_file, load_checkpoint, log_saved, symbol_file
-from mxparams.module.checks import BOUND, INITIALIZED, OPTIMIZING, check_input_names, describe_inputs, needs
-from mxparams.module.executor_group import DataParallelExecutorGroup
+from mxparams.module.base_module import DEFAULT_OPTIMIZER_PARAMS
+from mxparams.module.checkpoint import epoch_file, load_checkpoint, log_saved, symbol_file
+from mxparams.module.checks import BOUND, INITIALIZED, OPTIMIZING, needs
+from mxparams.module.graph_module import GraphModule
 from mxparams.ops.errors import InvalidType, InvalidValue, require
-from mxparams.symbol import Symbol
-
-Names = Sequence[str] | None
 
 
-class Module(BaseModule):
+class Module(GraphModule):
     """A symbol with its parameters: every argument that is not data, a label or a state.
 
     With a list as `context`, each device takes a part of every batch, sized by `work_load_list`.
     `fixed_param_names` are not trained. `state_names` are inputs set by `set_states`.
     """
 
-    def __init__(
-        self,
-        symbol: Symbol,
-        data_names: Names = ("data",),
-        label_names: Names = ("softmax_label",),
-        logger: Any = logging,
-        context: Context | Sequence[Context] | None = None,
-        work_load_list: Sequence[float] | None = None,
-        fixed_param_names: Names = None,
-        state_names: Names = None,
-        group2ctxs: Any = None,
-        compression_params: Any = None,
-    ) -> None:
-        super().__init__(logger)
-        if not isinstance(symbol, Symbol):
-            raise InvalidType(f"Module: symbol must be a Symbol, not {type(symbol).__name__}")
-        self._symbol = symbol
-        self._context = as_contexts(context)
-        self._work_load_list = [1] * len(self._context) if work_load_list is None else work_load_list
-        require(
-            len(self._work_load_list) == len(self._context),
-            f"work_load_list has {len(self._work_load_list)} entries for {len(self._context)} contexts",
-        )
-        self._group2ctxs, self._compression_params = group2ctxs, compression_params
-
-        self._data_names = check_input_names(symbol, data_names, "data", True)
-        self._label_names = check_input_names(symbol, label_names, "label", False)
-        self._state_names = check_input_names(symbol, state_names, "state", True)
-        self._fixed_param_names = check_input_names(symbol, fixed_param_names, "fixed_param", True)
-        inputs = {*self._data_names, *self._label_names, *self._state_names}
-        self._param_names = [name for name in symbol.list_arguments() if name not in inputs]
-        self._aux_names, self._output_names = symbol.list_auxiliary_states(), symbol.list_outputs()
-
-        # The CPU's copy of the parameters. It is dirty while the devices have newer values.
-        self._arg_params: Any = None
-        self._aux_params: Any = None
-        self._params_dirty = False
-
-        self._optimizer: Any = None
-        self._kvstore: Any = None
-        self._updater: Any = None
-        self._update_on_kvstore = False
-        self._optimized_names = self._param_names  # in the order by which the optimizer numbers them
-        self._preload_opt_states: str | None = None
-        self._exec_group: Any = None
-        self._data_shapes: Any = None
-        self._label_shapes: Any = None
+    _optimizer: Any = None
+    _kvstore: Any = None
+    _updater: Any = None
+    _update_on_kvstore = False
+    _optimized_names: Sequence[str] = ()  # the parameters, in the order by which the optimizer numbers them
+    _preload_opt_states: str | None = None
 
     @staticmethod
     def load(prefix: FilePath, epoch: int, load_optimizer_states: bool = False, **kwargs: Any) -> "Module":
@@ -101,188 +51,17 @@ class Module(BaseModule):
             self.save_optimizer_states(epoch_file(prefix, epoch, "states"))
             log_saved("optimizer state", epoch_file(prefix, epoch, "states"))
 
-    # Names and shapes
-
-    @property
-    def data_names(self) -> list[str]:
-        return self._data_names
-
-    @property
-    def label_names(self) -> list[str]:
-        """The names of the labels."""
-        return self._label_names
-
-    @property
-    def output_names(self) -> list[str]:
-        return self._output_names
-
-    @property
-    @needs(BOUND)
-    def data_shapes(self) -> Any:
-        return self._data_shapes
-
-    @property
-    @needs(BOUND)
-    def label_shapes(self) -> Any:
-        return self._label_shapes
-
-    @property
-    @needs(BOUND)
-    def output_shapes(self) -> Any:
-        return self._exec_group.get_output_shapes()
-
-    def bind(
-        self,
-        data_shapes: Any,
-        label_shapes: Any = None,
-        for_training: bool = True,
-        inputs_need_grad: bool = False,
-        force_rebind: bool = False,
-        shared_module: Any = None,
-        grad_req: Any = "write",
-    ) -> None:
-        if self._skips_bind(force_rebind):
-            return
-        require(for_training or not inputs_need_grad, "bind: inputs_need_grad needs for_training=True")
-        if shared_module is not None:
-            ready = (
-                isinstance(shared_module, Module)
-                and shared_module.binded
-                and shared_module.params_initialized
-            )
-            require(
-                ready and len(shared_module._context) >= len(self._context),
-                "bind: shared_module must be a bound and initialized Module on at least as many contexts",
-            )
-        if self.binded and self._params_dirty:
-            self._sync_params_from_devices()
-        data, labels = describe_inputs(self.data_names, self.label_names, data_shapes, label_shapes)
-        group = DataParallelExecutorGroup(
-            self._symbol,
-            self._context,
-            self._work_load_list,
-            data,
-            labels,
-            self._param_names,
-            for_training,
-            inputs_need_grad,
-            shared_group=None if shared_module is None else shared_module._exec_group,
-            logger=self.logger,
-            fixed_param_names=self._fixed_param_names,
-            grad_req=grad_req,
-            state_names=self._state_names,
-            group2ctxs=self._group2ctxs,
-        )
-        if shared_module is not None:
-            self._start_from(shared_module._arg_params, shared_module._aux_params)
-            if shared_module.optimizer_initialized:
-                self.borrow_optimizer(shared_module)
-        elif self.params_initialized:
-            group.set_params(self._arg_params, self._aux_params)
-        else:
-            self._arg_params = _zeros_like(self._param_names, group.param_arrays)
-            self._aux_params = _zeros_like(self._aux_names, group.aux_arrays)
-        self._exec_group, self._total_exec_bytes = group, group._total_exec_bytes
-        self._data_shapes, self._label_shapes, self._first_label_shapes = data, labels, labels
-        self.for_training, self.inputs_need_grad, self._grad_req = for_training, inputs_need_grad, grad_req
-        self.binded = True
-
-    @needs(BOUND)
-    def reshape(self, data_shapes: Any, label_shapes: Any = None) -> None:
-        """Take batches of other shapes. `forward` calls this by itself when it has to."""
-        label_names = self.label_names if label_shapes else []
-        data, labels = describe_inputs(self.data_names, label_names, data_shapes, label_shapes)
-        self._exec_group.reshape(data, labels)
-        self._data_shapes, self._label_shapes = data, labels
-
-    def _reshape_for(self, batch: Any) -> None:
-        """Follow a change in the batches' shapes."""
-        parts = batch if isinstance(batch, list) else [batch]
-        first = parts[0]
-        if len(first.data) < len(self._data_shapes):
-            raise InvalidValue(f"forward: the batch has {len(first.data)} data arrays for {self._data_names}")
-        labelled = getattr(first, "label", None) is not None and len(first.label) > 0
-        labels_return = labelled and self._first_label_shapes and not self._label_shapes
-        shapes = _batch_shapes(self._data_shapes, [part.data for part in parts])
-        if shapes == [desc.shape for desc in self._data_shapes] and not labels_return:
-            return
-        data = getattr(batch, "provide_data", None) or _with_shapes(self._data_shapes, shapes)
-        labels = [
-            desc for desc in getattr(batch, "provide_label", None) or () if desc[0] in self._label_names
-        ]
-        if labelled and not labels and (known := self._label_shapes or self._first_label_shapes):
-            labels = _with_shapes(known, _batch_shapes(known, [part.label for part in parts]))
-        self.reshape(data, labels or None)
-
-    # Parameters
-
-    def _start_from(self, arg_params: Params, aux_params: Params) -> None:
-        self._arg_params, self._aux_params, self.params_initialized = arg_params, aux_params, True
-
-    def _keeps_params(self, force_init: bool) -> bool:
-        if keeps := self.params_initialized and not force_init:
-            warnings.warn("the parameters have values, and keep them unless force_init=True", stacklevel=4)
-        return keeps
-
-    @needs(INITIALIZED)
-    def get_params(self) -> tuple[Params, Params]:
-        if self._params_dirty:
-            self._sync_params_from_devices()
-        return self._arg_params, self._aux_params
+    def _share(self, other: Any) -> None:
+        super()._share(other)
+        if other.optimizer_initialized:
+            self.borrow_optimizer(other)
 
     def _sync_params_from_devices(self) -> None:
-        self._exec_group.get_params(self._arg_params, self._aux_params)
+        super()._sync_params_from_devices()
         if self._update_on_kvstore:
             for name, weight in self._arg_params.items():
                 if weight.stype == "row_sparse":  # the devices have only the last batch's rows
                     self._kvstore.pull(name, weight, ignore_sparse=False)
-        self._params_dirty = False
-
-    def init_params(
-        self,
-        initializer: Any = DEFAULT_INITIALIZER,
-        arg_params: Params | None = None,
-        aux_params: Params | None = None,
-        allow_missing: bool = False,
-        force_init: bool = False,
-        allow_extra: bool = False,
-    ) -> None:
-        if self._keeps_params(force_init):
-            return
-        require(self.binded, "init_params: call bind() first")
-        if self._params_dirty and initializer is None and allow_missing:
-            self._sync_params_from_devices()  # what is not given stays as trained
-        tables = ("arg_params", self._arg_params, arg_params), ("aux_params", self._aux_params, aux_params)
-        for argument, own, given in tables:
-            if not allow_missing and (given is not None or initializer is None):
-                missing = [name for name in own if name not in (given or ())]
-                require(not missing, f"{argument} lacks {missing}; pass allow_missing=True to go on without")
-            _check_shapes(argument, own, given or {})
-
-        attributes = self._symbol.attr_dict()
-        for _, own, given in tables:
-            for name in sorted(own):  # the order in which random numbers are drawn
-                if given is not None and name in given:
-                    copy_into(own[name], given[name], name)
-                elif initializer is not None:
-                    initializer(InitDesc(name, attributes.get(name)), own[name])
-        self._exec_group.set_params(self._arg_params, self._aux_params, allow_extra)
-        self.params_initialized, self._params_dirty = True, False
-
-    def set_params(
-        self,
-        arg_params: Any,
-        aux_params: Any,
-        allow_missing: bool = False,
-        force_init: bool = True,
-        allow_extra: bool = False,
-    ) -> None:
-        if not allow_missing:
-            super().set_params(arg_params, aux_params, False, force_init, allow_extra)
-        elif not self._keeps_params(force_init):
-            require(self.binded, "set_params: call bind() first")
-            self._exec_group.set_params(arg_params or {}, aux_params or {}, allow_extra)
-            self.params_initialized = self._params_dirty = True
 
     # The optimizer
 
@@ -380,15 +159,6 @@ class Module(BaseModule):
             else:
                 warnings.warn(f"sparse_row_id_fn names {name!r}, which is not row_sparse", stacklevel=3)
 
-    @needs(BOUND, INITIALIZED)
-    def forward(self, data_batch: Any, is_train: bool | None = None) -> None:
-        self._reshape_for(data_batch)
-        self._exec_group.forward(data_batch, is_train)
-
-    @needs(BOUND, INITIALIZED, "for_training")
-    def backward(self, out_grads: Any = None) -> None:
-        self._exec_group.backward(out_grads)
-
     @needs(BOUND, INITIALIZED, OPTIMIZING)
     def update(self) -> None:
         self._params_dirty = True
@@ -404,66 +174,3 @@ class Module(BaseModule):
             update_in_kvstore(weights, grads, self._kvstore, names)
         else:
             update_on_devices(weights, grads, self._updater, len(self._context), self._kvstore, names)
-
-    @needs(BOUND, INITIALIZED)
-    def get_outputs(self, merge_multi_context: bool = True) -> list[Any]:
-        return self._exec_group.get_outputs(merge_multi_context)
-
-    @needs(BOUND, INITIALIZED, "inputs_need_grad")
-    def get_input_grads(self, merge_multi_context: bool = True) -> list[Any]:
-        return self._exec_group.get_input_grads(merge_multi_context)
-
-    @needs(BOUND, INITIALIZED)
-    def get_states(self, merge_multi_context: bool = True) -> list[Any]:
-        return self._exec_group.get_states(merge_multi_context)
-
-    @needs(BOUND, INITIALIZED)
-    def set_states(self, states: Any = None, value: float | None = None) -> None:
-        self._exec_group.set_states(states, value)
-
-    @needs(BOUND)
-    def update_metric(self, eval_metric: Any, labels: Any, pre_sliced: bool = False) -> None:
-        self._exec_group.update_metric(eval_metric, labels, pre_sliced)
-
-    @needs(BOUND)
-    def install_monitor(self, mon: Any) -> None:
-        self._exec_group.install_monitor(mon)
-
-
-def as_contexts(context: Any) -> list[Context]:
-    """A list of contexts from a list, from one, or from None for the CPU."""
-    contexts = list(context) if isinstance(context, list | tuple) else [cpu() if context is None else context]
-    if not contexts or not all(isinstance(each, Context) for each in contexts):
-        raise InvalidType(f"context must be a Context or a list of at least one, not {context!r}")
-    return contexts
-
-
-def _zeros_like(names: Sequence[str], arrays: Sequence[Sequence[Any]]) -> Params:
-    return {
-        name: nd.zeros(first.shape, cpu(), dtype=first.dtype, stype=first.stype)
-        for name, (first, *_) in zip(names, arrays)
-    }
-
-
-def _check_shapes(argument: str, own: Params, given: Params) -> None:
-    for name, array in own.items():
-        if name in given and given[name].shape != array.shape:
-            raise InvalidValue(
-                f"{argument}[{name!r}] has shape {given[name].shape}, but the network needs {array.shape}"
-            )
-
-
-def _batch_shapes(descs: Sequence[Any], parts: Sequence[Sequence[Any]]) -> list[tuple[int, ...]]:
-    """The shapes of a whole batch, given as one list of arrays or as one for each device."""
-    shapes = [array.shape for array in parts[0][: len(descs)]]
-    for part in parts[1:]:
-        for index, (desc, array) in enumerate(zip(descs, part)):
-            axis = DataDesc.get_batch_axis(desc.layout)
-            shapes[index] = tuple(
-                n + (array.shape[i] if i == axis else 0) for i, n in enumerate(shapes[index])
-            )
-    return shapes
-
-
-def _with_shapes(descs: Sequence[Any], shapes: Sequence[tuple[int, ...]]) -> list[Any]:
-    return [DataDesc(desc.name, shape, desc.dtype, desc.layout) for desc, shape in zip(descs, shapes)]

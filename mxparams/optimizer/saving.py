@@ -47,7 +47,7 @@ def _known() -> list[type]:
     return [*families, *Optimizer.opt_registry.values()]
 
 
-def _family(cls: type) -> Iterator[type]:
+def _family(cls: Any) -> Iterator[type]:
     yield cls
     for subclass in cls.__subclasses__():
         yield from _family(subclass)

@@ -118,11 +118,16 @@ def in_blocks(xp: Backend, function: Callable[..., None], arrays: Sequence[Array
     if xp is not np or (size <= BLOCK and arrays[0].ndim):
         function(xp, *arrays)
         return
-    # Once glibc has freed an array this large, it recycles the temporaries instead of unmapping them.
-    np.empty(16 * BLOCK)
+    _recycle_temporaries()
     flat = [array.reshape(-1) for array in arrays]
     for start in range(0, size, BLOCK):
         function(xp, *[array[start : start + BLOCK] for array in flat])
+
+
+@cache
+def _recycle_temporaries() -> None:
+    # Until glibc has freed an array this large, it hands each block's temporaries back to the system.
+    np.empty(16 * BLOCK)
 
 
 def scaled(xp: Backend, grad: Array, factor: Any, limit: float, weight: Array = None, wd: float = 0) -> Array:

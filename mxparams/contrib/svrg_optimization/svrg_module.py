@@ -45,7 +45,9 @@ class SVRGModule(Module):
     def update_full_grads(self, train_data: Any) -> None:
         """Take a snapshot of the weights, and find its mean gradient over all of `train_data`."""
         self._mod_aux.set_params(*self.get_params())
-        sums: dict[str, Any] = {}
+        # As in MXNet, the last snapshot's mean stays in the sum, where it weighs as much as one batch.
+        last = self._param_dict[0] if self._param_dict else {}
+        sums = {name: mean * len(self._context) for name, mean in last.items()}
         batches = 0.0
         train_data.reset()
         for batch in train_data:

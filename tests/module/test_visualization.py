@@ -1,0 +1,37 @@
+import pytest
+
+import mxparams as mx
+
+
+def network(name="conv"):
+    net = mx.sym.Convolution(mx.sym.var("data"), kernel=(3, 3), num_filter=4, name=name)
+    net = mx.sym.BatchNorm(net, name="bn")
+    return mx.sym.SoftmaxOutput(mx.sym.FullyConnected(net, num_hidden=5, name="fc"), name="softmax")
+
+
+def test_the_summary_lists_shapes_and_counts(capsys):
+    mx.viz.print_summary(network(), {"data": (1, 2, 4, 4)})
+    rows = [line.split() for line in capsys.readouterr().out.splitlines() if line[0] not in "_="]
+    assert rows[1:] == [
+        ["data(null)", "2x4x4", "0"],
+        ["conv(Convolution)", "4x2x2", str(4 * 2 * 9 + 4), "data"],
+        ["bn(BatchNorm)", "4x2x2", "8", "conv"],
+        ["fc(FullyConnected)", "5", str(16 * 5 + 5), "bn"],
+        ["softmax(SoftmaxOutput)", "5", "0", "fc"],
+        ["Total", "params:", "169"],
+    ]
+
+
+def test_the_picture_has_layers_and_shapes_but_no_weights():
+    pytest.importorskip("graphviz")
+    source = mx.viz.plot_network(network(), shape={"data": (1, 2, 4, 4)}).source
+    assert 'bn -> conv [label="4x2x2"' in source
+    assert "Convolution\n3x3/1, 4" in source
+    assert "conv_weight" not in source
+
+
+def test_names_stay_text_in_the_picture():
+    pytest.importorskip("graphviz")
+    source = mx.viz.plot_network(mx.sym.var("<<b>a:b</b>>") + 1).source
+    assert 'label="<<b>a:b</b>>"' in source
+    assert '-> "node #0"' in source
