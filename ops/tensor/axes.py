@@ -6,6 +6,7 @@ from mxparams.ops.facts import Shapes
 from mxparams.ops.options import Positive, Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import axis_of, known
+from mxparams.ops.tensor.strided import permuted
 
 
 class Permuting(Operator):
@@ -24,10 +25,10 @@ class Permuting(Operator):
         shapes.data = tuple(shapes.out[axis] for axis in _inverse(order))
 
     def forward(self, xp: Backend, data: Array) -> Array:
-        return data.transpose(self.order(data.ndim))
+        return permuted(xp, data, self.order(data.ndim))
 
-    def backward(self, grad: Array) -> Array:
-        return grad.transpose(_inverse(self.order(grad.ndim)))
+    def backward(self, xp: Backend, grad: Array) -> Array:
+        return permuted(xp, grad, _inverse(self.order(grad.ndim)))
 
 
 def _inverse(order: Shape) -> Shape:

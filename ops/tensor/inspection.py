@@ -1,6 +1,7 @@
 """Operators that report on an array: its shape, whether it is finite, how its values are spread."""
 
 import math
+from typing import ClassVar
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from mxparams.ops.registry import operator
 class Summary(Operator):
     """The base of operators that give one value, of the dtype `gives`."""
 
-    gives = INT64
+    gives: ClassVar[np.dtype] = INT64
 
     def infer_shape(self, shapes: Shapes) -> None:
         shapes.out = (1,)

@@ -136,12 +136,11 @@ class KhatriRao(Operator):
     def backward(self, grad: Array, inputs: list[Array]) -> list[Array]:
         factors = self._spread(inputs)
         grad = grad.reshape([len(matrix) for matrix in inputs] + [grad.shape[1]])
-        return [
-            math.prod(factors[:index] + factors[index + 1 :], start=grad).sum(
-                axis=tuple(axis for axis in range(self.num_args) if axis != index)
-            )
-            for index in range(self.num_args)
-        ]
+        gradients = []
+        for index in range(self.num_args):
+            others = tuple(axis for axis in range(self.num_args) if axis != index)
+            gradients.append((grad * math.prod(factors[axis] for axis in others)).sum(axis=others))
+        return gradients
 
     def _spread(self, matrices: Array) -> list[Array]:
         """The matrices with their rows each on an axis of its own."""

@@ -12,6 +12,7 @@ from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.options import Between, Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import axis_of
+from mxparams.ops.tensor.strided import summed
 
 
 @cache
@@ -66,7 +67,7 @@ class Sum(Reduction):
     higher_order = "linear"
 
     def forward(self, xp: Backend, data: Array) -> Array:
-        return data.sum(axis=self.reduced(data.ndim))
+        return summed(xp, data, self.reduced(data.ndim))
 
     def backward(self, grad: Array, shapes: list[Shape]) -> Array:
         return grad.reshape(self.kept(shapes[0]))
@@ -79,7 +80,7 @@ class Mean(Reduction):
     higher_order = "linear"
 
     def forward(self, xp: Backend, data: Array) -> Array:
-        return data.sum(axis=self.reduced(data.ndim)) / self.count(data.shape)
+        return summed(xp, data, self.reduced(data.ndim)) / self.count(data.shape)
 
     def backward(self, grad: Array, shapes: list[Shape]) -> Array:
         return grad.reshape(self.kept(shapes[0])) / self.count(shapes[0])

@@ -9,6 +9,7 @@ from mxparams.ops.facts import Shapes
 from mxparams.ops.options import NonNegative, Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import axis_of, known, replaced
+from mxparams.ops.tensor.strided import summed
 
 
 class Stretching(Operator):
@@ -101,9 +102,9 @@ class Repeat(Operator):
     def forward(self, xp: Backend, data: Array) -> Array:
         return xp.repeat(data, self.repeats, self.axis)
 
-    def backward(self, grad: Array, shapes: list[Shape]) -> Array:
+    def backward(self, xp: Backend, grad: Array, shapes: list[Shape]) -> Array:
         source, axis = self._source(shapes[0])
-        return grad.reshape(replaced(source, axis, source[axis], self.repeats)).sum(axis=axis + 1)
+        return summed(xp, grad.reshape(replaced(source, axis, source[axis], self.repeats)), (axis + 1,))
 
     def _source(self, shape: Shape) -> tuple[Shape, int]:
         return ((math.prod(shape),), 0) if self.axis is None else (shape, axis_of(self.axis, len(shape)))

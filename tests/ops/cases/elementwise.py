@@ -27,9 +27,17 @@ edge("sigmoid tanh exp softsign", Case([-200, 200]).but(wrt=()))
 edge("sqrt log abs sign", Case([-1, 0, np.inf, np.nan]).but(wrt=()))
 edge("sqrt exp", Case(np.array([1, 5, 10], "int32")))
 
-PREDICATES = (
-    "equal not_equal greater greater_equal lesser lesser_equal logical_and logical_or logical_xor".split()
-)
+PREDICATES = [
+    "equal",
+    "not_equal",
+    "greater",
+    "greater_equal",
+    "lesser",
+    "lesser_equal",
+    "logical_and",
+    "logical_or",
+    "logical_xor",
+]
 ANY_VALUES = ["maximum", "minimum", *PREDICATES]
 POSITIVE_VALUES = ["mod", "power", "hypot"]
 
@@ -90,3 +98,60 @@ edge("broadcast_add", Case(np.array(2, "float32"), [1, 2]).but(np_shape=True))
 refuses("elemwise_add _maximum", Case([1, 2], [1, 2, 3]), "(2,)", "(3,)")
 refuses("broadcast_add", Case([1, 2], [1, 2, 3]), "(2,)", "(3,)")
 refuses("broadcast_mul elemwise_add", Case([1], np.array([1], "float64")), "rhs", "float32", "float64")
+
+
+@samples("_scatter_elemwise_div", FLOATS)
+def stored_quotient(draw):
+    return same_shape(draw)
+
+
+@samples("_scatter_plus_scalar _scatter_minus_scalar _contrib_gradientmultiplier", FLOATS)
+def stored_with_scalar(draw):
+    return with_scalar(draw).but(smooth="scatter" in draw.operator)
+
+
+@samples("_contrib_round_ste _contrib_sign_ste", NUMBERS)
+def straight_through(draw):
+    return exact_function(draw).but(smooth=False)
+
+
+@samples("where", NUMBERS)
+def where(draw):
+    shape = draw.shape()
+    condition = draw.indices(draw.choice(shape, shape[:1]), 2, draw.choice(*NUMBERS))
+    return Case(condition, draw.array(shape), draw.array(shape))
+
+
+@samples("clip", NUMBERS)
+def clip(draw):
+    low = draw.number(0 if draw.dtype == "uint8" else -3, 1)
+    return Case(draw.array(draw.shape(), -4, 4), a_min=low, a_max=draw.number(1, 3))
+
+
+@samples("hard_sigmoid", FLOATS)
+def hard_sigmoid(draw):
+    return Case(draw.array(draw.shape()), alpha=draw.number(0.1, 1), beta=draw.number(0, 1))
+
+
+@samples("smooth_l1", FLOATS, documented_signature=False)
+def smooth_l1(draw):
+    return Case(draw.array(draw.shape()), **draw.choice({}, {"scalar": draw.number(0.5, 2)}))
+
+
+@samples("_contrib_quadratic", FLOATS)
+def quadratic(draw):
+    return Case(draw.array(draw.shape()), **{name: draw.number(-2, 2) for name in "abc"})
+
+
+edge(
+    "where",
+    Case([np.nan, -1, 0], [1, 2, np.inf], [np.nan, 5, 6]),
+    Case(np.array([True, False]), [1, 2], [3, 4]).but(expect={"outputs": [[1, 4]]}),
+)
+edge("clip", Case([0, 1, 2, 3, np.nan], a_min=1, a_max=2).but(wrt=()), Case([0, 1, 2, 3], a_min=1, a_max=2))
+edge("clip", Case([0, 1.5, 3], a_min=2, a_max=1), Case(np.array([-5, 9], "int32"), a_min=0, a_max=np.inf))
+edge("hard_sigmoid", Case([-2, 0, 2], alpha=0.25))
+edge("smooth_l1", Case([-1, 0, 1], scalar=1))
+edge("relu", Case([np.nan, -1, 1]))
+refuses("where", Case([1, 0, 1], [[1, 2, 3]], [[4, 5, 6]]), "condition", "(3,)")
+refuses("where", Case([1], [1], [1, 2]), "(1,)", "(2,)")

@@ -1,0 +1,50 @@
+"""Copying and summing, arranged around the memory layouts on which NumPy is slow or inexact."""
+
+import math
+
+import numpy as np
+
+from mxparams.ops.declaration import Array, Backend
+from mxparams.ops.options import Shape
+
+_WORTH_ARRANGING = 1 << 14  # elements
+_SHORT_LINE = 64  # NumPy's loops cost most of their time per line below this length
+_STRIP = 16  # rows that are read side by side; more would evict each other from the cache
+_LONG_SUM = 2048  # terms, from which adding them one by one loses digits
+
+
+def permuted(xp: Backend, data: Array, order: Shape) -> Array:
+    """`data.transpose(order)`, as a view or, where that is hard to read from, as a copy."""
+    view = data.transpose(order)
+    if xp is not np or view.size < _WORTH_ARRANGING or view.strides[-1] == view.itemsize:
+        return view
+    length = view.shape[-1]
+    if length <= 4:  # such as colours: each is copied on its own, in long lines
+        strip = 1
+    elif length > _STRIP and view.strides[-1] % 1024 == 0:
+        strip = _STRIP
+    else:
+        return view
+    result = np.empty(view.shape, view.dtype)
+    for start in range(0, length, strip):
+        result[..., start : start + strip] = view[..., start : start + strip]
+    return result
+
+
+def summed(xp: Backend, data: Array, axes: Shape) -> Array:
+    """The sum over rising axes. It has the right elements in the right order, but in any shape."""
+    if xp is not np or data.size < _WORTH_ARRANGING or data.dtype.kind != "f" or not data.flags.c_contiguous:
+        return data.sum(axis=axes)
+    if not axes or axes[-1] - axes[0] >= len(axes):  # they are not neighbours
+        return data.sum(axis=axes)
+    block = data.reshape(math.prod(data.shape[: axes[0]]), -1, math.prod(data.shape[axes[-1] + 1 :]))
+    before, terms, after = block.shape
+    if after == 1:
+        return block[..., 0] @ np.ones(terms, data.dtype) if terms < _SHORT_LINE else block.sum(axis=1)
+    if terms < _LONG_SUM:
+        return block.sum(axis=1)
+    # Two rounds of about the root of the terms each, the first on long lines.
+    group = math.isqrt(terms)
+    whole = terms - terms % group
+    partial = block[:, :whole].reshape(before, -1, group * after).sum(axis=1)
+    return partial.reshape(before, group, after).sum(axis=1) + block[:, whole:].sum(axis=1)
