@@ -10,6 +10,7 @@ GATES = {"lstm": 4, "gru": 3, "rnn_tanh": 1, "rnn_relu": 1}
 def network(draw, mode, projection_size=None):
     steps, batch, features, units = draw.shape(4, 4)
     layers, directions = draw.integer(1, 2), draw.integer(1, 2)
+    units += projection_size or 0  # a projection narrows
     width, count = projection_size or units, 0
     for inputs in [features] + [directions * width] * (layers - 1):
         count += directions * units * (GATES[mode] * (inputs + width + 2) + (projection_size or 0))
@@ -34,6 +35,13 @@ def gru(draw):
 @samples("RNN", FLOAT32)
 def simple(draw):
     return network(draw, draw.choice("rnn_tanh", "rnn_relu"))
+
+
+@samples("RNN", FLOAT32)
+def projected(draw):
+    case = network(draw, "lstm", projection_size=draw.integer(1, 2))
+    case.options["state_outputs"] = True  # MXNet's CPU crashes without them, and cannot train it at all
+    return case.but(train=False, wrt=())
 
 
 @samples("RNN", FLOAT32)
