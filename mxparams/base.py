@@ -16,7 +16,8 @@ numeric_types = (float, int, np.generic)
 mx_real_t = np.float32
 
 _C_INTERFACE = {
-    "_LIB", "check_call", "c_array", "c_str", "c_str_array", "mx_uint", "mx_float", "NDArrayHandle", "SymbolHandle"
+    "_LIB", "check_call", "c_array", "c_str", "c_str_array", "mx_uint", "mx_float",
+    "NDArrayHandle", "SymbolHandle"
 }  # fmt: skip
 
 

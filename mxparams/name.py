@@ -11,7 +11,7 @@ class _Current(threading.local):
 
 
 class NameManager:
-    """Numbers the symbols of each operator: `convolution0`, `convolution1`. Use a new one in a `with` block."""
+    """Numbers the symbols of each operator: `convolution0`, `convolution1`. A `with` block sets a new one."""
 
     _current: _Current
 

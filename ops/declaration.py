@@ -84,6 +84,8 @@ class Operator:
     """Whether it runs on NumPy only, so that a GPU's arrays have to travel to the host and back."""
     moves_data: ClassVar[bool] = False
     """Whether `out` may be on another device than the inputs."""
+    takes_sparse: ClassVar[bool] = False
+    """Whether `forward` and `backward` are handed sparse arrays as they are. See `ops/sparse/form.py`."""
     higher_order: ClassVar[Literal["linear", "traced", None]] = None
     """How its gradient is differentiated in turn. "linear": `forward` is linear in its inputs, so it is
     the gradient of `backward`. "traced": `backward` also runs on the recording arrays of autograd."""

@@ -12,7 +12,7 @@ from mxparams.ops.errors import Unsupported
 Declared = TypeVar("Declared", bound=type[Operator])
 Suits = Callable[[Any, Sequence[Any]], bool]
 
-FAMILIES = ("tensor", "nn", "loss", "optim", "random", "vision")
+FAMILIES = ("tensor", "nn", "loss", "optim", "random", "vision", "sparse")
 # Modules of the layers above that declare operators too. Those layers add their names.
 OUTSIDE_MODULES: list[str] = []
 

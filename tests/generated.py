@@ -28,13 +28,13 @@ def type_of(annotation):
     """What an option takes, as source."""
     origin, parts = typing.get_origin(annotation), typing.get_args(annotation)
     if origin is typing.Literal:
-        return f"Literal[{', '.join(map(repr, parts))}]"
+        return f"Literal[{', '.join(map(repr, parts))}] | str"
     if origin in (typing.Annotated, typing.Union, types.UnionType):
         return type_of(parts[0])
     if origin is tuple:
         item = type_of(parts[0]) + " | None" * (type(None) in typing.get_args(parts[0]))
         return f"Sequence[{item}] | {type_of(parts[0])}"
-    return {np.dtype: "DTypeLike", str: "object"}.get(annotation) or annotation.__name__
+    return {np.dtype: "DTypeLike", str: "object", bool: "bool | int"}.get(annotation) or annotation.__name__
 
 
 def parameter(declaration, name, array, default=True):
@@ -104,7 +104,7 @@ def functions_stub():
         "def static_function(array_class: type, name: str) -> Callable[..., list[Any]]: ...\n",
         "class OperatorFunctions(Wrapper):",
     ]
-    for name in function_names():
+    for name in sorted(set(function_names()) - {"slice", "reshape"}):  # those two are methods as well
         signature = signature_of(name)
         listed = [parameter(signature.declaration, field, "Any") for field in signature.fields]
         taken = f"param: params.{name}Param" if signature.has_param_class else ", ".join(listed)
@@ -118,11 +118,12 @@ def functions_stub():
 def operator_table():
     lines = [
         "# Operators\n",
-        "`make stubs` writes this table from the declarations. Each operator is a function of `mx.nd` and `mx.sym`,",
-        "and `help()` on it lists its options. A name that starts with `_linalg_`, `_random_`, `_contrib_`, `_image_`",
-        "or `_sparse_` is also in the module of that name, and every name with an underscore is in `_internal`.\n",
-        "Gradient is 1 for a first derivative, and 2+ for all orders. On a GPU, an operator marked *host* copies",
-        "its arrays to NumPy and back.\n",
+        "`make stubs` writes this table from the declarations. Each operator is a function of `mx.nd` and",
+        "`mx.sym`, and `help()` on it lists its options. Names that start with `_linalg_`, `_random_`,",
+        "`_contrib_`, `_image_` or `_sparse_` are in the module of that name, and all names that start with",
+        "an underscore are in `_internal`.\n",
+        "Gradient is 1 for a first derivative, and 2+ for all orders. On a GPU, an operator marked *host*",
+        "copies its arrays to NumPy and back.\n",
         "| Operator | Other names | Param class | Gradient | What it does |",
         "|---|---|---|---|---|",
     ]

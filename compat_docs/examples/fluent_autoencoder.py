@@ -70,4 +70,4 @@ while not finished(state):
 mx.nd.save("fluent.params", weights)
 rows = [np.hstack(batch.asnumpy().reshape(-1, 8, 8)) for batch in (images[:12], reconstruct(images[:12]))]
 plt.imsave("fluent.png", np.kron(np.vstack(rows), np.ones((8, 8))), cmap="gray_r")
-print("Saved fluent.params, and fluent.png (digits above their reconstructions).")
+print("Saved fluent.params and fluent.png (digits above reconstructions).")

@@ -30,10 +30,8 @@ def evaluate():
 
 def report(epoch, *checkpoint):
     if epoch == 0 or epoch % 5 == 4:
-        losses, codes, _ = evaluate()
-        print(
-            f"epoch {epoch + 1:2}  loss {losses.mean():.5f}  mean activation {codes.mean():.5f} (target {TARGET})"
-        )
+        error, activation, _ = (output.mean() for output in evaluate())
+        print(f"epoch {epoch + 1:2}  loss {error:.5f}  mean activation {activation:.5f} (target {TARGET})")
 
 
 module.fit(
@@ -49,6 +47,4 @@ module.save_checkpoint("legacy", EPOCHS)
 
 rows = [np.hstack(batch[:12].reshape(-1, 8, 8)) for batch in (images, evaluate()[2])]
 plt.imsave("legacy.png", np.kron(np.vstack(rows), np.ones((8, 8))), cmap="gray_r")
-print(
-    f"Saved legacy-symbol.json, legacy-{EPOCHS:04}.params, and legacy.png (digits above their reconstructions)."
-)
+print(f"Saved legacy-symbol.json, legacy-{EPOCHS:04}.params and legacy.png (digits above reconstructions).")

@@ -32,11 +32,11 @@ def recorded_gradients(node: Record, grads: list[Any], wanted: list[bool]) -> li
         new_value(array, spec, (node, i)) for i, (array, spec) in enumerate(zip(node.outputs, node.specs))
     ]
     if op.higher_order == "traced":
-        heads, arguments, results = (
+        heads, arguments, computed = (
             [value if value is None else Traced(value) for value in group]
             for group in (grads, inputs, outputs)
         )
-        found = node.call.backward(TracedBackend(), heads, arguments, results, node.memo, wanted)
+        found = node.call.backward(TracedBackend(), heads, arguments, computed, node.memo, wanted)
         return [None if gradient is None else gradient.value for gradient in found]
 
     def pull(arrays: list[Array]) -> list[Array]:

@@ -46,7 +46,7 @@ class Call:
 
     def retuned(self, op: Operator) -> "Call":
         """This call for an operator that shares ours' `calls`: one with another learning rate, say."""
-        twin = object.__new__(Call)
+        twin = object.__new__(type(self))
         kernel = op if self.kernel is self.op else type(self.kernel)(**op.settings())
         vars(twin).update(vars(self), op=op, kernel=kernel)
         twin._forward = twin._bind_forward()
@@ -81,9 +81,10 @@ class Call:
         supply["shapes"] = [spec.shape for spec in self.inputs]
         found = self.kernel.backward(**{name: supply.get(name) for name in self._backward_needs})
         self._return_states(inputs, handed)
+        return self._fit_gradients(xp, found if isinstance(found, tuple | list) else [found], wanted)
 
+    def _fit_gradients(self, xp: Backend, found: Sequence[Array], wanted: list[bool]) -> list[Array]:
         gradients: list[Array] = [None] * len(wanted)
-        found = found if isinstance(found, tuple | list) else [found]
         for index, (gradient, spec, needed) in enumerate(zip(found, self.inputs, wanted)):
             if needed and gradient is not None:
                 if gradient.size <= 1 and gradient.dtype != spec.dtype:
@@ -112,7 +113,9 @@ class Call:
         shapes = [self.op.default_shape if s is None else s if known(*s) else None for s in shapes]
         if not self.inputs and None in shapes:
             raise InvalidValue("its shape is incomplete: outside mx.np_shape(), 0 and () mean unknown")
-        return tuple(spec_of(s, FLOAT32 if d is None else d, self.device) for s, d in zip(shapes, dtypes))
+        return tuple(
+            spec_of(s, FLOAT32 if d is None else d, self.device, "default") for s, d in zip(shapes, dtypes)
+        )
 
     def _bind_forward(self) -> Any:
         schema, names = self.kernel.schema(), self.op.input_names

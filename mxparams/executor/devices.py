@@ -14,6 +14,7 @@ from mxparams.context import Context, current_context
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError
 from mxparams.ops.random.generator import Generator, HostGenerator
+from mxparams.ops.sparse.storage import Sparse
 
 FALLBACK_SETTING = "MXPARAMS_FALLBACK_GPUS"
 SEED_STRIDE = 127  # MXNet starts a device's generator from 127 * seed + device id
@@ -88,7 +89,7 @@ class CudaDevice(Device):
 
     def receive(self, array: Array) -> Array:
         """An array from any device, on this one. It is copied only if it has to move."""
-        return self.run(self.xp.asarray, array)
+        return array.mapped(self.receive) if isinstance(array, Sparse) else self.run(self.xp.asarray, array)
 
     @cached_property
     def rng(self) -> Generator:
@@ -159,6 +160,10 @@ def is_cupy(array: Any) -> bool:
 
 def to_host(array: Array) -> Array:
     """A raw array as NumPy's. It is copied only if it has to move."""
+    if isinstance(array, np.ndarray):
+        return array
+    if isinstance(array, Sparse):
+        return array.mapped(to_host)
     return array.get() if is_cupy(array) else array
 
 

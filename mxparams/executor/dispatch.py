@@ -6,8 +6,9 @@ from typing import Any
 from mxparams.executor.call import Call
 from mxparams.executor.devices import Device, device_of
 from mxparams.executor.modes import Mode, current
+from mxparams.executor.sparse_call import make_call
 from mxparams.executor.tape import check_writable, record
-from mxparams.executor.values import Spec, Value, new_value, spec_of, wrap
+from mxparams.executor.values import Spec, Value, allocate, new_value, spec_of, wrap
 from mxparams.ops import registry
 from mxparams.ops.declaration import Operator, numbered
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, located
@@ -47,7 +48,7 @@ def apply(
         if call is None:
             if len(op.calls) > _MOST_CALLS:
                 op.calls.clear()
-            call = op.calls[signature] = Call(op, [value._spec for value in inputs], like, mode)
+            call = op.calls[signature] = make_call(op, [value._spec for value in inputs], like, mode)
         elif call.op is not op:
             call = call.retuned(op)
         if mode.recording and out:  # the gradient must see the inputs as they were
@@ -97,7 +98,7 @@ def attach(op: Computed, inputs: Sequence[Value], outputs: Sequence[Value]) -> N
 def moved(value: Value, device: Device, mode: Mode | None = None) -> Any:
     """A copy of a value on a device, through which gradients flow back."""
     spec = value._spec
-    copy = wrap(device.run(device.xp.empty, spec.shape, spec.dtype), device)
+    copy = allocate(spec.shape, spec.dtype, device, spec.storage)
     return apply(registry.lookup("_copyto").configure({}), [value], [copy], mode=mode)[0]
 
 

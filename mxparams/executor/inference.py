@@ -1,4 +1,4 @@
-"""Shapes and dtypes over a whole graph: the operators' rules, applied in both directions to a fixed point."""
+"""Shapes, dtypes and storage over a whole graph. The first two are refined both ways, to a fixed point."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping
@@ -11,6 +11,7 @@ from mxparams.ops import dtypes, shapes
 from mxparams.ops.declaration import Operator
 from mxparams.ops.errors import InvalidValue, MXNetError, located
 from mxparams.ops.options import Option, Shape
+from mxparams.ops.sparse.form import DENSE, Form, form_of
 
 Rule = Callable[[Operator, list[Any], list[Any]], None]
 
@@ -41,6 +42,20 @@ def infer_dtypes(graph: Graph, given: Mapping[Node, np.dtype], complete: bool = 
                 solver.facts[entry] = dtypes.FLOAT32
                 solver.solve(solver.neighbours[entry])
     return solver.facts
+
+
+def infer_storage(graph: Graph, given: Mapping[Node, str]) -> tuple[dict[Entry, str], dict[Entry, str]]:
+    """How every entry is stored, and how its gradient is: sparse only if all that use the entry agree."""
+    storage = {(node, 0): given.get(node, DENSE) for node in graph.variables}
+    offers: dict[Entry, set[str]] = defaultdict(set, {entry: {DENSE} for entry in graph.heads})
+    for node in graph.nodes:
+        if node.op is not None:
+            stypes = [storage[entry] for entry in node.inputs]
+            form = form_of(node.op, stypes) or Form(node.op, stypes)
+            storage.update(((node, index), stype) for index, stype in enumerate(form.output_storage()))
+            for entry, stype in zip(node.inputs, form.gradient_storage()):
+                offers[entry].add(stype)
+    return storage, {entry: offers[entry].pop() if len(offers[entry]) == 1 else DENSE for entry in storage}
 
 
 def _declared_dtype(node: Node) -> np.dtype | None:

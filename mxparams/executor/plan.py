@@ -1,6 +1,6 @@
 """`Plan`: a graph laid out once as a list of steps, and run many times."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from mxparams.executor.devices import Device
@@ -8,10 +8,9 @@ from mxparams.executor.dispatch import apply, moved
 from mxparams.executor.graph import Entry, Graph, Node
 from mxparams.executor.modes import Mode
 from mxparams.executor.values import Spec, Value
+from mxparams.executor.watching import Watcher
 from mxparams.ops.declaration import Operator
 from mxparams.ops.errors import MXNetError, located
-
-Watcher = Callable[[Node, list[Any], list[Any]], None]
 
 
 class Step(NamedTuple):
@@ -64,7 +63,7 @@ class Plan:
             except MXNetError as error:
                 raise located(error, node.name) from error.__cause__
             if watch is not None:
-                watch(node, inputs, slots[output_slots])
+                watch.step(node, inputs, slots[output_slots])
             for slot in last_used:
                 slots[slot] = None
         return [slots[slot] for slot in self._heads]

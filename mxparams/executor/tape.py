@@ -11,6 +11,7 @@ from mxparams.executor.values import Value
 from mxparams.executor.walk import post_order
 from mxparams.ops.declaration import Array
 from mxparams.ops.errors import InvalidValue, MXNetError, located
+from mxparams.ops.sparse.storage import as_storage
 
 GRAD_REQUESTS = ("write", "add", "null")
 
@@ -39,7 +40,7 @@ class Leaf:
 class Record:
     """One call of an operator, with those arrays that its gradient needs."""
 
-    __slots__ = ("call", "inputs", "memo", "outputs", "released", "sources", "specs")
+    __slots__ = ("__weakref__", "call", "inputs", "memo", "outputs", "released", "sources", "specs")
 
     def __init__(
         self, call: Call, sources: list[Any], arrays: list[Array], outputs: Sequence[Value], memo: Any
@@ -60,7 +61,9 @@ class Record:
     def _gradients(self, grads: list[Array], wanted: list[bool]) -> list[Array]:
         xp = self.call.device.xp
         grads = [
-            xp.broadcast_to(xp.zeros((), spec.dtype), spec.shape) if grad is None else grad
+            xp.broadcast_to(xp.zeros((), spec.dtype), spec.shape)
+            if grad is None
+            else as_storage(grad, "default")
             for grad, spec in zip(grads, self.specs)
         ]
         return self.call.backward(self.call.xp, grads, self.inputs, self.outputs, self.memo, wanted)

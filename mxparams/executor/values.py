@@ -9,6 +9,7 @@ from mxparams.executor.devices import Device
 from mxparams.ops.declaration import Array
 from mxparams.ops.dtypes import as_dtype
 from mxparams.ops.options import Shape
+from mxparams.ops.sparse.storage import KINDS, Sparse
 
 
 class Spec:
@@ -53,11 +54,11 @@ class Value:
 
 
 def _copy(xp: Any, target: Array, source: Array) -> None:
-    xp.copyto(target, source, casting="unsafe")
+    xp.copyto(target, source.dense() if isinstance(source, Sparse) else source, casting="unsafe")
 
 
 def _add(xp: Any, target: Array, source: Array) -> None:
-    xp.add(target, source, out=target, casting="unsafe")
+    xp.add(target, source.dense() if isinstance(source, Sparse) else source, out=target, casting="unsafe")
 
 
 # The class of new values for each kind of storage. The layer above puts its own classes here.
@@ -72,10 +73,12 @@ def new_value(array: Array, spec: Spec, origin: Any = None) -> Any:
 
 
 def wrap(array: Array, device: Device) -> Any:
-    """A value around a C-contiguous array that lives on this device. Nothing is copied."""
-    return new_value(array, spec_of(array.shape, array.dtype, device))
+    """A value around a sparse or C-contiguous array that lives on this device. Nothing is copied."""
+    return new_value(array, spec_of(array.shape, array.dtype, device, getattr(array, "stype", "default")))
 
 
-def allocate(shape: Shape, dtype: np.dtype, device: Device) -> Any:
-    """A new dense value, filled with zeros."""
-    return wrap(device.run(device.xp.zeros, shape, dtype), device)
+def allocate(shape: Shape, dtype: np.dtype, device: Device, storage: str = "default") -> Any:
+    """A new value, all zeros."""
+    if storage == "default":
+        return wrap(device.run(device.xp.zeros, shape, dtype), device)
+    return wrap(device.run(KINDS[storage].empty, device.xp, shape, dtype), device)

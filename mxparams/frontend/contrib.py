@@ -22,7 +22,7 @@ class Contributed(FrontEnd):
         return data != data
 
     def rand_zipfian(self, true_classes: Any, num_sampled: int, range_max: int, ctx: Any = None) -> Any:
-        """Classes drawn from a log-uniform distribution, and the expected counts of the true and drawn ones."""
+        """Classes drawn log-uniformly, and the expected counts of the true and drawn ones."""
         span = math.log(range_max + 1)
         spread = self._make("_random_uniform", high=span, shape=(num_sampled,), dtype="float64", ctx=ctx)
         drawn = (spread.exp() - 1).astype("int64") % range_max

@@ -100,7 +100,7 @@ class Samplers(FrontEnd):
         return self._sample("exponential", {"lam": 1.0 / scale}, *args, **kwargs)
 
     def gamma(self, alpha: Any = 1, beta: Any = 1, *args: Any, **kwargs: Any) -> Any:
-        """Gamma samples with shape parameter `alpha` and scale `beta`. Then come shape, dtype, ctx and out."""
+        """Gamma samples of order `alpha` and scale `beta`. Then come shape, dtype, ctx and out."""
         return self._sample("gamma", {"alpha": alpha, "beta": beta}, *args, **kwargs)
 
     def negative_binomial(self, k: Any = 1, p: Any = 1, *args: Any, **kwargs: Any) -> Any:

@@ -79,7 +79,7 @@ def _wrong_inputs(op: Operator, given: dict[str, Any]) -> MXNetError:
 
 def _native(signature: JavaSignature, key: str, value: Any) -> Any:
     try:
-        return native(key, value, written=key == "out" or key in signature.declaration.aux)
+        return native(key, value, key == "out" or signature.updates_any or key in signature.declaration.aux)
     except MXNetError as error:
         raise located(error, signature.function) from None
 

@@ -80,6 +80,8 @@ def _option_check(owner: str, option: Option, needed: bool) -> Callable[[Any], A
             parsed = option.parse(value)
         except MXNetError as error:
             raise located(error, owner) from None
+        if parsed is None and option.default is not None:
+            return "None"  # a choice, as in `setAxis("None")`, where None itself would mean unset
         return value if isinstance(value, Shape) and value == parsed else parsed
 
     return check

@@ -17,6 +17,7 @@ class JavaSignature:
         self.function, self.declaration = function, declaration
         self.options, self.variadic, self.states = schema.options, schema.variadic, declaration.own_states
         self.inputs = [name for name in schema.inputs if name not in self.states]
+        self.updates_any = not isinstance(declaration.aux, tuple)  # then the options decide which inputs
         self.arrays = [(java_name(name), name) for name in schema.inputs]
         self.fields = [*map(java_name, self.inputs), *self.options, "out"]
         self.optional = [name for name, option in self.options.items() if option.default is not REQUIRED]

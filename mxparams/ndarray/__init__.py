@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 from mxparams.executor.devices import synchronize as waitall
 from mxparams.frontend.functions import Functions as _Functions
 from mxparams.frontend.namespaces import operators_in as _operators_in
-from mxparams.ndarray import _internal, contrib, linalg, op, operators, random
+from mxparams.ndarray import _internal, contrib, linalg, op, operators, random, sparse
 from mxparams.ndarray.cached_op import CachedOp
 from mxparams.ndarray.creation import (
     arange,
@@ -27,6 +27,7 @@ from mxparams.ndarray.creation import (
 )
 from mxparams.ndarray.ndarray import _DTYPE_MX_TO_NP, _DTYPE_NP_TO_MX, NDArray
 from mxparams.ndarray.saving import load, load_frombuffer, save
+from mxparams.ndarray.sparse import BaseSparseNDArray, CSRNDArray, RowSparseNDArray
 
 to_dlpack_for_read = to_dlpack_for_write = NDArray.to_dlpack_for_read
 

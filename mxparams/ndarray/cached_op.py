@@ -5,11 +5,11 @@ from typing import Any
 
 from mxparams.executor.devices import device_of
 from mxparams.executor.dispatch import apply
-from mxparams.executor.graph import Node
 from mxparams.executor.inference import infer_dtypes, infer_shapes
 from mxparams.executor.modes import current
 from mxparams.executor.plan import Plan
 from mxparams.executor.values import Spec, Value, spec_of
+from mxparams.executor.watching import Watcher
 from mxparams.ops import registry
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError
 from mxparams.ops.shapes import known
@@ -26,7 +26,7 @@ class CachedOp:
     def __init__(self, sym: Any, flags: Sequence[tuple[str, Any]] = ()) -> None:
         self._graph = sym._graph
         self._plans: dict[Any, Plan] = {}
-        self._watch: Callable[[Node, list[Any], list[Any]], None] | None = None
+        self._watch: Watcher | None = None
 
     def __call__(self, *args: Any, out: Any = None) -> Any:
         variables, mode = self._graph.variables, current.mode
@@ -55,15 +55,7 @@ class CachedOp:
 
     def _register_op_hook(self, callback: Callable[[str, str, Any], Any], monitor_all: bool = False) -> None:
         """Call `callback(name, operator, array)` for every output, and with `monitor_all` for every input."""
-
-        def watch(node: Node, inputs: list[Any], outputs: list[Any]) -> None:
-            assert node.op
-            named = [(f"{node.name}_{key}", value) for key, value in zip(node.op.input_names, inputs)]
-            named = named * monitor_all + [(node.output_name(i), value) for i, value in enumerate(outputs)]
-            for name, value in named:
-                callback(name, node.op.name, value.detach().copy())
-
-        self._watch = watch
+        self._watch = Watcher(callback, monitor_all)
 
     def _plan(self, specs: list[Spec], np_shape: bool) -> Plan:
         given = dict(zip(self._graph.variables, specs))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from importlib import import_module
 from numbers import Integral
 from typing import Any
 
@@ -14,7 +15,7 @@ from mxparams.ndarray.indexing import host_array
 from mxparams.ndarray.ndarray import NDArray
 from mxparams.ndarray.operators import call
 from mxparams.ops.dtypes import as_dtype
-from mxparams.ops.errors import InvalidValue, MXNetError, Unsupported
+from mxparams.ops.errors import InvalidValue, MXNetError
 from mxparams.ops.options import NonNegative, Option
 
 _SHAPE = Option("shape", tuple[NonNegative, ...], ())
@@ -23,6 +24,8 @@ _SHAPE = Option("shape", tuple[NonNegative, ...], ())
 def array(source_array: Any, ctx: Context | None = None, dtype: Any = None) -> NDArray:
     """A new array with these values. Its dtype is float32 unless one is given or the source is an NDArray."""
     device = device_of(ctx)
+    if hasattr(source_array, "tocsr"):
+        return _sparse().array(source_array, ctx, dtype)
     if isinstance(source_array, NDArray):
         return source_array.astype(source_array.dtype if dtype is None else dtype).as_in_context(
             device.context
@@ -46,7 +49,7 @@ def zeros(
 ) -> NDArray:
     """A new array of zeros."""
     if stype not in (None, "default"):
-        raise Unsupported(f"zeros: the storage type {stype!r} is not supported")
+        return _sparse().zeros(stype, shape, ctx, dtype, **kwargs)
     return call("_zeros", shape=shape, ctx=ctx, dtype=as_dtype(dtype), **kwargs)
 
 
@@ -136,3 +139,7 @@ def shared(raw: Any) -> NDArray:
     if not raw.flags.c_contiguous:
         raise InvalidValue("only a C-contiguous array can share its memory with an NDArray; copy it first")
     return wrap(raw, device_holding(raw))
+
+
+def _sparse() -> Any:
+    return import_module("mxparams.ndarray.sparse")  # it imports this module

@@ -12,7 +12,9 @@ from mxparams.formats import params
 from mxparams.formats.atomic import atomic_write
 from mxparams.formats.files import FilePath, naming, reading
 from mxparams.ndarray.ndarray import NDArray
-from mxparams.ops.errors import InvalidType, InvalidValue, Unsupported
+from mxparams.ops.dtypes import INT64
+from mxparams.ops.errors import InvalidType, InvalidValue
+from mxparams.ops.sparse.storage import KINDS, Sparse
 
 
 def save(fname: FilePath, data: NDArray | Sequence[NDArray] | Mapping[str, NDArray]) -> None:
@@ -74,21 +76,21 @@ def _check_shape_mode(header: params.Header) -> None:
 
 
 def _record(array: NDArray) -> params.Record:
-    if array.stype != "default":
-        raise Unsupported(f"saving {array.stype} arrays is not supported")
-    return params.Record(
-        devices.to_host(array._dense()),
-        array.shape,
-        device=(array.context.device_typeid, array.context.device_id),
-        version=3 if current.mode.np_shape else 2,
-    )
+    raw = devices.to_host(array._data)
+    raw = raw.tidied() if isinstance(raw, Sparse) else raw
+    values, aux = (raw.values, raw.aux) if isinstance(raw, Sparse) else (raw, ())
+    device = (array.context.device_typeid, array.context.device_id)
+    return params.Record(values, array.shape, array.stype, aux, device, 3 if current.mode.np_shape else 2)
 
 
 def _array(record: params.Record) -> NDArray:
+    device, raw = _device(*record.device), record.values
     if record.stype != "default":
-        raise Unsupported(f"loading {record.stype} arrays is not supported")
-    device = _device(*record.device)
-    return wrap(device.receive(record.values), device)
+        aux = tuple(part.astype(INT64, copy=False) for part in record.aux)
+        return wrap(
+            device.receive(KINDS[record.stype](raw, aux, record.shape, unchecked=True).tidied()), device
+        )
+    return wrap(device.receive(raw), device)
 
 
 def _device(type_code: int, device_id: int) -> devices.Device:

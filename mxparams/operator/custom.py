@@ -10,14 +10,15 @@ import numpy as np
 
 from mxparams.executor.devices import Device
 from mxparams.executor.modes import switched
-from mxparams.executor.values import wrap
+from mxparams.executor.values import allocate, wrap
 from mxparams.operator.protocol import CustomOp, CustomOpProp
 from mxparams.ops.declaration import Array, Backend, Operator
-from mxparams.ops.dtypes import FLOAT32, as_dtype
+from mxparams.ops.dtypes import BY_CODE, FLOAT32, as_dtype
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, require
 from mxparams.ops.facts import Dtypes, Shapes, Slots
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import NotYetKnown, from_user, known, to_user
+from mxparams.ops.sparse.form import DENSE, Form, sparse_form
 
 _registered: dict[str, type[CustomOpProp]] = {}
 
@@ -40,6 +41,8 @@ class Custom(Operator):
     """Runs the operator that was registered as `op_type`. All further options go to its `CustomOpProp`."""
 
     op_type: str
+
+    takes_sparse = True
 
     @classmethod
     def parse(cls, options: Mapping[str, Any]) -> dict[str, Any]:
@@ -133,7 +136,10 @@ class Custom(Operator):
         # The user's code works on arrays of its own: it may write to its inputs, and `outs` may be those.
         count = len(self._arguments_taken)
         memo.inputs = [wrap(array.copy(), device) for array in data[:count]]
-        memo.outputs = [wrap(xp.zeros(array.shape, array.dtype), device) for array in outs]
+        stypes = self.output_storage([getattr(array, "stype", DENSE) for array in data])
+        memo.outputs = [
+            allocate(array.shape, array.dtype, device, stype) for array, stype in zip(outs, stypes)
+        ]
         memo.aux = [wrap(array, device) for array in data[count:]]
         with self._users_code(), switched(recording=False), device.context:
             memo.instance = self._instance(device, memo.inputs)
@@ -146,27 +152,40 @@ class Custom(Operator):
             )
         return [output._data.copy() for output in memo.outputs]
 
-    def backward(
-        self, xp: Backend, grads: list[Array], wanted: list[bool], memo: SimpleNamespace
-    ) -> list[Array]:
+    def backward(self, grads: list[Array], wanted: list[bool], memo: SimpleNamespace) -> list[Array]:
         device = memo.outputs[0]._spec.device
-        results = [xp.zeros(array.shape, array.dtype) for array in memo.inputs]
+        heads = [wrap(grad.copy(), device) for grad in grads]
+        given = [
+            [array.stype for array in group]
+            for group in (heads, memo.inputs, memo.outputs, memo.inputs, memo.aux)
+        ]
+        with self._users_code():
+            stypes = self._prop.infer_storage_type_backward(*given)[3]
+        results = [
+            allocate(array.shape, array.dtype, device, stype) for array, stype in zip(memo.inputs, stypes)
+        ]
         with self._users_code(), switched(recording=False), device.context:
             memo.instance.backward(
                 req=["write" if needed else "null" for needed in wanted[: len(results)]],
-                out_grad=[wrap(grad.copy(), device) for grad in grads],
+                out_grad=heads,
                 in_data=list(memo.inputs),
                 out_data=list(memo.outputs),
-                in_grad=[wrap(result, device) for result in results],
+                in_grad=list(results),
                 aux=list(memo.aux),
             )
-        return results
+        return [result._data for result in results]
+
+    def output_storage(self, stypes: Sequence[str]) -> list[str]:
+        """How the user wants the outputs stored, for inputs that are stored so."""
+        with self._users_code():
+            return list(self._prop.infer_storage_type(list(stypes[: len(self._arguments_taken)]))[1])
 
     def _instance(self, device: Device, inputs: list[Any]) -> CustomOp:
         kept = {} if self._kept is None else self._kept
         key = device, *((array.shape, array.dtype) for array in inputs)
         if key not in kept:
-            shapes, dtypes = [list(array.shape) for array in inputs], [array.dtype for array in inputs]
+            shapes = [list(array.shape) for array in inputs]
+            dtypes = [BY_CODE.index(array._spec.dtype) for array in inputs]
             kept[key] = self._prop.create_operator(device.context, shapes, dtypes)
         return kept[key]
 
@@ -192,6 +211,17 @@ class Custom(Operator):
             both = error if isinstance(error, MXNetError) else _also_mxnet_error(error)
             both.args = (f"{self.op_type}: {error}",)
             raise both.with_traceback(error.__traceback__) from error.__cause__
+
+
+@sparse_form("Custom")
+class UsersStorage(Form):
+    """The user's rule decides."""
+
+    def applies(self) -> bool:
+        return {*self.stypes, *self.output_storage()} != {DENSE}
+
+    def output_storage(self) -> Sequence[str]:
+        return self.op.output_storage(self.stypes)
 
 
 def _also_mxnet_error(error: Exception) -> Exception:

@@ -90,5 +90,5 @@ class CustomOpProp:
         return (out_grad if self.need_top_grad_ else []) + in_data + out_data
 
     def create_operator(self, ctx: Context, in_shapes: list[Any], in_dtypes: list[Any]) -> CustomOp:
-        """The computation for inputs of these shapes and dtypes."""
+        """The computation for inputs of these shapes and dtypes. The dtypes come as MXNet's codes."""
         raise NotImplementedError(f"{type(self).__name__} must define create_operator")

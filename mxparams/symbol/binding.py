@@ -6,8 +6,8 @@ from typing import Any
 
 from mxparams.context import Context
 from mxparams.executor.devices import device_of
-from mxparams.executor.graph import Node
-from mxparams.executor.inference import infer_dtypes, infer_shapes
+from mxparams.executor.graph import Entry, Node
+from mxparams.executor.inference import infer_dtypes, infer_shapes, infer_storage
 from mxparams.executor.modes import current
 from mxparams.executor.tape import GRAD_REQUESTS
 from mxparams.executor.values import Spec, spec_of
@@ -89,19 +89,25 @@ def simple_bind(
     )
     if unsettled := [node.name for node in graph.variables if not settled(shapes[node, 0])]:
         raise InvalidValue(
-            f"simple_bind cannot work out the shape of {', '.join(unsettled[:10])} from {dict(given_shapes)}; "
-            "give it by name"
+            f"simple_bind cannot work out the shape of {', '.join(unsettled[:10])} "
+            f"from {dict(given_shapes)}; give it by name"
         )
 
-    def spec(node: Node) -> Spec:
-        declared = _STORAGE_BY_CODE.get(node.attrs.get("__storage_type__", ""), "default")
-        device = device_of(context_of(node, ctx, group2ctx))
-        return spec_of(shapes[node, 0], dtypes[node, 0], device, given_storage.get(node.name, declared))
+    declared = {
+        node: _STORAGE_BY_CODE.get(node.attrs.get("__storage_type__", ""), "default")
+        for node in graph.variables
+    }
+    storage, gradient_storage = infer_storage(graph, declared | given(given_storage))
+
+    def spec(node: Node, stored: Mapping[Entry, str] = storage) -> Spec:
+        return spec_of(
+            shapes[node, 0], dtypes[node, 0], device_of(context_of(node, ctx, group2ctx)), stored[node, 0]
+        )
 
     requests = _requests(grad_req or "null", symbol.list_arguments())
     args = [pool.take(node.name, spec(node)) for node in graph.arguments]
     grads = [
-        None if request == "null" else pool.take(f"grad of {node.name}", spec(node))
+        None if request == "null" else pool.take(f"grad of {node.name}", spec(node, gradient_storage))
         for node, request in zip(graph.arguments, requests)
     ]
     aux = [pool.take(node.name, spec(node), reusable=False) for node in graph.aux_states]

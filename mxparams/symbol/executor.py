@@ -8,11 +8,12 @@ from typing import Any
 from mxparams.context import Context
 from mxparams.executor.devices import device_of
 from mxparams.executor.graph import Entry, Node
-from mxparams.executor.inference import infer_dtypes, infer_shapes
+from mxparams.executor.inference import infer_dtypes, infer_shapes, infer_storage
 from mxparams.executor.modes import current, mode_of
 from mxparams.executor.plan import Plan
-from mxparams.executor.tape import Leaf, backpropagate
+from mxparams.executor.tape import Leaf, Record, backpropagate
 from mxparams.executor.values import Spec, allocate, new_value, spec_of, wrap
+from mxparams.executor.watching import Watcher
 from mxparams.ndarray import NDArray, zeros
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError
 from mxparams.ops.options import Shape
@@ -39,7 +40,7 @@ class Executor:
         self._symbol, self._ctx, self._requests, self._group2ctx = symbol, ctx, requests, group2ctx
         self.arg_arrays, self.grad_arrays, self.aux_arrays = args, grads, aux
         self._np_shape = current.mode.np_shape
-        self._monitor: tuple[Callable[[str, NDArray], Any], bool] | None = None
+        self._monitor: Watcher | None = None
         self._origins: list[Any] | None = None
 
         graph = symbol._graph
@@ -94,7 +95,7 @@ class Executor:
 
         self._origins = None  # frees the last pass before this one needs the memory
         mode = mode_of(bool(self._leaves), bool(is_train), self._np_shape)
-        results = self._plan.run(self._variables, mode, self._monitor and self._report)
+        results = self._plan.run(self._variables, mode, self._monitor)
         self._origins = [result._origin for result in results]
         self.outputs = list(self.outputs)
         for index, (output, result) in enumerate(zip(self.outputs, results)):
@@ -125,16 +126,17 @@ class Executor:
                     "wrap it in MakeLoss to minimize it, or in BlockGrad to leave it out"
                 )
             if needed:
+                grad = grad.astype(output.dtype, copy=False) if isinstance(grad, NDArray) else grad
                 _check_like(f"the gradient given for {node.output_name(index)}", grad, output)
             if origin is not None:
                 heads.append((origin, output._spec.device.receive(grad._data) if needed else None))
-        backpropagate(heads, retain=True)
+        backpropagate(heads, True, None, self._monitor.gradients if self._monitor else Record.gradients)
 
     def set_monitor_callback(
         self, callback: Callable[[str, NDArray], Any], monitor_all: bool = False
     ) -> None:
-        """Have `forward` call `callback(name, array)` for every output, and with `monitor_all` every input."""
-        self._monitor = callback, monitor_all
+        """Call `callback(name, array)` for every output and gradient, and with `monitor_all` every input."""
+        self._monitor = Watcher(lambda name, operator, array: callback(name, array), monitor_all)
 
     def copy_params_from(
         self,
@@ -217,19 +219,13 @@ class Executor:
         dtypes = infer_dtypes(
             graph, {node: array._spec.dtype for node, array in bound.items()}, complete=True
         )
+        storage, _ = infer_storage(graph, {node: array.stype for node, array in bound.items()})
         return {
-            entry: spec_of(shapes[entry] if settled(shapes[entry]) else None, dtype, devices[entry[0]])
+            entry: spec_of(
+                shapes[entry] if settled(shapes[entry]) else None, dtype, devices[entry[0]], storage[entry]
+            )
             for entry, dtype in dtypes.items()
         }
-
-    def _report(self, node: Node, inputs: list[NDArray], outputs: list[NDArray]) -> None:
-        assert self._monitor and node.op
-        callback, monitor_all = self._monitor
-        named = []
-        for key, (source, _), value in zip(node.op.input_names, node.inputs, inputs if monitor_all else ()):
-            named += [(source.name, value)] * (source.op is None) + [(f"{node.name}_{key}", value)]
-        for name, value in named + [(node.output_name(index), value) for index, value in enumerate(outputs)]:
-            callback(name, value.detach().copy())
 
 
 def context_of(node: Node, ctx: Context, group2ctx: Mapping[str, Context] | None) -> Context:
@@ -241,9 +237,7 @@ def context_of(node: Node, ctx: Context, group2ctx: Mapping[str, Context] | None
 
 def new_array(spec: Spec) -> NDArray:
     """Zeros of this spec."""
-    if spec.storage == "default":
-        return allocate(spec.shape, spec.dtype, spec.device)
-    return zeros(spec.shape, spec.device.context, spec.dtype, spec.storage)
+    return allocate(spec.shape, spec.dtype, spec.device, spec.storage)
 
 
 def reused(array: NDArray, shape: Shape) -> NDArray:

@@ -1,6 +1,7 @@
 """Statistical checks of a sampler, which is a function from a count to that many samples."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ Sampler = Callable[[int], Any]
 def gen_buckets_probs_with_ppf(ppf: Callable[[float], float], nbuckets: int) -> tuple[list[Any], list[float]]:
     """Equally likely intervals of a distribution with this quantile function, and their probabilities."""
     edges = [ppf(share) for share in np.linspace(0, 1, nbuckets + 1)]
-    return list(zip(edges, edges[1:])), [1 / nbuckets] * nbuckets
+    return list(pairwise(edges)), [1 / nbuckets] * nbuckets
 
 
 def mean_check(generator: Sampler, mu: float, sigma: float, nsamples: int = 1000000) -> bool:

@@ -387,3 +387,36 @@ def cached_graph(mx):
         outputs[1][:] = 0
         found.append([outputs[0], data, weight.grad.copy()])
     return found
+
+
+@scenario
+def custom_operator(mx):
+    calls = []
+
+    class Power(mx.operator.CustomOp):
+        def forward(self, is_train, req, in_data, out_data, aux):
+            calls.append(["forward", bool(is_train), req[0] != "null"])
+            self.assign(out_data[0], req[0], in_data[0] ** self.exponent)
+
+        def backward(self, req, out_grad, in_data, out_data, in_grad, aux):
+            self.assign(in_grad[0], req[0], out_grad[0] * self.exponent * out_data[0] / in_data[0])
+
+    @mx.operator.register("power")
+    class PowerProp(mx.operator.CustomOpProp):
+        def __init__(self, exponent):
+            super().__init__()
+            self.text = exponent
+
+        def create_operator(self, ctx, shapes, dtypes):
+            calls.append([self.text, str(ctx), shapes, dtypes])
+            operator = Power()
+            operator.exponent = float(self.text)
+            return operator
+
+    symbol = mx.sym.Custom(op_type="power", exponent=3)
+    bound = symbol.simple_bind(mx.cpu(), custom0_data=(2,))
+    for _ in range(2):
+        bound.forward(is_train=True, custom0_data=mx.nd.array([1, 2]))
+        bound.backward(mx.nd.array([1, 10]))
+    mx.nd.waitall()
+    return symbol.list_outputs(), bound.outputs, bound.grad_dict, calls

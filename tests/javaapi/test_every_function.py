@@ -35,6 +35,7 @@ def test_it_computes_what_mx_nd_does(function, ctx):
             mx.random.seed(1)
             expected = running.call_eagerly(mx, declaration.name, running.arrays_of(mx, case), case.options)
             inputs, values = list(map(NDArray, running.arrays_of(mx, case))), dict(case.options)
+            values |= {name: "None" for name, value in values.items() if value is None}
             if declaration.schema().variadic:
                 values[arrays[0]] = inputs
             else:

@@ -11,6 +11,11 @@ SEED = 7
 
 
 def function(front_end, name):
+    for family in ("linalg", "contrib", "image", "random"):  # MXNet has these only in modules of their own
+        if name.startswith(f"_{family}_") and (family != "random" or name.endswith("_like")):
+            return getattr(getattr(front_end, family), name.removeprefix(f"_{family}_"))
+    if name.startswith("_sparse_"):
+        return getattr(front_end.sparse, name.removeprefix("_sparse_"))
     return getattr(front_end._internal if name.startswith("_") else front_end.op, name)
 
 
@@ -19,7 +24,10 @@ def listed(result):
 
 
 def arrays_of(mx, case, ctx=None):
-    return [mx.nd.array(array, ctx=ctx, dtype=array.dtype) for array in case.inputs]
+    arrays = [mx.nd.array(array, ctx=ctx, dtype=array.dtype) for array in case.inputs]
+    for index, stype in enumerate(case.settings.stypes):
+        arrays[index] = arrays[index].tostype(stype)
+    return arrays
 
 
 def differentiated(case):

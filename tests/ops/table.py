@@ -27,6 +27,7 @@ class Settings:
     train: bool = True
     np_shape: bool = False
     wrt: tuple | None = None  # the inputs whose gradients are compared; None means all of a float dtype
+    stypes: tuple = ()  # how the first inputs are stored
     smooth: bool = True  # whether differences of the outputs estimate the gradient
     tolerance: float = 1  # a factor on the dtype's tolerance
     random: bool = False  # the values are not MXNet's, so only shapes and dtypes are compared
@@ -102,6 +103,7 @@ class Row:
     refusals: list = field(default_factory=list)
     documented_signature: bool = True  # False where MXNet's own list of its arguments is wrong
     has_symbol: bool = True  # False where MXNet cannot put it in a graph
+    static_shape: bool = True  # False where the output's size depends on the values
 
 
 _rows = defaultdict(Row)

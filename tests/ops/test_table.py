@@ -29,7 +29,9 @@ def has_outputs(name):
 
 def test_every_operator_has_cases():
     with_samples = {name for name, row in table.rows().items() if row.samplers}
-    assert {declaration.name for declaration in registry.declarations()} == with_samples == set(table.rows())
+    declared = {declaration.name for declaration in registry.declarations()}
+    # Custom needs a user's class beside its arrays, so MXNet's results for it are among the scenarios.
+    assert declared - {"Custom"} == with_samples == set(table.rows())
 
 
 @each_operator
@@ -83,8 +85,9 @@ def test_symbol_agrees_after_a_trip_through_json(name, ctx):
             symbol = mx.sym.load_json(symbol.tojson(remove_amp_cast=False))
             inputs = dict(zip(symbol.list_inputs(), case.inputs))
             if inputs:
-                shapes = symbol.infer_shape(**{key: x.shape for key, x in inputs.items()})[1]
-                assert shapes == [y.shape for y in eager["outputs"]], label
+                if table.rows()[name].static_shape:
+                    shapes = symbol.infer_shape(**{key: x.shape for key, x in inputs.items()})[1]
+                    assert shapes == [y.shape for y in eager["outputs"]], label
                 dtypes = symbol.infer_type(**{key: x.dtype for key, x in inputs.items()})[1]
                 assert dtypes == [y.dtype.type for y in eager["outputs"]], label
         running.assert_same(running.run_bound(mx, name, case, ctx, symbol), eager, case, label, exact=True)

@@ -36,7 +36,7 @@ def test_one_module_under_both_names(call, python):
             assert sys.modules["mxnet." + name] is sys.modules["mxparams." + name]
             assert sys.modules["mxnet." + name].__spec__.name == "mxparams." + name
         assert pickle.loads(b"cmxnet.recordio\\nIRHeader\\n.") is mxparams.recordio.IRHeader
-        assert importlib.util.find_spec("mxnet.absent") is None
+        assert importlib.util.find_spec("mxnet.no_such_part") is None
         assert numpy.int is int
     """
     assert python("-c", program) == SUCCESS

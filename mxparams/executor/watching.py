@@ -1,0 +1,43 @@
+"""`Watcher`: showing a user's callback the arrays inside a graph, under MXNet's names for them."""
+
+from collections.abc import Callable
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from mxparams.executor.graph import Node
+from mxparams.executor.tape import Record
+from mxparams.executor.values import allocate, wrap
+from mxparams.ops.declaration import Array
+
+
+class Watcher:
+    """Calls `callback(name, operator, copy)` for each output and gradient and, `with_inputs`, each input."""
+
+    def __init__(self, callback: Callable[[str, str, Any], Any], with_inputs: bool) -> None:
+        self._callback, self._with_inputs = callback, with_inputs
+        self._nodes: WeakKeyDictionary[Record, Node] = WeakKeyDictionary()
+
+    def step(self, node: Node, inputs: list[Any], outputs: list[Any]) -> None:
+        """Report on a node that has just run."""
+        assert node.op
+        named = []
+        for key, (source, _), value in zip(node.op.input_names, node.inputs, inputs * self._with_inputs):
+            named += [(source.name, value)] * (source.op is None) + [(f"{node.name}_{key}", value)]
+        for name, value in named + [(node.output_name(index), value) for index, value in enumerate(outputs)]:
+            self._callback(
+                name, node.op.name, wrap(value._spec.device.run(value._data.copy), value._spec.device)
+            )
+        if outputs and outputs[0]._origin:
+            self._nodes[outputs[0]._origin[0]] = node
+
+    def gradients(self, record: Record, grads: list[Array], wanted: list[bool]) -> list[Array]:
+        """`Record.gradients`, with a report on all of them, wanted or not."""
+        if record not in self._nodes:
+            return record.gradients(grads, wanted)
+        op, found = record.call.op, record.gradients(grads, [True] * len(wanted))
+        for key, spec, gradient in zip(op.input_names, record.call.inputs, found):
+            shown = allocate(spec.shape, spec.dtype, spec.device)
+            if gradient is not None:
+                shown._store(gradient)
+            self._callback(f"{self._nodes[record].name}_backward_{key}", op.name, shown)
+        return [gradient if needed else None for gradient, needed in zip(found, wanted)]

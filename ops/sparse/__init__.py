@@ -1,0 +1,1 @@
+"""Sparse storage, and the forms that operators take on it."""

@@ -1,0 +1,121 @@
+"""Picking, joining and summing the rows of sparse arrays."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from mxparams.ops.backend import scatter_add
+from mxparams.ops.declaration import Array, Backend
+from mxparams.ops.sparse.form import CSR, DENSE, ROWS, Form, sparse_form
+from mxparams.ops.sparse.storage import Csr, RowSparse
+
+
+class OnCsr(Form):
+    """The base of forms that give a csr matrix."""
+
+    def output_storage(self) -> Sequence[str]:
+        return [CSR]
+
+
+@sparse_form("slice")
+class Window(OnCsr):
+    """A block of a matrix, without steps."""
+
+    def applies(self) -> bool:
+        return self.stypes == (CSR,) and all(step in (None, 1) for step in self.op.step or ())
+
+    def forward(self, xp: Backend, inputs: list[Array], out: Array) -> Array:
+        [matrix] = inputs
+        bounds = [*map(slice, self.op.begin, self.op.end), slice(None)]
+        rows, columns = (range(size)[bound] for size, bound in zip(matrix.shape, bounds))
+        part = matrix.take_rows(xp.arange(rows.start, rows.stop))
+        if len(columns) == matrix.shape[1]:
+            return part
+        shifted = part.aux[1] - columns.start
+        kept = (shifted >= 0) & (shifted < len(columns))
+        return Csr.at(
+            (part.rows() * len(columns) + shifted)[kept], part.values[kept], (len(rows), len(columns))
+        )
+
+
+@sparse_form("take")
+class TakenRows(OnCsr):
+    """Rows of a matrix, by a vector of indices."""
+
+    def applies(self) -> bool:
+        return self.stypes == (CSR, DENSE) and self.op.axis == 0
+
+    def forward(self, xp: Backend, inputs: list[Array], out: Array) -> Array:
+        matrix, indices = inputs
+        # The dense operator, on the rows' numbers, applies its own rule for indices out of range.
+        return (
+            matrix.take_rows(self.op.forward(xp, xp.arange(matrix.shape[0]), indices))
+            if indices.ndim == 1
+            else None
+        )
+
+
+@sparse_form("Concat")
+class StackedRows(OnCsr):
+    """Matrices, one below the other."""
+
+    def applies(self) -> bool:
+        return set(self.stypes) == {CSR} and self.op.dim == 0
+
+    def forward(self, xp: Backend, inputs: list[Array], out: Array) -> Array:
+        offsets = np.cumsum([0, *(matrix.size for matrix in inputs)]).tolist()
+        positions = xp.concatenate([matrix.positions() + offset for matrix, offset in zip(inputs, offsets)])
+        shape = (sum(matrix.shape[0] for matrix in inputs), inputs[0].shape[1])
+        return Csr.at(positions, xp.concatenate([matrix.values for matrix in inputs]), shape)
+
+
+@sparse_form("sum mean _square_sum")
+class Summed(Form):
+    """Sums over one or both axes of a matrix."""
+
+    def output_storage(self) -> Sequence[str]:
+        by_row = self.op.name == "_square_sum" and self.stypes == (ROWS,) and self.op.axis == (1,)
+        return [ROWS if by_row and self.op.keepdims and not self.op.exclude else DENSE]
+
+    def gradient_storage(self) -> Sequence[str]:
+        return [self.stypes[0] if self.op.name == "_square_sum" else DENSE]
+
+    def forward(self, xp: Backend, inputs: list[Array], out: Array) -> Array:
+        [data] = inputs
+        if len(data.shape) != 2 or not (axes := self.op.reduced(2)):
+            return None
+        terms = data.values.astype(
+            np.promote_types(data.dtype, np.float32) if data.dtype.kind == "f" else np.int64
+        )
+        terms = terms * terms if self.op.name == "_square_sum" else terms
+        if isinstance(data, RowSparse) and axes == (1,):
+            sums = RowSparse.at(data.positions(), terms.sum(axis=1, keepdims=True), (data.shape[0], 1))
+            if self.output_storage() == [ROWS]:
+                return sums
+            total = sums.dense()
+        elif isinstance(data, RowSparse) or len(axes) == 2:
+            total = terms.sum(axis=None if len(axes) == 2 else 0)
+        else:
+            total = scatter_add(
+                xp, (data.shape[1 - axes[0]],), data.rows() if axes[0] else data.aux[1], terms
+            )
+        return total / (data.size / total.size) if self.op.name == "mean" else total
+
+    def backward(self, xp: Backend, grad: Array, inputs: list[Array], wanted: list[bool]) -> Any:
+        [data] = inputs
+        if not isinstance(data, RowSparse):  # of these only the sum of squares needs its input
+            return None
+        spread = xp.broadcast_to(grad.reshape(self.op.kept(data.shape)), data.shape)
+        return [data.with_values(2 * data.values * spread[data.positions()])]
+
+
+@sparse_form("norm")
+class WholeNorm(Form):
+    """The norm of a whole array is that of its stored values."""
+
+    def applies(self) -> bool:
+        return super().applies() and not self.op.axis
+
+    def forward(self, xp: Backend, inputs: list[Array], out: Array) -> Array:
+        return xp.linalg.norm(inputs[0].values.reshape(-1).astype(np.float64), self.op.ord)
