@@ -5,6 +5,7 @@ import numpy as np
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.facts import Shapes
 from mxparams.ops.registry import operator
+from mxparams.ops.shapes import known
 
 
 @operator("where", "_sparse_where")
@@ -15,6 +16,8 @@ class Where(Operator):
     higher_order = "linear"
 
     def infer_shape(self, shapes: Shapes) -> None:
+        if not known(*shapes.condition):  # MXNet concludes nothing until then
+            return
         shapes.same("x", "y", "out")
         if len(shapes.condition) == 1:
             shapes.condition = shapes.x[:1]

@@ -42,8 +42,8 @@ class Diag(Operator):
             return
         first, second = axis_of(self.axis1, len(data), "axis1"), axis_of(self.axis2, len(data), "axis2")
         require(first != second, "axis1 and axis2 must differ")
-        length = max(min(data[first] + min(self.k, 0), data[second] - max(self.k, 0)), 0)
-        require(length or shapes.np_shape, f"k is {self.k}, which is outside data of shape {data}")
+        length = min(data[first] + min(self.k, 0), data[second] - max(self.k, 0))
+        require(length >= 0, f"k is {self.k}, which is outside data of shape {data}")
         shapes.out = (*(size for axis, size in enumerate(data) if axis not in (first, second)), length)
 
     def forward(self, xp: Backend, data: Array) -> Array:

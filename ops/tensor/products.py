@@ -104,9 +104,10 @@ class BatchDot(Product):
     """The products of corresponding matrices, which are the last two of at least three axes."""
 
     def infer_shape(self, shapes: Shapes) -> None:
-        ndim = len(shapes.peek("rhs") or shapes.lhs)
+        ndim = len(shapes.lhs)
         require(ndim >= 3, f"lhs and rhs must have at least 3 axes, not {ndim}")
-        infer_batched_product(shapes, ("lhs", "rhs"), (self.transpose_a, self.transpose_b), ndim - 2)
+        if known(shapes.lhs[-1], shapes.of_rank("rhs", ndim)[-2]):  # MXNet concludes nothing until then
+            infer_batched_product(shapes, ("lhs", "rhs"), (self.transpose_a, self.transpose_b), ndim - 2)
 
     def forward(self, xp: Backend, lhs: Array, rhs: Array) -> Array:
         return transposed(lhs, self.transpose_a) @ transposed(rhs, self.transpose_b)

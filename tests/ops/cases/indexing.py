@@ -148,7 +148,7 @@ def index_copy(draw):
     return case.but(wrt=(0, 2) if draw.dtype in FLOATS else ())
 
 
-@samples("_contrib_boolean_mask", NUMBERS)
+@samples("_contrib_boolean_mask", NUMBERS, static_shape=False)
 def boolean_mask(draw):
     shape = draw.shape()
     mask = draw.indices(shape[0], 2, index_dtype(draw))

@@ -168,7 +168,8 @@ def part_of_square(draw):
     return Case(draw.array(batch(draw) + shape), **options)
 
 
-refuses("diag", Case(MATRIX, k=3), "k is 3")
+edge("diag", Case(MATRIX, k=3).but(np_shape=True, wrt=()))
+refuses("diag", Case(MATRIX, k=4), "k is 4")
 refuses("diag", Case(MATRIX, axis1=1), "axis1")
 refuses("_linalg_extractdiag _linalg_extracttrian", Case(SINGULAR, offset=2), "offset")
 refuses("_linalg_maketrian", Case([1, 2]), "triangle")

@@ -87,6 +87,7 @@ refuses("transpose", Case(BLOCK, axes=(0, 1, 1)), "axes")
 refuses("SwapAxis", Case(BLOCK, dim2=3), "dim2")
 refuses("reverse", Case(BLOCK, axis=3), "axis")
 refuses("depth_to_space space_to_depth", Case(BLOCK[None], block_size=2), "block_size")
+refuses("depth_to_space space_to_depth", Case(BLOCK[None, :0], block_size=1), "empty")
 refuses("depth_to_space space_to_depth", Case(BLOCK[None], block_size=0), "block_size")
 
 

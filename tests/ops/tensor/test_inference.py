@@ -20,7 +20,7 @@ sym = mx.sym
         (lambda x: sym.expand_dims(x, -1), (), (3, 4, 1), (3, 4)),
         (sym.flatten, (0, 3, 0), (2, 12), (2, 3, 4)),
         (lambda x: sym.dot(x, sym.zeros((3, 5))), (2, 0), (2, 5), (2, 3)),
-        (lambda x: sym.batch_dot(sym.zeros((2, 3, 4)), x, transpose_b=True), (), (2, 3, 5), (2, 5, 4)),
+        (lambda x: sym.linalg_gemm2(sym.zeros((2, 3, 4)), x, transpose_b=True), (), (2, 3, 5), (2, 5, 4)),
         (lambda x: sym.SequenceMask(sym.zeros((5, 2)), x, True), (), (5, 2), (2,)),
         (lambda x: sym.pad(x, "edge", (0, 0, 0, 0, 1, 2, 0, 1)), (0, 0, 0, 0), (1, 2, 8, 8), (1, 2, 5, 7)),
     ],
