@@ -14,8 +14,10 @@ from mxparams.ops.errors import InvalidType, InvalidValue
 
 def unwrapped(array: Any, name: str) -> Any:
     """The NDArray, NumPy array or CuPy array that is given, or that a javaapi array holds."""
+    if isinstance(array, NDArray | np.ndarray):
+        return array
     array = getattr(array, "nd", array)
-    if not (isinstance(array, NDArray | np.ndarray) or is_cupy(array)):
+    if not (isinstance(array, NDArray) or is_cupy(array)):
         raise InvalidType(f"{name} must be an NDArray, NumPy or CuPy array, not a {type(array).__name__}")
     return array
 

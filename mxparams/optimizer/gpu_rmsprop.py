@@ -12,7 +12,7 @@ import numpy as np
 from mxparams.context import num_gpus
 from mxparams.initializer.targets import readable, unwrapped, writable
 from mxparams.ndarray import NDArray
-from mxparams.ops.errors import InvalidType, InvalidValue
+from mxparams.ops.errors import InvalidType, InvalidValue, require
 from mxparams.ops.optim.torch_rmsprop import TorchRmsprop
 from mxparams.optimizer.base import Index, Optimizer, register, run_rule, zeros_for
 
@@ -103,22 +103,29 @@ class GpuRmsprop(Optimizer):
 
     def step(self, weight: Any, grad: Any) -> None:
         """Update an NDArray, NumPy array or CuPy array in place, on its device. Each has its own state."""
-        weight, grad = unwrapped(weight, "weight"), readable(grad, "grad")
+        if type(weight) is NDArray:
+            self._step(weight._data, weight, readable(grad, "grad"))
+            return
+        weight = unwrapped(weight, "weight")
         with writable(weight, "weight") as target:
-            if (grad.shape, grad.dtype, grad.stype) != (target.shape, target.dtype, "default"):
-                raise InvalidValue(
-                    f"GpuRmsprop.step: grad must be dense, of the weight's shape {target.shape} and dtype "
-                    f"{np.dtype(target.dtype)}, but it is {np.dtype(grad.dtype)} of shape {grad.shape}"
-                )
-            key = _memory_key(weight)
-            if key not in self._own_states:
-                state = self.create_state_multi_precision(None, target)
-                self._own_states[key] = (self.begin_num_update, state)
-                weakref.finalize(_owner(weight), _forget, weakref.ref(self), key)
-            count, state = self._own_states[key]
-            self._index_update_count[None] = count  # all these arrays share one index, and so its factors
-            self.update_multi_precision(None, target, grad, state)
-        self._own_states[key] = (count + 1, state)
+            require(
+                target.stype == "default", f"GpuRmsprop.step takes dense weights, not {target.stype} ones"
+            )
+            self._step(getattr(weight, "_data", weight), target, readable(grad, "grad"))
+
+    def _step(self, raw: Any, weight: NDArray, grad: NDArray) -> None:
+        if grad._spec is not weight._spec:
+            _check_alike(weight, grad)
+        # Arrays are told apart by their memory, so that a view made anew in each step finds its state.
+        address = raw.ctypes.data if isinstance(raw, np.ndarray) else raw.data.ptr
+        own = self._own_states.get(key := (address, raw.shape, raw.strides, raw.dtype))
+        if own is None:
+            own = [self.begin_num_update, self.create_state_multi_precision(None, weight)]
+            self._own_states[key] = own
+            weakref.finalize(_owner(raw), _forget, weakref.ref(self), key)
+        self._index_update_count[None] = own[0]  # all these arrays share one index, but not its count
+        self.update_multi_precision(None, weight, grad, own[1])
+        own[0] += 1
         self._steps += 1
 
     def create_state(self, index: Index, weight: NDArray) -> Any:
@@ -133,16 +140,17 @@ class GpuRmsprop(Optimizer):
         run_rule(TorchRmsprop, options, weight, grad, *state)
 
 
-def _memory_key(array: Any) -> Any:
-    """Tells arrays apart by their memory, so that a view made anew in each step finds its state."""
-    raw = array._data if isinstance(array, NDArray) else array
-    address = raw.ctypes.data if isinstance(raw, np.ndarray) else raw.data.ptr
-    return address, raw.shape, raw.strides, raw.dtype
+def _check_alike(weight: NDArray, grad: NDArray) -> None:
+    ours, theirs = weight._spec, grad._spec
+    if (ours.shape, ours.dtype) != (theirs.shape, theirs.dtype) or not ours.device.mixes_with(theirs.device):
+        raise InvalidValue(
+            f"GpuRmsprop.step: weight has dtype {ours.dtype} and shape {ours.shape} on {ours.device}, "
+            f"but grad has dtype {theirs.dtype} and shape {theirs.shape} on {theirs.device}"
+        )
 
 
-def _owner(array: Any) -> Any:
+def _owner(raw: Any) -> Any:
     """The array that keeps this one's memory alive."""
-    raw = array._data if isinstance(array, NDArray) else array
     while isinstance(raw.base, type(raw)):
         raw = raw.base
     return raw

@@ -21,16 +21,16 @@ class Updater:
         self.aggregate_updates = optimizer.aggregate_num > 0
 
     def __call__(self, index: Index, grad: Any, weight: Any) -> None:
-        indices, grads, weights = (
-            (index, grad, weight) if isinstance(index, list | tuple) else ([index], [grad], [weight])
-        )
-        if not len(indices) == len(grads) == len(weights):
+        if not isinstance(index, list | tuple):
+            members = [self._member(index, weight, grad)]
+        elif len(index) == len(grad) == len(weight):
+            members = list(map(self._member, index, weight, grad))
+        else:
             raise InvalidType(
-                f"{len(indices)} indices, {len(grads)} gradients and {len(weights)} weights do not pair up"
+                f"{len(index)} indices, {len(grad)} gradients and {len(weight)} weights do not pair up"
             )
-        members = [self._member(*each) for each in zip(indices, weights, grads)]
         if members:
-            self.optimizer._set_current_context(weights[0].context.device_id)
+            self.optimizer._set_current_context(members[0][1].context.device_id)
         if self.aggregate_updates:
             self._update_in_groups(members)
         else:

@@ -48,10 +48,10 @@ class TorchRmsprop(Update):
 
     def rule(self, xp: Backend, weight: Array, grad: Array, square: Array, *more: Array) -> None:
         step = grad
-        if self.wd or self.rescale_grad != 1 or self.clip_gradient >= 0:
-            step = scaled(xp, grad, self.rescale_grad, self.clip_gradient)
-            if self.wd:
-                step += weight * self.wd
+        if self.clip_gradient >= 0:  # unlike in MXNet's RMSProp, the decay is not clipped
+            step = scaled(xp, grad, self.rescale_grad, self.clip_gradient) + self.wd * weight
+        elif self.wd or self.rescale_grad != 1:
+            step = scaled(xp, grad, self.rescale_grad, OFF, weight, self.wd)
         spare = step * (1 - self.alpha)
         if self.centered:
             mean = more[0]

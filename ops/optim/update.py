@@ -14,6 +14,7 @@ from mxparams.ops.facts import Dtypes
 
 BLOCK = 1 << 15  # elements; a block of each array, and the temporaries, fit in a core's cache together
 OFF = -1.0  # the value of a limit that is not to be applied
+_MOST_RECENT = 256  # settings kept whole; the weights of one training step mostly share a few
 
 
 class Retunable(Operator):
@@ -23,9 +24,23 @@ class Retunable(Operator):
     """
 
     varying: ClassVar[tuple[str, ...]] = ()
+    _recent: ClassVar[dict[Any, Any]] = {}
 
     @classmethod
     def configure(cls, options: Mapping[str, Any]) -> Self:
+        key = (cls, *options, *options.values())
+        try:
+            op = cls._recent.get(key)
+        except TypeError:  # a list among the values
+            return cls._retuned(options)
+        if op is None:
+            if len(cls._recent) > _MOST_RECENT:
+                cls._recent.clear()
+            op = cls._recent[key] = cls._retuned(options)
+        return op
+
+    @classmethod
+    def _retuned(cls, options: Mapping[str, Any]) -> Self:
         steady, declared = dict(options), cls.schema().options
         changing = [(name, steady.pop(name)) for name in cls.varying if name in steady]
         key = (None, *options, *steady.values())
