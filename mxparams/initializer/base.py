@@ -105,13 +105,11 @@ class Initializer:
 
     def __call__(self, desc: str, arr: Any) -> None:
         """Fill an array by Python's rules for names. A variable's own `__init__` attribute comes first."""
-        if not isinstance(desc, InitDesc):
+        if isinstance(desc, InitDesc):
+            own, desc.global_init = desc.attrs.get("__init__"), desc.global_init or self
+            self._fill(create(own)._init_weight if own else self._hook(names.DESCRIBED, desc), desc, arr)
+        else:
             self._legacy_init(desc, arr)
-            return
-        if desc.global_init is None:
-            desc.global_init = self
-        own = desc.attrs.get("__init__")
-        self._fill(create(own)._init_weight if own else self._hook(names.DESCRIBED, desc), desc, arr)
 
     def _legacy_init(self, name: str, arr: Any) -> None:
         self._fill(self._hook(names.PLAIN, _checked(name)), name, arr)

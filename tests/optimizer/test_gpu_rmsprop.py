@@ -4,6 +4,8 @@ import math
 import pickle
 import shutil
 import subprocess
+from itertools import product
+from pathlib import Path
 from types import SimpleNamespace
 
 import attrs
@@ -73,6 +75,23 @@ def test_the_cuda_kernels_text_computes_pytorchs_steps_on_the_host(tmp_path):
             scalars = map(ctypes.c_double, kernel.scalars(op))
             library[f"step{index}"](len(START), (2 * grad).ctypes, *scalars, *(x.ctypes for x in arrays))
         np.testing.assert_allclose(arrays[0], TORCH[label], 0, 1e-14)
+
+
+@pytest.mark.parametrize("element", ["float16", "float", "double"])
+def test_the_cuda_kernel_compiles(element):
+    cupy = pytest.importorskip("cupy")  # with NVRTC; no GPU is needed
+    pathfinder = pytest.importorskip("cuda.pathfinder")
+    texts = [kernel.source(element == "double", *flags) for flags in product((False, True), repeat=2)]
+    functions = [f'extern "C" __global__ void step{i}{as_function(t, element)}' for i, t in enumerate(texts)]
+    headers = [
+        Path(cupy.__file__).parent / "_core/include",
+        pathfinder.find_nvidia_header_directory("cudart"),
+    ]
+    program = cupy.cuda.compiler._NVRTCProgram(
+        "\n".join(["#include <cupy/float16.cuh>", *functions]), "rmsprop.cu", method="cubin"
+    )
+    binary, _ = program.compile(["-arch=sm_90", "--std=c++17", *(f"-I{path}" for path in headers)])
+    assert b"step3" in binary
 
 
 def test_each_array_has_its_own_state_whatever_its_kind():
