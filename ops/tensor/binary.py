@@ -146,7 +146,8 @@ binary("`lhs - rhs`, which on a sparse array changes only what is stored", "| | 
 binary("The remainder of `lhs / rhs` with the sign of rhs, or 0 where rhs is 0",
        "_mod _Mod | broadcast_mod | _mod_scalar _ModScalar | _rmod_scalar _RModScalar",
        lambda xp, lhs, rhs: xp.where(xp.equal(rhs, 0), 0, xp.mod(lhs, rhs)),
-       lambda grad: grad, lambda xp, grad, lhs, rhs: -grad * xp.floor(lhs / rhs))
+       lambda grad: grad if grad.dtype.kind == "f" else None,
+       lambda xp, grad, lhs, rhs: -grad * xp.floor(lhs / rhs) if grad.dtype.kind == "f" else None)
 binary("`lhs ** rhs`",
        "_power _Power | broadcast_power | _power_scalar _PowerScalar | _rpower_scalar _RPowerScalar",
        _power, lambda xp, grad, lhs, rhs: grad * rhs * _power(xp, lhs, rhs - 1),

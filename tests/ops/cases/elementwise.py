@@ -89,6 +89,7 @@ edge(
     "_mod elemwise_div",
     Case(np.array([-7, 7, 2**60 + 1], "int64"), np.array([2, -2, 1], "int64")).but(wrt=()),
 )
+edge("_mod broadcast_mod", Case(np.array([7, 7, 9], "int32"), np.array([2, 0, 4], "int32")).but(wrt=(0, 1)))
 edge("elemwise_div", Case([1, -1, 0], [0, 0, 0]).but(wrt=()))
 edge("_power", Case(np.array([2, 3], "int32"), np.array([3, 2], "int32")))
 edge(
