@@ -95,7 +95,9 @@ class Blocks(Operator):
     def images(self, shapes: Shapes) -> Shape:
         """The shape of the input, checked."""
         shape = shapes.of_rank("data", 4)
-        require(shapes.np_shape or all(filter(known, shape)), f"data of shape {shape} is empty")
+        require(
+            shapes.np_shape or all(size for size in shape if known(size)), f"data of shape {shape} is empty"
+        )
         return shape
 
     def divided(self, size: int, divisor: int, what: str) -> int:
