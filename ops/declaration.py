@@ -2,7 +2,7 @@
 
 import inspect
 import typing
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, ClassVar, Literal, NamedTuple, Self
@@ -90,6 +90,9 @@ class Operator:
     """How its gradient is differentiated in turn. "linear": `forward` is linear in its inputs, so it is
     the gradient of `backward`. "traced": `backward` also runs on the recording arrays of autograd."""
 
+    subgraphs: Sequence[Any] = ()
+    """The graphs of a control-flow operator, which has `run(inputs, mode)` in place of `forward`."""
+
     forward: Callable[..., Any]
     backward: Callable[..., Any]
 
@@ -141,6 +144,12 @@ class Operator:
 
     def for_one_node(self) -> Self:
         """The operator as one node of a planned graph runs it: a copy, if it keeps state between passes."""
+        return self
+
+    def with_subgraphs(self, subgraphs: Sequence[Any]) -> Self:
+        """The operator with the graphs that it runs."""
+        if subgraphs:
+            raise InvalidValue(f"{self.name} takes no subgraphs")
         return self
 
     @classmethod

@@ -13,6 +13,10 @@ class InvalidType(MXNetError, TypeError):
     """An argument of the wrong kind. Code that expects MXNet's `TypeError` catches it too."""
 
 
+class FailedCheck(InvalidValue, AssertionError):
+    """A refused value where MXNet used `assert`. Code that expects its `AssertionError` catches it too."""
+
+
 class OutOfRange(MXNetError, IndexError):
     """An index past an array's end. Code that expects MXNet's `IndexError` catches it too."""
 

@@ -39,7 +39,7 @@ def reconstruct(batch):
     sparse = (
         IdentityAttachKLSparseRegParam(layer(batch, "encoder", UNITS))
         .setSparseness_target(TARGET)
-        .setPenalty(0.05 / BATCH)
+        .setPenalty(0.15 / BATCH)
         .setMoving_avg(mean_activation)
     )
     return layer(execute(sparse)[0], "decoder", 64)

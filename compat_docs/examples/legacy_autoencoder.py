@@ -16,16 +16,20 @@ images = (load_digits().data[:1750] / 16).astype("float32")
 
 data = mx.sym.Variable("data")
 code = mx.sym.Activation(mx.sym.FullyConnected(data, num_hidden=UNITS, name="encoder"), act_type="sigmoid")
-code = mx.sym.IdentityAttachKLSparseReg(code, sparseness_target=TARGET, penalty=0.05, name="sparse")
+code = mx.sym.IdentityAttachKLSparseReg(code, sparseness_target=TARGET, penalty=0.15, name="sparse")
 image = mx.sym.Activation(mx.sym.FullyConnected(code, num_hidden=64, name="decoder"), act_type="sigmoid")
-loss = mx.sym.MakeLoss(mx.sym.sum(mx.sym.square(image - data), axis=1), name="loss")
+loss = mx.sym.MakeLoss(mx.sym.sum(mx.sym.square(image - mx.sym.Variable("target")), axis=1), name="loss")
 network = mx.sym.Group([loss, mx.sym.BlockGrad(code), mx.sym.BlockGrad(image)])
 
-module = mx.mod.Module(network, label_names=None)
+module = mx.mod.Module(network, label_names=["target"])
+
+
+def batches(shuffle):
+    return mx.io.NDArrayIter(images, {"target": images}, BATCH, shuffle)
 
 
 def evaluate():
-    return [output.asnumpy() for output in module.predict(mx.io.NDArrayIter(images, batch_size=BATCH))]
+    return [output.asnumpy() for output in module.predict(batches(shuffle=False))]
 
 
 def report(epoch, *checkpoint):
@@ -35,7 +39,7 @@ def report(epoch, *checkpoint):
 
 
 module.fit(
-    mx.io.NDArrayIter(images, batch_size=BATCH, shuffle=True),
+    batches(shuffle=True),
     eval_metric=mx.metric.Loss(output_names=["loss_output"]),
     initializer=mx.init.Xavier(),
     optimizer="adam",

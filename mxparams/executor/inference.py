@@ -14,27 +14,34 @@ from mxparams.ops.options import Option, Shape
 from mxparams.ops.sparse.form import DENSE, Form, form_of
 
 Rule = Callable[[Operator, list[Any], list[Any]], None]
+Start = Mapping[Entry, Any] | None  # what is known of any entries beforehand
 
 _SHAPE_ATTRIBUTE = Option("__shape__", Shape | None, None)
 
 
-def infer_shapes(graph: Graph, given: Mapping[Node, Shape | None], np_shape: bool) -> dict[Entry, Any]:
-    """What follows for every entry from the given variables, and from those declared with a shape."""
+def infer_shapes(
+    graph: Graph, given: Mapping[Node, Shape | None], np_shape: bool, start: Start = None
+) -> dict[Entry, Any]:
+    """What follows for every entry from the given variables, those declared with a shape, and `start`."""
     solver = _Solver(graph, lambda op, inputs, outputs: op.refine_shapes(inputs, outputs, np_shape))
     for node in graph.variables:
         shape = given.get(node)
         if shape is None and "__shape__" in node.attrs:
             shape = shapes.from_user(_SHAPE_ATTRIBUTE.parse(node.attrs["__shape__"]), np_shape)
         solver.facts[node, 0] = shape
+    solver.facts.update(start or {})
     solver.solve(graph.nodes)
     return solver.facts
 
 
-def infer_dtypes(graph: Graph, given: Mapping[Node, np.dtype], complete: bool = False) -> dict[Entry, Any]:
+def infer_dtypes(
+    graph: Graph, given: Mapping[Node, np.dtype], complete: bool = False, start: Start = None
+) -> dict[Entry, Any]:
     """What follows for every entry from the given variables. With `complete`, what stays open is float32."""
     solver = _Solver(graph, Operator.refine_dtypes)
     for node in graph.variables:
         solver.facts[node, 0] = given[node] if node in given else _declared_dtype(node)
+    solver.facts.update(start or {})
     solver.solve(graph.nodes)
     for node in graph.nodes if complete else ():
         for entry in [(node, index) for index in range(node.output_count)]:

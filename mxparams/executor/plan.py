@@ -3,21 +3,24 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from mxparams.executor.devices import Device
+from mxparams.executor.devices import Device, device_of
 from mxparams.executor.dispatch import apply, moved
 from mxparams.executor.graph import Entry, Graph, Node
+from mxparams.executor.inference import infer_dtypes, infer_shapes
 from mxparams.executor.modes import Mode
-from mxparams.executor.values import Spec, Value
+from mxparams.executor.values import Spec, Value, spec_of
 from mxparams.executor.watching import Watcher
-from mxparams.ops.declaration import Operator
 from mxparams.ops.errors import MXNetError, located
+from mxparams.ops.shapes import known
+
+_MOST_PLANS = 64  # for each graph; its inputs may never repeat a shape
 
 
 class Step(NamedTuple):
     """One operator, and the numbered slots that it reads, fills and may empty afterwards."""
 
     node: Node
-    op: Operator
+    op: Any
     inputs: list[int]
     outputs: slice
     last_used: list[int]
@@ -42,6 +45,7 @@ class Plan:
                 op = node.op.for_one_node()
                 self.steps.append(Step(node, op, inputs, outputs, [], like, specs[node, 0].device))
         self._heads = [slots[entry] for entry in graph.heads]
+        self.head_specs = [specs[entry] for entry in graph.heads]
         self._blank = [None] * (len(slots) - len(graph.variables))
         self._crosses_devices = len({spec.device for spec in specs.values()}) > 1
 
@@ -59,7 +63,9 @@ class Plan:
             if self._crosses_devices:
                 inputs = [v if v._spec.device.mixes_with(device) else moved(v, device, mode) for v in inputs]
             try:
-                slots[output_slots] = apply(op, inputs, (), like, mode, True)
+                slots[output_slots] = (
+                    op.run(inputs, mode) if op.subgraphs else apply(op, inputs, (), like, mode, True)
+                )
             except MXNetError as error:
                 raise located(error, node.name) from error.__cause__
             if watch is not None:
@@ -67,3 +73,39 @@ class Plan:
             for slot in last_used:
                 slots[slot] = None
         return [slots[slot] for slot in self._heads]
+
+
+class Planner:
+    """Runs a graph on inputs of any shapes, and plans it once for each set of them."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._plans: dict[Any, Plan] = {}
+
+    def run(self, variables: Sequence[Value], mode: Mode, watch: Watcher | None = None) -> list[Any]:
+        """As `Plan.run`."""
+        return self.plan(variables, mode).run(variables, mode, watch)
+
+    def plan(self, variables: Sequence[Value], mode: Mode) -> Plan:
+        """The plan for such inputs."""
+        key = (mode.np_shape, *[value._spec for value in variables])
+        if key not in self._plans:
+            if len(self._plans) >= _MOST_PLANS:
+                del self._plans[next(iter(self._plans))]
+            self._plans[key] = self._new_plan([value._spec for value in variables], mode.np_shape)
+        return self._plans[key]
+
+    def _new_plan(self, specs: list[Spec], np_shape: bool) -> Plan:
+        graph, device = self._graph, specs[0].device if specs else device_of(None)
+        given = dict(zip(graph.variables, specs))
+        for node, spec in given.items():
+            if not spec.device.mixes_with(device):
+                raise MXNetError(
+                    f"{graph.variables[0].name} is on {device}, but {node.name} is on {spec.device}"
+                )
+        shapes = infer_shapes(graph, {node: spec.shape for node, spec in given.items()}, np_shape)
+        dtypes = infer_dtypes(graph, {node: spec.dtype for node, spec in given.items()}, complete=True)
+        settled = {entry: shape for entry, shape in shapes.items() if shape is not None and known(*shape)}
+        return Plan(
+            graph, {entry: spec_of(settled.get(entry), dtype, device) for entry, dtype in dtypes.items()}
+        )

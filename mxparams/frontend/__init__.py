@@ -2,4 +2,4 @@
 
 from mxparams.ops import registry as _registry
 
-_registry.OUTSIDE_MODULES.append("mxparams.operator.custom")
+_registry.OUTSIDE_MODULES.extend(["mxparams.executor.control_flow", "mxparams.operator.custom"])

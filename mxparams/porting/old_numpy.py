@@ -3,6 +3,7 @@
 import builtins
 import sys
 from collections.abc import Sequence
+from functools import wraps
 from importlib.machinery import ModuleSpec
 from operator import attrgetter
 from types import ModuleType
@@ -65,11 +66,23 @@ def _old_names(np: Any) -> dict[str, object]:
     }
 
 
+def _with_binary_mode(np: Any, text_mode: Any) -> Any:
+    """`fromstring` as it was. Without a separator it read raw bytes, as scripts do for MNIST and images."""
+
+    @wraps(text_mode)
+    def fromstring(string: Any, dtype: Any = float, count: int = -1, sep: str = "") -> Any:
+        if sep:
+            return text_mode(string, dtype, count, sep=sep)
+        return np.frombuffer(string.encode() if isinstance(string, str) else string, dtype, count).copy()
+
+    return text_mode if hasattr(text_mode, "__wrapped__") else fromstring
+
+
 def _restore(np: Any) -> None:
     present = set(vars(np))  # not hasattr: NumPy warns when it is asked for some removed names
     names = {old: attrgetter(new)(np) for old, new in _RENAMED.items() if old not in present}
     names |= {old: value for old, value in _old_names(np).items() if old not in present}
-    vars(np).update(names)
+    vars(np).update(names, fromstring=_with_binary_mode(np, np.fromstring))
     np.__all__ += [name for name in names if not hasattr(builtins, name)]
 
 

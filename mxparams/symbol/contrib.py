@@ -3,6 +3,7 @@
 from mxparams.frontend.contrib import Contributed as _Contributed
 from mxparams.frontend.namespaces import operators_in as _operators_in
 from mxparams.symbol import operators as _operators
+from mxparams.symbol.control_flow import cond, foreach, while_loop  # noqa: F401
 
 __getattr__, __dir__ = _operators_in(
     globals(), _operators.symbol_function, "_contrib_", _Contributed(_operators.call)

@@ -36,7 +36,7 @@ def symbol_function(declaration: type[Operator], name: str, module: str) -> Call
         if declaration.count_option:
             kwargs.setdefault(declaration.count_option, len(args) + len(inputs))
         given = {stored_key(key): value for key, value in (kwargs | attributes).items()}
-        op = declaration.configure(given)
+        op = declaration.configure(given).with_subgraphs(())
         options = op.schema().options
         attrs = {
             key: options[key].text(value) if key in options else str(value) for key, value in given.items()

@@ -12,7 +12,7 @@ from mxparams.formats.atomic import save_bytes
 from mxparams.formats.files import FilePath, reading
 from mxparams.formats.symbol_json import CURRENT_VERSION, GraphData, NodeData
 from mxparams.ops import registry
-from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, Unsupported, located
+from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, located
 from mxparams.symbol.attributes import HIDDEN_KEYS
 from mxparams.symbol.symbol import Symbol
 
@@ -42,11 +42,14 @@ def load_json(json_str: str) -> Symbol:
 
 def to_json(symbol: Symbol, remove_amp_cast: bool = True) -> str:
     """A graph as MXNet 1.9.1 writes it, by default without the casts of automatic mixed precision."""
+    return symbol_json.dumps(_data(symbol.handle, remove_amp_cast))
 
+
+def _data(heads: list[Entry], remove_amp_cast: bool) -> GraphData:
     def inputs_of(node: Node) -> list[Entry]:
         return [_before_amp_casts(*entry) for entry in node.inputs] if remove_amp_cast else node.inputs
 
-    nodes = post_order((node for node, _ in symbol.handle), lambda node: [n for n, _ in inputs_of(node)])
+    nodes = post_order((node for node, _ in heads), lambda node: [n for n, _ in inputs_of(node)])
     places = {node: place for place, node in enumerate(nodes)}
     updates: Counter[Node] = Counter()  # an input's version is how often it has been updated in place
     written = []
@@ -59,9 +62,11 @@ def to_json(symbol: Symbol, remove_amp_cast: bool = True) -> str:
             updates[source] += name in node.op.aux
             inputs.append((places[source], index, updates[source]))
         outputs = node.output_count + node.op.hidden_outputs
-        written.append(NodeData(node.op.name, node.name, node.attrs, inputs, num_outputs=outputs))
-    heads = [(places[node], index, 0) for node, index in symbol.handle]
-    return symbol_json.dumps(GraphData(written, heads, np_shape=current.mode.np_shape))
+        subgraphs = [_data(graph.heads, remove_amp_cast) for graph in node.op.subgraphs]
+        written.append(NodeData(node.op.name, node.name, node.attrs, inputs, subgraphs, outputs))
+    return GraphData(
+        written, [(places[node], index, 0) for node, index in heads], np_shape=current.mode.np_shape
+    )
 
 
 def _before_amp_casts(node: Node, index: int) -> Entry:
@@ -107,17 +112,16 @@ def _node(data: NodeData, inputs: list[Entry], version: int) -> Node:
         return Node(None, data.name, attrs)
 
     declaration = registry.lookup(data.op)
-    if data.subgraphs:
-        raise Unsupported(f"{data.op}: operators with subgraphs are not supported")
     input_attrs = _take_input_attributes(attrs) if version < CURRENT_VERSION else []
     if version < _HAS_NEGATIVE_AXES and data.op in ("argmax", "argmin") and attrs.get("axis") == "-1":
         del attrs["axis"]  # it meant all axes
     counted = {declaration.count_option: len(inputs)} if declaration.count_option else {}
     op = declaration.configure(counted | attrs)
-    for option in counted:
+    for option in {"num_args"} & attrs.keys() if data.subgraphs else counted:
         # Before the inputs are named, which takes memory. Some operators count fewer than they take.
-        if getattr(op, option) > len(inputs):
+        if getattr(op, option, 0) > len(inputs) + len(data.subgraphs):
             raise InvalidValue(f"{option} is {getattr(op, option)}, but it has {len(inputs)} inputs")
+    op = op.with_subgraphs([_symbol(graph)._graph for graph in data.subgraphs])
 
     if version < _LISTS_AUX_STATES:
         inputs += [

@@ -105,7 +105,10 @@ class Symbol(Operand):
                 raise InvalidValue(f"the attribute {key} must be text, but it is {value!r}")
         node = self._heads[0][0]
         attrs = node.attrs | {attributes.stored_key(key): value for key, value in kwargs.items()}
-        node.op, node.attrs = node.op and type(node.op).configure(attrs), attrs
+        node.op, node.attrs = (
+            node.op and type(node.op).configure(attrs).with_subgraphs(node.op.subgraphs),
+            attrs,
+        )
 
     def debug_str(self) -> str:
         """A listing of the graph, a node to a paragraph."""

@@ -27,11 +27,11 @@ class FullyConnected(Operator):
         return ("bias",) if self.no_bias else ()
 
     def infer_shape(self, shapes: Shapes) -> None:
+        require(shapes.data, "data must have at least one axis")
         if len(shapes.peek("bias") or ()) == 2:  # a row-sparse bias has to be a column
             shapes.bias = (self.num_hidden, 1)
         else:
             shapes.bias = (self.num_hidden,)
-        require(shapes.data, "data must have at least one axis")
         split = 1 if self.flatten else len(shapes.data) - 1
         shapes.weight = (self.num_hidden, math.prod(shapes.data[split:]))
         shapes.out = (*shapes.data[:split], self.num_hidden)

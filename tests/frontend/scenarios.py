@@ -420,3 +420,34 @@ def custom_operator(mx):
         bound.backward(mx.nd.array([1, 10]))
     mx.nd.waitall()
     return symbol.list_outputs(), bound.outputs, bound.grad_dict, calls
+
+
+def with_control_flow(F, x, state, weight):
+    def cell(step, states):
+        inner, _ = F.contrib.foreach(lambda value, nothing: (value * 2, []), step.reshape((-1, 1)), [])
+        hidden = F.tanh(F.dot(states[0], weight) + inner.reshape((1, -1)))
+        return [hidden, -hidden], [hidden]
+
+    (hiddens, _), [last] = F.contrib.foreach(cell, x, [state])
+    grown, (_, final) = F.contrib.while_loop(
+        lambda count, value: count < 2,
+        lambda count, value: (value + 1, [count + 1, F.dot(value, weight)]),
+        [F.zeros(1), last],
+        max_iterations=4,
+    )
+    chosen = F.contrib.cond(x.sum() > 0, lambda: final * state, lambda: final + weight.sum(0, keepdims=True))
+    return [hiddens, grown.slice_axis(axis=0, begin=0, end=2), chosen]
+
+
+@scenario
+def control_flow(mx):
+    inputs = {"x": block(mx, 3, 2) / 9, "state": mx.nd.array([[1, -1]]), "weight": block(mx, 2, 2) / 4}
+    graph = mx.sym.Group(with_control_flow(mx.sym, *map(mx.sym.var, inputs)))
+    bound = mx.sym.load_json(graph.tojson()).bind(mx.cpu(), inputs)
+    outputs = bound.forward(is_train=True)
+    for array in inputs.values():
+        array.attach_grad()
+    with mx.autograd.record():
+        eager = with_control_flow(mx.nd, *inputs.values())
+    mx.autograd.backward(eager)
+    return outputs, eager, [array.grad for array in inputs.values()]

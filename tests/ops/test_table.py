@@ -30,8 +30,8 @@ def has_outputs(name):
 def test_every_operator_has_cases():
     with_samples = {name for name, row in table.rows().items() if row.samplers}
     declared = {declaration.name for declaration in registry.declarations()}
-    # Custom needs a user's class beside its arrays, so MXNet's results for it are among the scenarios.
-    assert declared - {"Custom"} == with_samples == set(table.rows())
+    # These need a user's code beside their arrays, so MXNet's results for them are in tests/frontend.
+    assert declared - {"Custom", "_foreach", "_while_loop", "_cond"} == with_samples == set(table.rows())
 
 
 @each_operator

@@ -38,6 +38,7 @@ def test_one_module_under_both_names(call, python):
         assert pickle.loads(b"cmxnet.recordio\\nIRHeader\\n.") is mxparams.recordio.IRHeader
         assert importlib.util.find_spec("mxnet.no_such_part") is None
         assert numpy.int is int
+        assert numpy.fromstring(b"ab", "uint8").tolist() == numpy.fromstring("97 98", sep=" ").tolist()
     """
     assert python("-c", program) == SUCCESS
 

@@ -1,0 +1,40 @@
+import json
+
+import pytest
+
+import mxparams as mx
+from mxparams import profiler
+from mxparams.executor.call import Call
+
+
+def test_operators_and_tasks_are_timed_only_while_it_runs(tmp_path):
+    untouched, x = Call.forward, mx.nd.ones((2, 2))
+    x.attach_grad()
+    profiler.set_config(profile_all=True, aggregate_stats=True, filename=str(tmp_path / "trace.json"))
+    profiler.set_state("run")
+    task = profiler.Domain("mine").new_task('a "step"')
+    task.start()
+    with mx.autograd.record():
+        x.exp().exp().backward()
+    mx.nd.elemwise_div(x.detach().tostype("csr"), x)
+    profiler.pause()
+    x.tanh()
+    profiler.resume()
+    task.stop()
+    profiler.dump()
+    assert Call.forward is untouched
+
+    events = json.loads((tmp_path / "trace.json").read_text())["traceEvents"]
+    names = [event["name"] for event in events]
+    assert [names.count(name) for name in ("exp", "_backward_exp", "elemwise_div", "tanh", 'a "step"')] == [
+        2,
+        2,
+        1,
+        0,
+        1,
+    ]
+    assert json.loads(profiler.dumps(format="json"))["Time"]["operator"]["exp"]["Count"] == 2
+    assert "_backward_exp" in profiler.dumps(reset=True)
+    assert profiler.dumps() == ""
+    with pytest.raises(mx.MXNetError, match="no option 'file'"):
+        profiler.set_config(file="x")
