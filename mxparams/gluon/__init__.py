@@ -1,6 +1,19 @@
-"""`mxnet.gluon`, which is not supported yet."""
+"""Gluon: networks as Python objects that hold their own parameters."""
 
-from mxparams import absent as _absent
+from typing import TYPE_CHECKING
 
-_PARTS = ("block", "contrib", "data", "loss", "model_zoo", "nn", "parameter", "rnn", "trainer", "utils")
-__getattr__ = _absent.members(__name__, "use Symbol and Module", _PARTS)
+from mxparams.gluon import lazy
+from mxparams.gluon.block import Block, HybridBlock, SymbolBlock
+from mxparams.gluon.parameter import (
+    Constant,
+    DeferredInitializationError,
+    Parameter,
+    ParameterDict,
+    tensor_types,
+)
+from mxparams.gluon.trainer import Trainer
+
+if TYPE_CHECKING:
+    from mxparams.gluon import contrib, data, loss, model_zoo, nn, rnn, utils
+
+__getattr__, __dir__ = lazy.submodules(__name__)

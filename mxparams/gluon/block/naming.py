@@ -1,0 +1,53 @@
+"""Prefixes for blocks and their parameters. Saved weights depend on them."""
+
+import threading
+from collections import Counter
+from typing import Any, Self
+
+from mxparams.gluon.parameter import ParameterDict
+from mxparams.name import NameManager, Prefix
+
+
+class _Open(threading.local):
+    def __init__(self) -> None:
+        self.scopes: list[tuple[_BlockScope, Prefix]] = []
+
+
+_open = _Open()
+
+
+class _BlockScope:
+    """Inside it, new blocks and symbols are named after its block, unless that has the empty prefix."""
+
+    def __init__(self, block: Any) -> None:
+        # No reference to the block: a cycle would keep its arrays until the garbage collector runs.
+        self._prefix, self._is_silent = block.prefix, block._empty_prefix
+        self._params: Any = getattr(block, "_params", None)
+        self._counter: dict[str, int] = Counter()
+
+    def __enter__(self) -> Self:
+        if not self._is_silent:
+            _open.scopes.append((self, Prefix(self._prefix).__enter__()))
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if not self._is_silent:
+            _open.scopes.pop()[1].__exit__()
+
+    @staticmethod
+    def create(prefix: str | None, params: ParameterDict | None, hint: str) -> tuple[str, ParameterDict]:
+        """The full prefix of a new block, and the dict for its parameters, which shares any in `params`."""
+        outer = _open.scopes[-1][0] if _open.scopes else None
+        if prefix is None:
+            prefix = (outer._numbered(hint) if outer else NameManager._current.value.get(None, hint)) + "_"
+        if params is not None:
+            own = ParameterDict(params.prefix, params)
+        elif outer:
+            own = ParameterDict(outer._params.prefix + prefix, outer._params._shared)
+        else:
+            own = ParameterDict(prefix)
+        return (outer._prefix if outer else "") + prefix, own
+
+    def _numbered(self, hint: str) -> str:
+        self._counter[hint] += 1
+        return f"{hint}{self._counter[hint] - 1}"

@@ -1,0 +1,62 @@
+"""The table that `Block.summary` prints."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import Any
+
+from mxparams.gluon.block.base import Block
+from mxparams.gluon.errors import expect
+from mxparams.gluon.nn import HybridSequential, Sequential
+from mxparams.gluon.parameter import Parameter
+from mxparams.ndarray import NDArray
+
+_WIDTH = 80
+
+
+def table(network: Block, inputs: Sequence[Any]) -> str:
+    """A row for each call of a block, and the totals."""
+    rows: list[tuple[str, str, Any]] = [("Input", _shapes(inputs), 0)]
+    uses: list[Parameter] = []
+
+    def note(block: Block, _: Any, output: Any) -> None:
+        own = list(block.params.values())
+        rows.append((f"{type(block).__name__}-{len(rows)}", _shapes(output), _size(own)))
+        uses.extend(own)
+
+    blocks: list[Block] = []
+    network.apply(blocks.append)
+    with ExitStack() as hooks:
+        for block in dict.fromkeys(blocks):
+            expect(
+                not getattr(block, "_active", False),
+                f"summary cannot see inside {block.name} once hybridized",
+            )
+            if not isinstance(block, Sequential | HybridSequential):
+                hooks.enter_context(block.register_forward_hook(note))
+        network(*inputs)
+
+    total, unique = _size(uses), _size(list(set(uses)))
+    trainable = _size([param for param in uses if param.grad_req != "null"])
+    header, *body = (
+        f"{a:>20}  {b:>42} {c:>15}" for a, b, c in [("Layer (type)", "Output Shape", "Param #"), *rows]
+    )
+    totals = [  # scripts read these labels
+        "Parameters in forward computation graph, duplicate included",
+        f"   Total params: {total}",
+        f"   Trainable params: {trainable}",
+        f"   Non-trainable params: {total - trainable}",
+        f"Shared params in forward computation graph: {total - unique}",
+        f"Unique parameters in model: {unique}",
+    ]
+    return "\n".join(["-" * _WIDTH, header, "=" * _WIDTH, *body, "=" * _WIDTH, *totals, "-" * _WIDTH])
+
+
+def _size(params: list[Parameter]) -> int:
+    return sum(param.list_data()[0].size for param in params)
+
+
+def _shapes(value: Any, outermost: bool = True) -> str:
+    if not isinstance(value, list | tuple):
+        return str(value.shape if isinstance(value, NDArray) else value)
+    listed = ", ".join(_shapes(part, outermost=False) for part in value)
+    return listed if outermost else f"[{listed}]"
