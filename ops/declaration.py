@@ -66,6 +66,8 @@ class Operator:
     """Inputs that are updated in place. In a graph they are auxiliary states."""
     own_states: ClassVar[tuple[str, ...]] = ()
     """Those of `aux` that MXNet's signature leaves out: they come by keyword, or else start afresh."""
+    unlisted: ClassVar[tuple[str, ...]] = ()
+    """Options that MXNet takes, although its signature, and so Java's, leaves them out."""
     initial_values: ClassVar[Mapping[str, str]] = {}
     """The `__init__` attribute for a variable that feeds each of these inputs."""
     index_inputs: ClassVar[tuple[str, ...]] = ()
@@ -151,6 +153,12 @@ class Operator:
         if subgraphs:
             raise InvalidValue(f"{self.name} takes no subgraphs")
         return self
+
+    @classmethod
+    def listed_arguments(cls) -> list[str]:
+        """The inputs and options that MXNet's signature lists, in its order. Others come by keyword only."""
+        names = (*cls.schema().inputs, *cls.schema().options)
+        return [name for name in names if name not in cls.unlisted + cls.own_states]
 
     @classmethod
     def cache_key(cls, options: Mapping[str, Any]) -> Any:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from mxparams.executor.dispatch import tied
 from mxparams.executor.graph import Node
 from mxparams.executor.modes import switched
 from mxparams.executor.tape import Leaf, Origin, Record, backpropagate, origin_of
@@ -57,7 +58,8 @@ def grad(
 
         with switched(recording=True, training=train_mode, np_shape=True):
             found = backpropagate(starts, retain, targets, recorded_gradients)
-            return [zero if gradient is None else gradient.copy() for gradient, zero in zip(found, results)]
+            found = [zero if gradient is None else gradient.copy() for gradient, zero in zip(found, results)]
+            return [tied([gradient], variables)[0] for gradient in found]  # a constant one has a gradient too
     with switched(recording=False, training=train_mode):
         found = backpropagate([(origin, gradient._data) for origin, gradient in starts], retain, targets)
     for result, gradient in zip(results, found):

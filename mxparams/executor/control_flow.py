@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
-from mxparams.executor.dispatch import Computed, apply, attach
+from mxparams.executor.dispatch import apply, tied
 from mxparams.executor.graph import Entry, Graph
 from mxparams.executor.inference import infer_dtypes, infer_shapes
 from mxparams.executor.modes import Mode
 from mxparams.executor.plan import Planner
-from mxparams.executor.values import allocate, new_value
+from mxparams.executor.values import allocate
 from mxparams.ops.declaration import Array, Backend, Operator, numbered
 from mxparams.ops.errors import Unsupported, require
 from mxparams.ops.facts import Dtypes, Facts, Shapes
@@ -71,10 +71,7 @@ class ControlFlow(Operator):
     def run(self, inputs: Sequence[Any], mode: Mode) -> list[Any]:
         """The outputs. An input that only a branch not taken reads gets a gradient too, of zero."""
         results = self.compute(inputs, mode)
-        outputs = [new_value(result._data, result._spec) for result in results]
-        if mode.recording:
-            attach(_PassedOn(len(results) + len(inputs), len(results)), [*results, *inputs], outputs)
-        return outputs
+        return tied(results, inputs) if mode.recording else results
 
     def compute(self, inputs: Sequence[Any], mode: Mode) -> list[Any]:
         """The outputs, from the subgraphs."""
@@ -273,19 +270,6 @@ class Cond(ControlFlow):
 
     def compute(self, inputs: Sequence[Any], mode: Mode) -> list[Any]:
         return self.run_subgraph(1 if _holds(self.run_subgraph(0, inputs, mode)) else 2, inputs, mode)
-
-
-class _PassedOn(Computed):
-    """Its outputs are its first inputs."""
-
-    name = "control flow"
-    higher_order = "linear"
-
-    def forward(self, xp: Backend, *inputs: Array) -> Sequence[Array]:
-        return inputs[: len(self.output_names)]
-
-    def backward(self, grads: list[Array]) -> list[Array]:
-        return grads
 
 
 def _applied(name: str, inputs: Sequence[Any], mode: Mode, **options: Any) -> list[Any]:

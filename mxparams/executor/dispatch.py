@@ -10,7 +10,7 @@ from mxparams.executor.sparse_call import make_call
 from mxparams.executor.tape import check_writable, record
 from mxparams.executor.values import Spec, Value, allocate, new_value, spec_of, wrap
 from mxparams.ops import registry
-from mxparams.ops.declaration import Operator, numbered
+from mxparams.ops.declaration import Array, Backend, Operator, numbered
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, located
 from mxparams.ops.facts import Dtypes, Shapes
 
@@ -93,6 +93,26 @@ def attach(op: Computed, inputs: Sequence[Value], outputs: Sequence[Value]) -> N
     """Record outputs that are already computed as the work of `op`, which supplies their gradient."""
     call = Call(op, [value._spec for value in inputs], [value._spec for value in outputs], current.mode)
     record(call, inputs, [value._data for value in inputs], outputs, None)
+
+
+class _PassedOn(Computed):
+    """Its outputs are its first inputs."""
+
+    name = "passing on"
+    higher_order = "linear"
+
+    def forward(self, xp: Backend, *inputs: Array) -> Sequence[Array]:
+        return inputs[: len(self.output_names)]
+
+    def backward(self, grads: list[Array]) -> list[Array]:
+        return grads
+
+
+def tied(values: Sequence[Value], others: Sequence[Value]) -> list[Any]:
+    """New names for values, recorded as depending on others too, whose gradient from them is zero."""
+    outputs = [new_value(value._data, value._spec) for value in values]
+    attach(_PassedOn(len(values) + len(others), len(values)), [*values, *others], outputs)
+    return outputs
 
 
 def moved(value: Value, device: Device, mode: Mode | None = None) -> Any:

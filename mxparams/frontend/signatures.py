@@ -22,7 +22,8 @@ class Arguments:
             option for option in schema.options.values() if option.name != declaration.count_option
         ]
         listed = [name for name in schema.inputs if name not in declaration.own_states]
-        self._positional = (*listed, *(option.name for option in self.options), *extras)
+        options = [option.name for option in self.options if option.name not in declaration.unlisted]
+        self._positional = (*listed, *options, *extras)
 
     def by_name(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
         """Add the positional arguments to the keyword ones."""
@@ -43,7 +44,7 @@ class Arguments:
             if self.variadic and name in self.inputs:
                 parameters.append(new(name, new.VAR_POSITIONAL))
             else:
-                by_name = self.variadic or name in self.declaration.own_states
+                by_name = self.variadic or name not in self._positional
                 kind = new.KEYWORD_ONLY if by_name else new.POSITIONAL_OR_KEYWORD
                 parameters.append(new(name, kind, default=default))
         return inspect.Signature(parameters)

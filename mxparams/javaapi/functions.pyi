@@ -44,7 +44,7 @@ class OperatorFunctions(Wrapper):
     def Dropout(param: params.DropoutParam) -> list[Any]:
         """In training, zeroes each element with probability `p` and scales the others to keep the mean."""
     @staticmethod
-    def ElementWiseSum(args: Any = ..., num_args: int = ..., out: Any = ...) -> list[Any]:
+    def ElementWiseSum(args: Any = ..., out: Any = ...) -> list[Any]:
         """The sum of any number of arrays of one shape."""
     @staticmethod
     def Embedding(param: params.EmbeddingParam) -> list[Any]:
@@ -137,7 +137,7 @@ class OperatorFunctions(Wrapper):
     def adam_update(param: params.adam_updateParam) -> list[Any]:
         """A step of Adam. The caller folds the correction for the averages' bias into `lr`."""
     @staticmethod
-    def add_n(args: Any = ..., num_args: int = ..., out: Any = ...) -> list[Any]:
+    def add_n(args: Any = ..., out: Any = ...) -> list[Any]:
         """The sum of any number of arrays of one shape."""
     @staticmethod
     def all_finite(data: Any = ..., init_output: bool | int | None = True, out: Any = ...) -> list[Any]:
@@ -293,6 +293,9 @@ class OperatorFunctions(Wrapper):
     def ctc_loss(param: params.ctc_lossParam) -> list[Any]:
         """For scores of (time, batch, classes): minus the log probability that each sample spells its label."""
     @staticmethod
+    def cumsum(param: params.cumsumParam) -> list[Any]:
+        """The running sum along an axis, or over all elements in order."""
+    @staticmethod
     def degrees(data: Any = ..., out: Any = ...) -> list[Any]:
         """Radians as degrees."""
     @staticmethod
@@ -371,7 +374,7 @@ class OperatorFunctions(Wrapper):
     def im2col(param: params.im2colParam) -> list[Any]:
         """Lays each window of the images out as a column: (batch, channels * kernel, windows)."""
     @staticmethod
-    def khatri_rao(args: Any = ..., num_args: int = ..., out: Any = ...) -> list[Any]:
+    def khatri_rao(args: Any = ..., out: Any = ...) -> list[Any]:
         """The Kronecker product of matrices, column by column."""
     @staticmethod
     def lamb_update_phase1(param: params.lamb_update_phase1Param) -> list[Any]:
@@ -407,10 +410,10 @@ class OperatorFunctions(Wrapper):
     def linalg_maketrian(param: params.linalg_maketrianParam) -> list[Any]:
         """Square matrices with the last axis as a triangle; the inverse of `extracttrian`."""
     @staticmethod
-    def linalg_potrf(A: Any = ..., lower: bool | int | None = True, out: Any = ...) -> list[Any]:
+    def linalg_potrf(A: Any = ..., out: Any = ...) -> list[Any]:
         """The lower triangular L for which `L @ L.T` is A, which is symmetric and positive definite."""
     @staticmethod
-    def linalg_potri(A: Any = ..., lower: bool | int | None = True, out: Any = ...) -> list[Any]:
+    def linalg_potri(A: Any = ..., out: Any = ...) -> list[Any]:
         """The inverse of `A @ A.T`, where A is a lower triangular factor such as `potrf` gives."""
     @staticmethod
     def linalg_slogdet(A: Any = ..., out: Any = ...) -> list[Any]:
@@ -572,22 +575,22 @@ class OperatorFunctions(Wrapper):
     def random_pdf_exponential(sample: Any = ..., lam: Any = ..., is_log: bool | int | None = False, out: Any = ...) -> list[Any]:
         """The density of the exponential distribution with the rate `lam`."""
     @staticmethod
-    def random_pdf_gamma(sample: Any = ..., alpha: Any = ..., beta: Any = ..., is_log: bool | int | None = False, out: Any = ...) -> list[Any]:
+    def random_pdf_gamma(sample: Any = ..., alpha: Any = ..., is_log: bool | int | None = False, beta: Any = ..., out: Any = ...) -> list[Any]:
         """The density of the gamma distribution. Unlike in the samplers, `beta` is a rate and not a scale."""
     @staticmethod
-    def random_pdf_generalized_negative_binomial(sample: Any = ..., mu: Any = ..., alpha: Any = ..., is_log: bool | int | None = False, out: Any = ...) -> list[Any]:
+    def random_pdf_generalized_negative_binomial(sample: Any = ..., mu: Any = ..., is_log: bool | int | None = False, alpha: Any = ..., out: Any = ...) -> list[Any]:
         """The probability of each count, where counts have the mean `mu` and the dispersion `alpha`."""
     @staticmethod
-    def random_pdf_negative_binomial(sample: Any = ..., k: Any = ..., p: Any = ..., is_log: bool | int | None = False, out: Any = ...) -> list[Any]:
+    def random_pdf_negative_binomial(sample: Any = ..., k: Any = ..., is_log: bool | int | None = False, p: Any = ..., out: Any = ...) -> list[Any]:
         """The probability of each count of failures before the k-th success, which has the probability `p`."""
     @staticmethod
-    def random_pdf_normal(sample: Any = ..., mu: Any = ..., sigma: Any = ..., is_log: bool | int | None = False, out: Any = ...) -> list[Any]:
+    def random_pdf_normal(sample: Any = ..., mu: Any = ..., is_log: bool | int | None = False, sigma: Any = ..., out: Any = ...) -> list[Any]:
         """The density of the normal distribution with the mean `mu` and the standard deviation `sigma`."""
     @staticmethod
     def random_pdf_poisson(sample: Any = ..., lam: Any = ..., is_log: bool | int | None = False, out: Any = ...) -> list[Any]:
         """The probability of each count of events that occur at the rate `lam`."""
     @staticmethod
-    def random_pdf_uniform(sample: Any = ..., low: Any = ..., high: Any = ..., is_log: bool | int | None = False, out: Any = ...) -> list[Any]:
+    def random_pdf_uniform(sample: Any = ..., low: Any = ..., is_log: bool | int | None = False, high: Any = ..., out: Any = ...) -> list[Any]:
         """`1 / (high - low)`, for samples that are taken to lie in that range."""
     @staticmethod
     def random_poisson(param: params.random_poissonParam) -> list[Any]:

@@ -15,11 +15,14 @@ class JavaSignature:
     def __init__(self, function: str, declaration: type[Operator]) -> None:
         schema = declaration.schema()
         self.function, self.declaration = function, declaration
-        self.options, self.variadic, self.states = schema.options, schema.variadic, declaration.own_states
+        self.variadic, self.states = schema.variadic, declaration.own_states
+        self.options = {
+            name: schema.options[name] for name in schema.options if name not in declaration.unlisted
+        }
         self.inputs = [name for name in schema.inputs if name not in self.states]
         self.updates_any = not isinstance(declaration.aux, tuple)  # then the options decide which inputs
         self.arrays = [(java_name(name), name) for name in schema.inputs]
-        self.fields = [*map(java_name, self.inputs), *self.options, "out"]
+        self.fields = [*map(java_name, declaration.listed_arguments()), "out"]
         self.optional = [name for name, option in self.options.items() if option.default is not REQUIRED]
         self.required = [name for name in (*self.inputs, *self.options) if name not in self.optional]
 

@@ -210,6 +210,8 @@ def crop(data: NDArray | None = ..., begin: Sequence[int | None] | int = ..., en
     """`data[begin[0]:end[0]:step[0], ...]`, where any bound may be None."""
 def ctc_loss(data: NDArray | None = ..., label: NDArray | None = ..., data_lengths: NDArray | None = ..., label_lengths: NDArray | None = ..., use_data_lengths: bool | int | None = False, use_label_lengths: bool | int | None = False, blank_label: Literal['first', 'last'] | str | None = 'first', out: Any = ..., name: Any = ..., **kwargs: Any) -> Any:
     """For scores of (time, batch, classes): minus the log probability that each sample spells its label."""
+def cumsum(a: NDArray | None = ..., axis: int | None = None, dtype: DTypeLike | None = None, out: Any = ..., name: Any = ..., **kwargs: Any) -> NDArray:
+    """The running sum along an axis, or over all elements in order."""
 def degrees(data: NDArray | None = ..., out: Any = ..., name: Any = ..., **kwargs: Any) -> NDArray:
     """Radians as degrees."""
 def depth_to_space(data: NDArray | None = ..., block_size: int = ..., out: Any = ..., name: Any = ..., **kwargs: Any) -> NDArray:
@@ -286,9 +288,9 @@ def linalg_makediag(A: NDArray | None = ..., offset: int | None = 0, out: Any = 
     """Square matrices with the last axis on a diagonal."""
 def linalg_maketrian(A: NDArray | None = ..., offset: int | None = 0, lower: bool | int | None = True, out: Any = ..., name: Any = ..., **kwargs: Any) -> NDArray:
     """Square matrices with the last axis as a triangle; the inverse of `extracttrian`."""
-def linalg_potrf(A: NDArray | None = ..., lower: bool | int | None = True, out: Any = ..., name: Any = ..., **kwargs: Any) -> NDArray:
+def linalg_potrf(A: NDArray | None = ..., out: Any = ..., name: Any = ..., *, lower: bool | int | None = True, **kwargs: Any) -> NDArray:
     """The lower triangular L for which `L @ L.T` is A, which is symmetric and positive definite."""
-def linalg_potri(A: NDArray | None = ..., lower: bool | int | None = True, out: Any = ..., name: Any = ..., **kwargs: Any) -> NDArray:
+def linalg_potri(A: NDArray | None = ..., out: Any = ..., name: Any = ..., *, lower: bool | int | None = True, **kwargs: Any) -> NDArray:
     """The inverse of `A @ A.T`, where A is a lower triangular factor such as `potrf` gives."""
 def linalg_slogdet(A: NDArray | None = ..., out: Any = ..., name: Any = ..., **kwargs: Any) -> Any:
     """The sign of each matrix's determinant, and the logarithm of its absolute value."""

@@ -1,9 +1,9 @@
 """The names and arguments of the declared operators."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args, get_origin
 
-from mxparams.frontend.signatures import described
 from mxparams.ops import registry
+from mxparams.ops.options import REQUIRED, Option
 
 
 class OperatorArguments(NamedTuple):
@@ -23,5 +23,15 @@ def get_operator_arguments(op_name: str) -> OperatorArguments:
     """The arguments of one operator."""
     schema = registry.lookup(op_name).schema()
     kinds = dict.fromkeys(schema.inputs, "NDArray-or-Symbol" + "[]" * schema.variadic)
-    kinds.update({name: described(option) for name, option in schema.options.items()})
+    kinds.update({name: _kind(option) for name, option in schema.options.items()})
     return OperatorArguments(len(kinds), list(kinds), list(kinds.values()))
+
+
+def _kind(option: Option) -> str:
+    """In MXNet's layout: the values, then "required" or the default."""
+    values = option.allowed
+    if get_origin(option.annotation) is Literal:
+        values = f"{{{', '.join(map(repr, sorted(get_args(option.annotation))))}}}"
+    return f"{values}, " + (
+        "required" if option.default is REQUIRED else f"optional, default={option.default!r}"
+    )

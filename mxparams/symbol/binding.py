@@ -27,6 +27,7 @@ class Pool:
 
     def __init__(self, donor: Executor | None, shared_names: Collection[str], buffers: dict[str, Any] | None):
         self._buffers = buffers
+        self._parameters = {*shared_names, *(f"grad of {name}" for name in shared_names)}
         self._shared: dict[str, NDArray | None] = {}
         if donor is not None:
             self._shared.update(donor.aux_dict)
@@ -42,7 +43,7 @@ class Pool:
                     f"but {array._spec.dtype} of shape {array.shape} in shared_exec"
                 )
             return array
-        if self._buffers is None or not reusable or spec.storage != "default":
+        if self._buffers is None or not reusable or name in self._parameters or spec.storage != "default":
             return new_array(spec)
         old = self._buffers.get(name)
         if old is None or old.size < math.prod(spec.shape) or old._spec.dtype != spec.dtype:

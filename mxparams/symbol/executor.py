@@ -107,7 +107,7 @@ class Executor:
     def backward(self, out_grads: Any = None, is_train: bool = True) -> None:
         """Compute the gradients for the last `forward`. Outputs that are no losses need `out_grads`."""
         if self._origins is None:
-            raise MXNetError("backward needs a forward pass first")
+            self.forward(is_train)
         if isinstance(out_grads, Mapping):
             out_grads = [out_grads.get(name) for name in self._symbol.list_outputs()]
         given = (
@@ -117,7 +117,7 @@ class Executor:
 
         heads = []
         for (node, index), origin, output, grad in zip(
-            self._symbol._heads, self._origins, self.outputs, given
+            self._symbol._heads, self._origins or (), self.outputs, given
         ):
             needed = origin is not None and (node.op is None or node.op.needs_head_gradient)
             if needed and grad is None:

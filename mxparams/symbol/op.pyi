@@ -210,6 +210,8 @@ def crop(data: Symbol | None = ..., begin: Sequence[int | None] | int = ..., end
     """`data[begin[0]:end[0]:step[0], ...]`, where any bound may be None."""
 def ctc_loss(data: Symbol | None = ..., label: Symbol | None = ..., data_lengths: Symbol | None = ..., label_lengths: Symbol | None = ..., use_data_lengths: bool | int | None = False, use_label_lengths: bool | int | None = False, blank_label: Literal['first', 'last'] | str | None = 'first', name: Any = ..., attr: Any = ..., out: Any = ..., **kwargs: Any) -> Symbol:
     """For scores of (time, batch, classes): minus the log probability that each sample spells its label."""
+def cumsum(a: Symbol | None = ..., axis: int | None = None, dtype: DTypeLike | None = None, name: Any = ..., attr: Any = ..., out: Any = ..., **kwargs: Any) -> Symbol:
+    """The running sum along an axis, or over all elements in order."""
 def degrees(data: Symbol | None = ..., name: Any = ..., attr: Any = ..., out: Any = ..., **kwargs: Any) -> Symbol:
     """Radians as degrees."""
 def depth_to_space(data: Symbol | None = ..., block_size: int = ..., name: Any = ..., attr: Any = ..., out: Any = ..., **kwargs: Any) -> Symbol:
@@ -286,9 +288,9 @@ def linalg_makediag(A: Symbol | None = ..., offset: int | None = 0, name: Any = 
     """Square matrices with the last axis on a diagonal."""
 def linalg_maketrian(A: Symbol | None = ..., offset: int | None = 0, lower: bool | int | None = True, name: Any = ..., attr: Any = ..., out: Any = ..., **kwargs: Any) -> Symbol:
     """Square matrices with the last axis as a triangle; the inverse of `extracttrian`."""
-def linalg_potrf(A: Symbol | None = ..., lower: bool | int | None = True, name: Any = ..., attr: Any = ..., out: Any = ..., **kwargs: Any) -> Symbol:
+def linalg_potrf(A: Symbol | None = ..., name: Any = ..., attr: Any = ..., out: Any = ..., *, lower: bool | int | None = True, **kwargs: Any) -> Symbol:
     """The lower triangular L for which `L @ L.T` is A, which is symmetric and positive definite."""
-def linalg_potri(A: Symbol | None = ..., lower: bool | int | None = True, name: Any = ..., attr: Any = ..., out: Any = ..., **kwargs: Any) -> Symbol:
+def linalg_potri(A: Symbol | None = ..., name: Any = ..., attr: Any = ..., out: Any = ..., *, lower: bool | int | None = True, **kwargs: Any) -> Symbol:
     """The inverse of `A @ A.T`, where A is a lower triangular factor such as `potrf` gives."""
 def linalg_slogdet(A: Symbol | None = ..., name: Any = ..., attr: Any = ..., out: Any = ..., **kwargs: Any) -> Symbol:
     """The sign of each matrix's determinant, and the logarithm of its absolute value."""

@@ -27,6 +27,11 @@ class Density(Operator):
     slopes: ClassVar[Callable[..., tuple[Array, ...]]]
     """With the same arguments, its derivative for each input; None for a sample that is a count."""
 
+    @classmethod
+    def listed_arguments(cls) -> list[str]:
+        sample, first, *others = cls.schema().inputs
+        return [sample, first, "is_log", *others]
+
     def infer_shape(self, shapes: Shapes) -> None:
         shapes.same("sample", "out")
         shapes.same(*self.input_names[1:])

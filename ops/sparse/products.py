@@ -79,6 +79,8 @@ class SparseEmbedding(Embedding):
 
     deterministic: bool = False
 
+    unlisted = ("deterministic",)
+
 
 @sparse_form("Embedding _contrib_SparseEmbedding")
 class TouchedRows(Form):

@@ -14,6 +14,8 @@ class LazyUpdate(Form):
     """The other rows, and their states, see neither decay nor momentum in this step."""
 
     def applies(self) -> bool:
+        if self.op.name == "ftrl_update":
+            return set(self.stypes) == {ROWS}
         return self.stypes[1] == ROWS and CSR not in self.stypes and getattr(self.op, "lazy_update", True)
 
     def output_storage(self) -> Sequence[str]:

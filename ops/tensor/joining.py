@@ -106,6 +106,7 @@ class AddN(Operator):
     num_args: Positive
 
     count_option = "num_args"
+    unlisted = ("num_args",)
     higher_order = "linear"
 
     def forward(self, xp: Backend, *args: Array) -> Array:

@@ -46,6 +46,8 @@ class Cholesky(SquareToSquare):
 
     lower: bool = True
 
+    unlisted = ("lower",)
+
     def as_lower(self, array: Array) -> Array:
         """The matrices as they are for a lower factor, or back."""
         return transposed(array, not self.lower)

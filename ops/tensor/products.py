@@ -123,6 +123,7 @@ class KhatriRao(Operator):
     num_args: Positive
 
     count_option = "num_args"
+    unlisted = ("num_args",)
 
     def infer_shape(self, shapes: Shapes) -> None:
         shapes.of_rank("out", 2)

@@ -225,3 +225,30 @@ class Norm(Reducing):
         if self.ord == 1:
             return xp.sign(data) * grad.reshape(kept)
         return data * (grad / (out + (out == 0))).reshape(kept)
+
+
+@operator("cumsum")
+class CumulativeSum(Operator):
+    """The running sum along an axis, or over all elements in order."""
+
+    axis: int | None = None
+    dtype: np.dtype | None = None
+
+    widens_half = True
+    higher_order = "linear"
+
+    def infer_shape(self, shapes: Shapes) -> None:
+        if self.axis is None:
+            shapes.out = (math.prod(shapes.a),)
+        else:
+            shapes.same()
+            axis_of(self.axis, len(shapes.a))
+
+    def infer_dtype(self, dtypes: Dtypes) -> None:
+        dtypes.out = self.dtype or (np.dtype(np.int64) if dtypes.a.kind == "b" else dtypes.a)
+
+    def forward(self, xp: Backend, a: Array, *, out_dtype: np.dtype) -> Array:
+        return xp.cumsum(a if out_dtype.kind == "f" else a.astype(out_dtype), axis=self.axis)
+
+    def backward(self, xp: Backend, grad: Array) -> Array:
+        return xp.flip(xp.cumsum(xp.flip(grad, self.axis), axis=self.axis), self.axis)

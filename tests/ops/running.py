@@ -134,7 +134,8 @@ def call_eagerly(mx, name, inputs, options):
     if _is_variadic(make):
         return make(*inputs, **options)
     # By name, since a state that MXNet's signature lacks has no position.
-    keyword_only = [p.name for p in inspect.signature(make).parameters.values() if p.kind is p.KEYWORD_ONLY]
+    parameters = inspect.signature(make).parameters.values()
+    keyword_only = [p.name for p in parameters if p.kind is p.KEYWORD_ONLY and p.default is None]
     split = len(inputs) - len(keyword_only) if len(inputs) > len(keyword_only) else len(inputs)
     return make(*inputs[:split], **dict(zip(keyword_only, inputs[split:])), **options)
 

@@ -43,7 +43,7 @@ def test_declaration_has_mxnets_names_and_defaults(name):
         return
     theirs = {key: kind for key, kind in golden["arguments"] if not re.match("NDArray|Symbol", kind)}
     ours = declaration.schema().options
-    assert [key for key in ours if key in theirs or key != declaration.count_option] == list(theirs)
+    assert [key for key in ours if key not in declaration.unlisted] == list(theirs)
     for key, kind in theirs.items():
         if default := re.search("default='?(.*?)'?$", kind):
             expected, found = ours[key].parse(default[1]), ours[key].default

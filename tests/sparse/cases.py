@@ -54,7 +54,7 @@ for lazy in (True, False):
     add("sgd_mom_update", "drd", FULL, A, FULL, momentum=0.9, lazy_update=lazy, **STEP)
     add("adam_update", "drdd", FULL, A, B, FULL, lazy_update=lazy, **STEP)
 add("sgd_mom_update", "rrr", FULL, A, FULL, momentum=0.9, **STEP)
-add("ftrl_update", "rrrr", FULL, A, FULL, FULL, **STEP)
+add("ftrl_update", "rrrr drdd", FULL, A, FULL, FULL, **STEP)
 add("_sparse_adagrad_update", "drd rrr", FULL, A, FULL, lr=0.1)
 
 

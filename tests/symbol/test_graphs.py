@@ -55,7 +55,7 @@ def test_a_file_keeps_what_its_zero_sizes_meant():
         (lambda net: net.simple_bind(mx.cpu()), "cannot work out the shape of data"),
         (lambda net: net.bind(mx.cpu(), {"data": mx.nd.ones((2, 3))}), "no array for fc_weight"),
         (lambda net: net.simple_bind(mx.cpu(), "sum", data=(2, 3)), "grad_req must"),
-        (lambda net: net.simple_bind(mx.cpu(), data=(2, 3)).backward(), "forward pass first"),
+        (lambda net: net.simple_bind(mx.cpu(), data=(2, 3)).backward(), "needs out_grads for fc_output"),
         (
             lambda net: net.simple_bind(mx.cpu(), data=(2, 3)).forward(data=mx.nd.ones(2)),
             r"data must .* \(2, 3\)",

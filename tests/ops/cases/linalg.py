@@ -99,14 +99,14 @@ def positive_diagonal(draw):
     return Case(regular(draw))
 
 
-@samples("_linalg_potri", WIDE_FLOATS, documented_signature=False)
+@samples("_linalg_potri", WIDE_FLOATS)
 def factor(draw):
     lower = draw.flag()
     return Case((np.tril if lower else np.triu)(regular(draw)), lower=lower)
 
 
 # Their gradients are symmetric, and so hold only for symmetric changes: see tensor/test_gradients.py.
-@samples("_linalg_potrf", WIDE_FLOATS, documented_signature=False)
+@samples("_linalg_potrf", WIDE_FLOATS)
 def positive_definite(draw):
     root = regular(draw)
     return Case(root @ root.swapaxes(-1, -2), lower=draw.flag()).but(smooth=False)

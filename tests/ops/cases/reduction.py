@@ -26,6 +26,15 @@ def product(draw):
     return Case(draw.array(shape, 0.5, 2), axis=axis, keepdims=draw.flag(), exclude=draw.flag())
 
 
+@samples("cumsum", ("float32", "int32", "float64", "int64"))
+def running_sum(draw):
+    shape, dtype = draw.shape(), draw.choice(None, "float64")
+    return Case(draw.array(shape), axis=draw.choice(None, draw.integer(0, len(shape) - 1)), dtype=dtype)
+
+
+edge("cumsum", Case([[1, 2]], axis=-1).but(expect={"outputs": [[[1, 3]]]}))  # MXNet refuses a negative axis
+
+
 @samples("_square_sum", FLOATS)
 def square_sum(draw):
     data, axis, keepdims = draw.array(draw.shape(2, 2)), draw.axis(2), draw.flag()

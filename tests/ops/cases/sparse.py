@@ -31,7 +31,7 @@ def count(draw):
     return Case(gappy(draw, draw.shape(2, 2, 5)), axis=draw.choice(None, 1)).but(stypes=("csr",), wrt=())
 
 
-@samples("_contrib_SparseEmbedding", FLOAT32, documented_signature=False)
+@samples("_contrib_SparseEmbedding", FLOAT32)
 def embedding(draw):
     case = Case(draw.indices(draw.shape(), 4), draw.array((4, 2), 1, 2), input_dim=4, output_dim=2)
     return case.but(stypes=("default", "row_sparse"), wrt=(1,))
