@@ -31,7 +31,7 @@ def arrange(sequence: Any, length: int | None, layout: str, merged: bool | None)
         if merged is None or merged:
             return sequence
         require(len(sequence.list_outputs()) == 1, "unroll: inputs has several outputs; pass list(inputs)")
-        return list(sym.split(sequence, axis=axis, num_outputs=length, squeeze_axis=1))
+        return list(sym.split(sequence, axis=axis, num_outputs=length or 0, squeeze_axis=1))
     require(
         length in (None, len(sequence)), f"unroll: length is {length}, but inputs has {len(sequence)} steps"
     )

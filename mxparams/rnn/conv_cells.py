@@ -58,8 +58,8 @@ class BaseConvRNNCell(ProjectingCell):
         )
         self._conv_layout = conv_layout
         same_size = tuple(gap * (size // 2) for size, gap in zip(h2h_kernel, h2h_dilate))
-        self._i2h = {"kernel": i2h_kernel, "stride": i2h_stride, "pad": i2h_pad, "dilate": i2h_dilate}
-        self._h2h = {"kernel": h2h_kernel, "stride": (1, 1), "pad": same_size, "dilate": h2h_dilate}
+        self._i2h: Any = {"kernel": i2h_kernel, "stride": i2h_stride, "pad": i2h_pad, "dilate": i2h_dilate}
+        self._h2h: Any = {"kernel": h2h_kernel, "stride": (1, 1), "pad": same_size, "dilate": h2h_dilate}
         probe = sym.Convolution(sym.Variable("data"), num_filter=num_hidden, layout=conv_layout, **self._i2h)
         _, (shape,), _ = probe.infer_shape(data=input_shape)
         self._state_shape = (0, *shape[1:])
@@ -71,7 +71,7 @@ class BaseConvRNNCell(ProjectingCell):
         ]
 
     def _project(self, inputs: Symbol, states: Any, name: str) -> tuple[Symbol, Symbol]:
-        both = {"num_filter": self._num_hidden * self._num_gates, "layout": self._conv_layout}
+        both: Any = {"num_filter": self._num_hidden * self._num_gates, "layout": self._conv_layout}
         return (
             sym.Convolution(inputs, self._iW, self._iB, name=f"{name}i2h", **self._i2h, **both),
             sym.Convolution(states[0], self._hW, self._hB, name=f"{name}h2h", **self._h2h, **both),

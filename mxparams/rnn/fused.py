@@ -70,7 +70,8 @@ class FusedRNNCell(BaseRNNCell):
         output, *states = sym.RNN(
             inputs,
             self._parameter,
-            *states[: len(self.state_info)],
+            states[0],
+            states[1] if self._mode == "lstm" else None,
             mode=self._mode,
             state_size=self._num_hidden,
             num_layers=self._num_layers,

@@ -27,7 +27,7 @@ def adam_direction(
     if beta1 < 1:
         mean *= beta1
         mean += work
-    work *= work
+    xp.square(work, out=work)
     work *= (1 - beta2) / share**2
     var *= beta2
     var += work

@@ -6,7 +6,7 @@ import numpy as np
 
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.facts import Shapes
-from mxparams.ops.optim.update import BLOCK, OFF, Update, blend, blend_square, clip, scaled
+from mxparams.ops.optim.update import BLOCK, OFF, Update, as_float32, blend_square, clip, scaled
 from mxparams.ops.registry import operator
 
 
@@ -20,9 +20,9 @@ def _normalized(xp: Backend, grad: Array, square: Array, epsilon: float, lr: flo
 
 def variance(xp: Backend, square: Array, mean: Array, out: Array) -> Array:
     """`square - mean ** 2`. Rounding can take that below 0, where its root would be NaN."""
-    xp.multiply(mean, mean, out=out)
+    xp.square(mean, out=out)
     xp.subtract(square, out, out=out)
-    return xp.maximum(out, 0, out=out)
+    return out.clip(0, np.inf, out=out)  # twice as fast as NumPy's `maximum` with a number
 
 
 @operator("rmsprop_update")
@@ -59,8 +59,13 @@ class CenteredRmsprop(Update):
 
     def rule(self, xp: Backend, weight: Array, grad: Array, n: Array, g: Array, delta: Array) -> None:
         grad = scaled(xp, grad, self.rescale_grad, self.clip_gradient, weight, self.wd)
-        blend(g, self.gamma1, grad)
-        spare = blend_square(n, self.gamma1, grad)
+        keep = as_float32(self.gamma1)
+        spare = grad * (1 - keep)
+        g *= keep
+        g += spare
+        spare *= grad
+        n *= keep
+        n += spare
         delta *= self.gamma2
         delta -= _normalized(xp, grad, variance(xp, n, g, spare), self.epsilon, self.lr, spare)
         weight += delta
