@@ -79,6 +79,7 @@ class _Solver:
         self.facts: dict[Entry, Any] = defaultdict(lambda: None)
         self.neighbours: dict[Entry, list[Node]] = defaultdict(list)
         self._rule = rule
+        self._answers: dict[Any, list[Any]] = {}
         for node in graph.nodes:
             for entry in _entries(node):
                 self.neighbours[entry].append(node)
@@ -100,14 +101,17 @@ class _Solver:
             return []
         entries = _entries(node)
         values = [self.facts[entry] for entry in entries]
-        inputs, outputs = values[: len(node.inputs)], values[len(node.inputs) :]
-        try:
-            self._rule(node.op, inputs, outputs)
-        except MXNetError as error:
-            raise located(error, f"{node.name} ({node.op.name})") from None
+        key = (node.op, *values)  # an unrolled network asks the same question at every step
+        if key not in self._answers:
+            inputs, outputs = values[: len(node.inputs)], values[len(node.inputs) :]
+            try:
+                self._rule(node.op, inputs, outputs)
+            except MXNetError as error:
+                raise located(error, f"{node.name} ({node.op.name})") from None
+            self._answers[key] = inputs + outputs
         changed = []
-        for entry, value in zip(entries, inputs + outputs):
-            if _certainty(value) > _certainty(self.facts[entry]):
+        for entry, value in zip(entries, self._answers[key]):
+            if value is not self.facts[entry] and _certainty(value) > _certainty(self.facts[entry]):
                 self.facts[entry] = value
                 changed.append(entry)
         return changed

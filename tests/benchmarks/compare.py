@@ -37,8 +37,9 @@ class Bench:
 
     def run(self, command):
         cores = sorted(os.sched_getaffinity(0))[: self.threads]
-        # These two force an older, slower OpenBLAS kernel.
-        env = {k: v for k, v in os.environ.items() if k not in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")}
+        # The first two force an older OpenBLAS kernel. The third would time the compiling of our source.
+        unfair = "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONDONTWRITEBYTECODE"
+        env = {key: value for key, value in os.environ.items() if key not in unfair}
         env |= dict.fromkeys(
             ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"), str(self.threads)
         )

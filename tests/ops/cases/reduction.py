@@ -28,8 +28,8 @@ def product(draw):
 
 @samples("cumsum", ("float32", "int32", "float64", "int64"))
 def running_sum(draw):
-    shape, dtype = draw.shape(), draw.choice(None, "float64")
-    return Case(draw.array(shape), axis=draw.choice(None, draw.integer(0, len(shape) - 1)), dtype=dtype)
+    shape, options = draw.shape(), draw.choice({}, {"dtype": "float64"})
+    return Case(draw.array(shape), axis=draw.choice(None, draw.integer(0, len(shape) - 1)), **options)
 
 
 edge("cumsum", Case([[1, 2]], axis=-1).but(expect={"outputs": [[[1, 3]]]}))  # MXNet refuses a negative axis
