@@ -12,7 +12,7 @@ from mxparams.ops.dtypes import FLOAT16, FLOAT32, FLOATS
 from mxparams.ops.errors import MXNetError, located
 from mxparams.ops.facts import Dtypes
 
-BLOCK = 1 << 15  # elements; a block of each array, and the temporaries, fit in a core's cache together
+BLOCK = 1 << 16  # elements: few enough for the cache, and enough to hide the cost of a NumPy call
 OFF = -1.0  # the value of a limit that is not to be applied
 _MOST_RECENT = 256  # settings kept whole; the weights of one training step mostly share a few
 
