@@ -20,8 +20,20 @@ class _WrongContent(Exception):
     pass
 
 
-def fetch(url: str, path: str, sha1: str | None = None, retries: int = 5, verify_ssl: bool = True) -> None:
-    """Download to `path`, making its folder. `sha1` may be the start of the hash that the file must have."""
+def data_dir() -> str:
+    """Where data sets and weights are kept: `MXNET_HOME`, or else the folder that MXNet uses."""
+    on_windows = os.name == "nt" and "APPDATA" in os.environ
+    usual = os.path.join(os.environ["APPDATA"], "mxnet") if on_windows else os.path.expanduser("~/.mxnet")
+    return os.environ.get("MXNET_HOME") or usual
+
+
+def fetch(
+    url: str, path: str, sha1: str | None = None, retries: int = 5, verify_ssl: bool = True, advice: str = ""
+) -> None:
+    """Download to `path`, making its folder. `sha1` may be the start of the hash that the file must have.
+
+    If that fails, the error ends in `advice`, which by default says to put the file at `path`.
+    """
     require(retries >= 0, f"retries must not be negative, but it is {retries}")
     require(urlsplit(url).scheme in ("http", "https", "file"), f"{url!r} is no http, https or file URL")
     os.makedirs(os.path.dirname(os.path.abspath(path)), exist_ok=True)
@@ -38,20 +50,26 @@ def fetch(url: str, path: str, sha1: str | None = None, retries: int = 5, verify
                 break
         finally:
             pending.discard()
-    raise FileError(f"cannot download {url}: {failure}. To go on without it, put that file at {path}")
+    advice = advice or f"To go on without it, put that file at {path}"
+    raise FileError(f"cannot download {url}: {failure}. {advice}")
 
 
 def _transfer(url: str, pending: PendingFile, sha1: str | None, verify_ssl: bool) -> None:
+    from tqdm.auto import tqdm
+
     context = ssl.create_default_context()
     if not verify_ssl:
         context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
     digest, received = hashlib.sha1(usedforsecurity=False), 0
     with urlopen(url, timeout=TIMEOUT, context=context) as response:
         announced = int(response.headers.get("Content-Length", 0))
-        while chunk := response.read(_CHUNK):
-            digest.update(chunk)
-            with pending.guard() as stream:
-                received += stream.write(chunk)
+        name = os.path.basename(pending.name)
+        with tqdm(desc=name, total=announced or None, unit="B", unit_scale=True, mininterval=0.5) as bar:
+            while chunk := response.read(_CHUNK):
+                digest.update(chunk)
+                with pending.guard() as stream:
+                    received += stream.write(chunk)
+                bar.update(len(chunk))
     if received < announced:
         raise IncompleteRead(b"", announced - received)
     if sha1 and not digest.hexdigest().startswith(sha1):

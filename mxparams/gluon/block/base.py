@@ -13,6 +13,7 @@ from mxparams.gluon.errors import expect
 from mxparams.gluon.parameter import Parameter, ParameterDict, loading
 from mxparams.gluon.parameter.variable import DEFAULT_INIT
 from mxparams.gluon.utils import HookHandle, _indent
+from mxparams.name import NameManager
 from mxparams.ops.errors import InvalidType
 
 
@@ -30,7 +31,7 @@ class Block:
         self._forward_hooks: dict[int, Callable] = OrderedDict()
         self._prefix, self._params = _BlockScope.create(prefix, params, self._alias())
         self._name, self._empty_prefix = self._prefix.removesuffix("_"), prefix == ""
-        self._scope = _BlockScope(self)
+        self._numbering = NameManager()  # of the blocks made in its name scope
 
     def __repr__(self) -> str:
         return self._listing({key: value for key, value in vars(self).items() if isinstance(value, Block)})
@@ -77,7 +78,7 @@ class Block:
 
     def name_scope(self) -> _BlockScope:
         """Blocks made inside `with block.name_scope():` are named after this one."""
-        return self._scope
+        return _BlockScope(self)
 
     # Parts.
 

@@ -59,7 +59,7 @@ class HybridBlock(Block):
             return self.hybrid_forward(ndarray, *args, **weights)
 
     def hybridize(self, active: bool = True, backend: Any = None, clear: bool = True, **kwargs: Any) -> None:
-        """Run as a graph from now on, or no longer. `static_alloc` and the like are hints, not needed here."""
+        """Run as a graph from now on, or no longer. `static_alloc` and the like are only hints."""
         if backend and not isinstance(backend, bool):
             self.optimize_for(backend=backend)
         if active and (self._forward_hooks or self._forward_pre_hooks):
@@ -79,8 +79,8 @@ class HybridBlock(Block):
         """Make another `HybridBlock` part of this one."""
         if not isinstance(block, HybridBlock):
             raise InvalidValue(
-                f"{type(self).__name__} is a HybridBlock, so its parts must be too, but {type(block).__name__} "
-                "is not. (The hybrid form of Sequential is HybridSequential.)"
+                f"{type(self).__name__} is a HybridBlock, so its parts must be too, but "
+                f"{type(block).__name__} is not. (The hybrid form of Sequential is HybridSequential.)"
             )
         super().register_child(block, name)
         self._clear_cached_op()

@@ -1,7 +1,6 @@
 """Prefixes for blocks and their parameters. Saved weights depend on them."""
 
 import threading
-from collections import Counter
 from typing import Any, Self
 
 from mxparams.gluon.parameter import ParameterDict
@@ -20,10 +19,7 @@ class _BlockScope:
     """Inside it, new blocks and symbols are named after its block, unless that has the empty prefix."""
 
     def __init__(self, block: Any) -> None:
-        # No reference to the block: a cycle would keep its arrays until the garbage collector runs.
-        self._prefix, self._is_silent = block.prefix, block._empty_prefix
-        self._params: Any = getattr(block, "_params", None)
-        self._counter: dict[str, int] = Counter()
+        self._block, self._prefix, self._is_silent = block, block.prefix, block._empty_prefix
 
     def __enter__(self) -> Self:
         if not self._is_silent:
@@ -39,15 +35,11 @@ class _BlockScope:
         """The full prefix of a new block, and the dict for its parameters, which shares any in `params`."""
         outer = _open.scopes[-1][0] if _open.scopes else None
         if prefix is None:
-            prefix = (outer._numbered(hint) if outer else NameManager._current.value.get(None, hint)) + "_"
+            prefix = (outer._block._numbering if outer else NameManager._current.value).get(None, hint) + "_"
         if params is not None:
             own = ParameterDict(params.prefix, params)
         elif outer:
-            own = ParameterDict(outer._params.prefix + prefix, outer._params._shared)
+            own = ParameterDict(outer._block.params.prefix + prefix, outer._block.params._shared)
         else:
             own = ParameterDict(prefix)
         return (outer._prefix if outer else "") + prefix, own
-
-    def _numbered(self, hint: str) -> str:
-        self._counter[hint] += 1
-        return f"{hint}{self._counter[hint] - 1}"

@@ -5,10 +5,12 @@ from contextlib import ExitStack
 from typing import Any
 
 from mxparams.gluon.block.base import Block
+from mxparams.gluon.block.nesting import leaves
 from mxparams.gluon.errors import expect
 from mxparams.gluon.nn import HybridSequential, Sequential
 from mxparams.gluon.parameter import Parameter
 from mxparams.ndarray import NDArray
+from mxparams.symbol import Symbol
 
 _WIDTH = 80
 
@@ -19,6 +21,8 @@ def table(network: Block, inputs: Sequence[Any]) -> str:
     uses: list[Parameter] = []
 
     def note(block: Block, _: Any, output: Any) -> None:
+        if any(isinstance(part, Symbol) for part in leaves(output)):
+            return  # it was traced to settle a shape
         own = list(block.params.values())
         rows.append((f"{type(block).__name__}-{len(rows)}", _shapes(output), _size(own)))
         uses.extend(own)
@@ -40,13 +44,12 @@ def table(network: Block, inputs: Sequence[Any]) -> str:
     header, *body = (
         f"{a:>20}  {b:>42} {c:>15}" for a, b, c in [("Layer (type)", "Output Shape", "Param #"), *rows]
     )
-    totals = [  # scripts read these labels
-        "Parameters in forward computation graph, duplicate included",
-        f"   Total params: {total}",
-        f"   Trainable params: {trainable}",
-        f"   Non-trainable params: {total - trainable}",
-        f"Shared params in forward computation graph: {total - unique}",
-        f"Unique parameters in model: {unique}",
+    totals = [
+        f"Total params: {total}",
+        f"Trainable params: {trainable}",
+        f"Non-trainable params: {total - trainable}",
+        f"Shared params, counted again at each use above: {total - unique}",
+        f"Unique params: {unique}",
     ]
     return "\n".join(["-" * _WIDTH, header, "=" * _WIDTH, *body, "=" * _WIDTH, *totals, "-" * _WIDTH])
 

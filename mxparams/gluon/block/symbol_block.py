@@ -8,7 +8,6 @@ import numpy as np
 from mxparams import symbol
 from mxparams.formats.files import FilePath
 from mxparams.gluon.block.hybrid import HybridBlock
-from mxparams.gluon.block.naming import _BlockScope
 from mxparams.gluon.block.nesting import _flatten, _regroup, same_arguments
 from mxparams.gluon.errors import expect
 from mxparams.gluon.parameter import ParameterDict
@@ -27,7 +26,6 @@ class SymbolBlock(HybridBlock):
     def __init__(self, outputs: Any, inputs: Any, params: ParameterDict | None = None) -> None:
         super().__init__()
         self._prefix, self._params = "", ParameterDict("", params)  # the graph has the full names
-        self._scope = _BlockScope(self)
         if isinstance(outputs, list | tuple) and len(outputs) == 1:
             (outputs,) = outputs
         variables, self._in_format = _flatten(list(inputs), "input")
@@ -44,7 +42,7 @@ class SymbolBlock(HybridBlock):
             if name not in input_names:
                 untrained = {"grad_req": "null"} if name in states else {}
                 self.params.get(name, dtype=dtype, allow_deferred_init=True, **untrained)
-        shared_start = os.path.commonprefix(list(self.params))
+        shared_start = os.path.commonprefix(list(self.params))  # noqa: RUF071 (these are no paths)
         self._reg_params = {name.removeprefix(shared_start): param for name, param in self.params.items()}
         self._cached_graph = variables, graph
 

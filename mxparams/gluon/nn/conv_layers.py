@@ -7,7 +7,7 @@ from mxparams.gluon.block import HybridBlock
 from mxparams.gluon.errors import expect
 from mxparams.gluon.nn import pooling
 from mxparams.gluon.nn.activations import optional_activation
-from mxparams.gluon.nn.windows import Windowed, per_axis
+from mxparams.gluon.nn.windows import Windowed, describe_convolution, per_axis
 
 
 def __getattr__(name: str) -> Any:
@@ -62,17 +62,7 @@ class _Conv(Windowed):
             self.act = optional_activation(activation)
 
     def __repr__(self) -> str:
-        options, shape = self._kwargs, self.weight.shape
-        shown = [
-            (f"{shape[1] or None} -> {shape[0]}", True),
-            (f"kernel_size={options['kernel']}, stride={options['stride']}", True),
-            (f"padding={options['pad']}", any(options["pad"])),
-            (f"dilation={options['dilate']}", set(options["dilate"]) != {1}),
-            (f"groups={options['num_group']}", options["num_group"] != 1),
-            ("bias=False", self.bias is None),
-            (repr(self.act), self.act),
-        ]
-        return f"{type(self).__name__}({', '.join(text for text, matters in shown if matters)})"
+        return describe_convolution(self, self.weight.shape, self._kwargs)
 
     def _alias(self) -> str:
         return "conv"

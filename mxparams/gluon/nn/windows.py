@@ -30,3 +30,17 @@ class Windowed(HybridBlock):
         sizes = per_axis(value, rank)
         expect(len(sizes) == rank, f"{type(self).__name__}: {option} takes 1 or {rank} numbers, not {value}")
         return sizes
+
+
+def describe_convolution(layer: Any, weight_shape: Any, options: dict[str, Any]) -> str:
+    """The repr of a convolutional layer, without the options that are at their defaults."""
+    shown = [
+        (f"{weight_shape[1] or None} -> {weight_shape[0]}", True),
+        (f"kernel_size={options['kernel']}, stride={options['stride']}", True),
+        (f"padding={options['pad']}", any(options["pad"])),
+        (f"dilation={options['dilate']}", set(options["dilate"]) != {1}),
+        (f"groups={options['num_group']}", options["num_group"] != 1),
+        ("bias=False", options["no_bias"]),
+        (repr(layer.act), layer.act),
+    ]
+    return f"{type(layer).__name__}({', '.join(text for text, matters in shown if matters)})"

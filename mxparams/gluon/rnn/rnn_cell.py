@@ -1,0 +1,12 @@
+"""All the cells, under the module name that MXNet has for them."""
+
+from mxparams.gluon.rnn.base import HybridRecurrentCell, RecurrentCell
+from mxparams.gluon.rnn.cells import GRUCell, LSTMCell, RNNCell
+from mxparams.gluon.rnn.containers import BidirectionalCell, HybridSequentialRNNCell, SequentialRNNCell
+from mxparams.gluon.rnn.modifiers import DropoutCell, ModifierCell, ResidualCell, ZoneoutCell
+
+__all__ = [
+    "BidirectionalCell", "DropoutCell", "GRUCell", "HybridRecurrentCell", "HybridSequentialRNNCell",
+    "LSTMCell", "ModifierCell", "RNNCell", "RecurrentCell", "ResidualCell", "SequentialRNNCell",
+    "ZoneoutCell",
+]  # fmt: skip
