@@ -2,11 +2,9 @@
 
 import hashlib
 import os
-import ssl
-from http.client import HTTPException, IncompleteRead
-from urllib.error import HTTPError
+from collections.abc import Iterator
+from contextlib import contextmanager
 from urllib.parse import urlsplit
-from urllib.request import urlopen
 
 from mxparams.formats.atomic import PendingFile
 from mxparams.formats.files import FileError
@@ -16,8 +14,8 @@ TIMEOUT = 30  # seconds of silence from the server
 _CHUNK = 1 << 18
 
 
-class _WrongContent(Exception):
-    pass
+class _Refused(OSError):
+    """An answer that another try will not change."""
 
 
 def data_dir() -> str:
@@ -44,9 +42,9 @@ def fetch(
             return pending.commit()
         except FileError:  # the disk, which another try will not mend
             raise
-        except (OSError, HTTPException, _WrongContent) as error:
+        except OSError as error:  # the errors of requests are among them
             failure = error
-            if isinstance(error, HTTPError) and error.code in (401, 403, 404, 410):
+            if isinstance(error, _Refused):
                 break
         finally:
             pending.discard()
@@ -55,22 +53,39 @@ def fetch(
 
 
 def _transfer(url: str, pending: PendingFile, sha1: str | None, verify_ssl: bool) -> None:
-    from tqdm.auto import tqdm
+    from tqdm import tqdm
 
-    context = ssl.create_default_context()
-    if not verify_ssl:
-        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
-    digest, received = hashlib.sha1(usedforsecurity=False), 0
-    with urlopen(url, timeout=TIMEOUT, context=context) as response:
-        announced = int(response.headers.get("Content-Length", 0))
-        name = os.path.basename(pending.name)
-        with tqdm(desc=name, total=announced or None, unit="B", unit_scale=True, mininterval=0.5) as bar:
-            while chunk := response.read(_CHUNK):
-                digest.update(chunk)
-                with pending.guard() as stream:
-                    received += stream.write(chunk)
-                bar.update(len(chunk))
-    if received < announced:
-        raise IncompleteRead(b"", announced - received)
+    digest, received, name = hashlib.sha1(usedforsecurity=False), 0, os.path.basename(pending.name)
+    with (
+        _opened(url, verify_ssl) as (size, chunks),
+        tqdm(desc=name, total=size or None, unit="B", unit_scale=True, mininterval=0.5) as bar,
+    ):
+        for chunk in chunks:
+            digest.update(chunk)
+            with pending.guard() as stream:
+                received += stream.write(chunk)
+            bar.update(len(chunk))
+    if received < size:
+        raise OSError(f"it broke off after {received} of {size} bytes")
     if sha1 and not digest.hexdigest().startswith(sha1):
-        raise _WrongContent(f"its SHA-1 hash is {digest.hexdigest()}, but must be {sha1}")
+        raise OSError(f"its SHA-1 hash is {digest.hexdigest()}, but must be {sha1}")
+
+
+@contextmanager
+def _opened(url: str, verify_ssl: bool) -> Iterator[tuple[int, Iterator[bytes]]]:
+    """The size of what is at a URL, or 0 if that is not known, and its contents."""
+    if urlsplit(url).scheme == "file":
+        from urllib.request import url2pathname
+
+        with open(url2pathname(urlsplit(url).path), "rb") as stream:
+            yield os.fstat(stream.fileno()).st_size, iter(lambda: stream.read(_CHUNK), b"")
+        return
+
+    import requests
+
+    with requests.get(url, stream=True, verify=verify_ssl, timeout=TIMEOUT) as response:
+        if response.status_code != 200:
+            kind = _Refused if response.status_code in (401, 403, 404, 410) else OSError
+            raise kind(f"HTTP Error {response.status_code}: {response.reason}")
+        length = "" if "Content-Encoding" in response.headers else response.headers.get("Content-Length", "")
+        yield int(length) if length.isdecimal() else 0, response.iter_content(_CHUNK)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from mxparams import autograd
 from mxparams import kvstore as kv
 from mxparams import optimizer as opt
 from mxparams.formats.atomic import save_bytes
@@ -40,10 +41,6 @@ class Trainer:
                 raise Mismatch(
                     f"'{first}' is on {self._contexts}, but '{param.name}' is on {param.list_ctx()}"
                 )
-            if param._stype != "default" and param._trainer is not None:
-                raise Mismatch(
-                    f"the {param._stype} Parameter '{param.name}' has a Trainer, and can have only one"
-                )
 
         by_index = dict(enumerate(self._params))
         if isinstance(optimizer, opt.Optimizer):
@@ -60,7 +57,7 @@ class Trainer:
         self._compression_params = compression_params
         self._reset_kvstore()
         for param in self._params:
-            param._trainer = self
+            param._set_trainer(self)
 
     @property
     def optimizer(self) -> Any:
@@ -87,13 +84,15 @@ class Trainer:
         self._prepare()
         if not ignore_stale_grad:
             self._refuse_stale()
-        self._allreduce_grads()
-        self._update(ignore_stale_grad)
+        with autograd.pause():  # many scripts take their steps inside the recording
+            self._allreduce_grads()
+            self._update(ignore_stale_grad)
 
     def allreduce_grads(self) -> None:
         """The first half of `step`: give each context the sum of the gradients, to be clipped, say."""
         self._prepare_half_step("allreduce_grads")
-        self._allreduce_grads()
+        with autograd.pause():
+            self._allreduce_grads()
 
     def update(self, batch_size: float, ignore_stale_grad: bool = False) -> None:
         """The second half of `step`."""
@@ -101,7 +100,8 @@ class Trainer:
         self._optimizer.rescale_grad = self._scale / batch_size
         if not ignore_stale_grad:
             self._refuse_stale()
-        self._update(ignore_stale_grad)
+        with autograd.pause():
+            self._update(ignore_stale_grad)
 
     def _prepare_half_step(self, method: str) -> None:
         self._prepare()
@@ -173,7 +173,8 @@ class Trainer:
         if not self._kv_initialized:
             self._init_kvstore()
         if self._params_to_init:
-            self._init_params()
+            with autograd.pause():
+                self._init_params()
 
     def _reset_kvstore(self) -> None:
         self._kvstore: Any = None
@@ -217,12 +218,13 @@ class Trainer:
     def _row_sparse_pull(
         self, parameter: Parameter, out: Any, row_id: NDArray | None, full_idx: bool = False
     ) -> None:
-        self._prepare()
         index = self._param2idx[parameter.name]
-        if full_idx:
-            self._kvstore.pull(index, out, ignore_sparse=False)
-        else:
-            self._kvstore.row_sparse_pull(index, out, row_ids=row_id)
+        with autograd.pause():
+            self._prepare()
+            if full_idx:
+                self._kvstore.pull(index, out, ignore_sparse=False)
+            else:
+                self._kvstore.row_sparse_pull(index, out, row_ids=row_id)
 
 
 def _listed(params: Any) -> list[Parameter]:

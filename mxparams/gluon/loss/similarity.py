@@ -8,7 +8,7 @@ from mxparams.gluon.loss.classification import KLDivLoss
 
 
 class TripletLoss(Loss):
-    """By how much `negative` fails to be `margin` further from `pred` than `positive`, in squared distance."""
+    """How much `negative` fails to be `margin` further from `pred` than `positive`, in squared distance."""
 
     def __init__(
         self, margin: float = 1, weight: float | None = None, batch_axis: int = 0, **kwargs: Any

@@ -76,7 +76,7 @@ class _Global(_Pooling):
 
 
 class MaxPool1D(_Local):
-    """The maximum of each window of a sequence."""
+    """The largest value in each window of a sequence."""
 
     _kind, _layouts = "max", _1D
 

@@ -151,6 +151,11 @@ class Parameter:
             self._grad = [nd.zeros(a.shape, a.context, a.dtype, self._grad_stype) for a in self._data]
             autograd.mark_variables(self._data, self._grad, self._grad_req)
 
+    def _set_trainer(self, trainer: Any) -> None:
+        if self._stype != "default" and trainer is not None and self._trainer not in (None, trainer):
+            raise Mismatch(f"Parameter '{self.name}' is {self._stype}, so its one Trainer holds its values")
+        self._trainer = trainer
+
     def _tell_trainer(self) -> None:
         if self._trainer is not None:
             self._trainer._weight_replaced(self)

@@ -83,7 +83,7 @@ def expect_steps(cell: Any, purpose: str) -> None:
 
 
 class ZoneoutCell(ModifierCell):
-    """In training, each element of the output, and of the states, may keep its last value, by these chances."""
+    """In training, elements of the output and of the states keep their last values, by these chances."""
 
     def __init__(self, base_cell: Any, zoneout_outputs: float = 0.0, zoneout_states: float = 0.0) -> None:
         expect_steps(base_cell, "zoneout")

@@ -29,7 +29,7 @@ class _ConvCell(ProjectingCell):
         prefix: str | None = None,
         params: Any = None,
     ) -> None:
-        """`input_shape` is that of one sample at one step. `h2h_kernel` is odd, so the state keeps its size."""
+        """`input_shape` is one sample's at one step. `h2h_kernel` is odd, to keep the state's size."""
         super().__init__(prefix, params)
         self._input_shape, self._hidden_channels, self._activation = input_shape, hidden_channels, activation
         self._conv_layout = conv_layout or self._default_layout
