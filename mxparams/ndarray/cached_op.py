@@ -44,4 +44,10 @@ class CachedOp:
 
     def _register_op_hook(self, callback: Callable[[str, str, Any], Any], monitor_all: bool = False) -> None:
         """Call `callback(name, operator, array)` for every output, and with `monitor_all` for every input."""
-        self._watch = Watcher(callback, monitor_all)
+        variables = {node.name for node in self._graph.variables}
+
+        def report(name: str, operator: str, array: Any) -> None:
+            if name not in variables:  # unlike a bound graph's, they show only as inputs of their nodes
+                callback(name, operator, array)
+
+        self._watch = Watcher(report, monitor_all)
