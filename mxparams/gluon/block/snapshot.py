@@ -73,7 +73,7 @@ def _paired(block: Block, parent: Entry, numbers: Iterator[int]) -> Iterator[tup
         yield from _paired(child, entry, numbers)
 
 
-def _restored(block: Block, entry: Entry, variables: dict[str, symbol.Symbol]) -> dict[str, Any]:
+def _restored(block: Block, entry: Entry, variables: dict[str, Any]) -> dict[str, Any]:
     """The attributes that a block takes from its entry."""
     attributes: dict[str, Any] = {}
     if len(entry["children"]) == len(block._children):  # or some have one name, and their keys are lost

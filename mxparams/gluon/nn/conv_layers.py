@@ -94,7 +94,7 @@ class _Forward(_Conv):
         `in_channels` may be left at 0 for the first batch to settle.
         """
         window = self._checked_sizes("kernel_size", kernel_size), strides, padding, dilation
-        rest = in_channels, activation, use_bias, weight_initializer, bias_initializer
+        rest: Any = in_channels, activation, use_bias, weight_initializer, bias_initializer
         super().__init__(channels, *window, groups, self._checked_layout(layout), *rest, **kwargs)
 
 

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 from mxparams.gluon.nn.windows import Windowed, per_axis
 
+_MAX, _MEAN = "max", "avg"
 _1D, _2D, _3D = ("NCW", "NWC"), ("NCHW", "NHWC"), ("NCDHW", "NDHWC")
 
 
@@ -58,7 +59,7 @@ class _Local(_Pooling):
         if len(args) > len(self._last_options):
             raise TypeError(f"{type(self).__name__} takes only {self._last_options} after padding")
         options = dict(**dict(zip(self._last_options, args)), **kwargs)
-        if self._kind == "avg":
+        if self._kind == _MEAN:
             options.setdefault("count_include_pad", True)
         layout, ceil_mode = self._checked_layout(options.pop("layout", None)), options.pop("ceil_mode", False)
         sizes = self._checked_sizes("pool_size", pool_size)
@@ -76,72 +77,72 @@ class _Global(_Pooling):
 
 
 class MaxPool1D(_Local):
-    """The largest value in each window of a sequence."""
+    """The maximum of each window of a sequence."""
 
-    _kind, _layouts = "max", _1D
+    _kind, _layouts = _MAX, _1D
 
 
 class MaxPool2D(_Local):
     """The maximum of each window of an image."""
 
-    _kind, _layouts = "max", _2D
+    _kind, _layouts = _MAX, _2D
 
 
 class MaxPool3D(_Local):
     """The maximum of each window of a volume."""
 
-    _kind, _layouts, _last_options = "max", _3D, ("ceil_mode", "layout")
+    _kind, _layouts, _last_options = _MAX, _3D, ("ceil_mode", "layout")
 
 
 class AvgPool1D(_Local):
     """The mean of each window of a sequence."""
 
-    _kind, _layouts, _last_options = "avg", _1D, ("layout", "ceil_mode", "count_include_pad")
+    _kind, _layouts, _last_options = _MEAN, _1D, ("layout", "ceil_mode", "count_include_pad")
 
 
 class AvgPool2D(_Local):
     """The mean of each window of an image."""
 
-    _kind, _layouts, _last_options = "avg", _2D, ("ceil_mode", "layout", "count_include_pad")
+    _kind, _layouts, _last_options = _MEAN, _2D, ("ceil_mode", "layout", "count_include_pad")
 
 
 class AvgPool3D(_Local):
     """The mean of each window of a volume."""
 
-    _kind, _layouts, _last_options = "avg", _3D, AvgPool2D._last_options
+    _kind, _layouts, _last_options = _MEAN, _3D, AvgPool2D._last_options
 
 
 class GlobalMaxPool1D(_Global):
     """The maximum of each channel of a sequence."""
 
-    _kind, _layouts = "max", _1D
+    _kind, _layouts = _MAX, _1D
 
 
 class GlobalMaxPool2D(_Global):
     """The maximum of each channel of an image."""
 
-    _kind, _layouts = "max", _2D
+    _kind, _layouts = _MAX, _2D
 
 
 class GlobalMaxPool3D(_Global):
     """The maximum of each channel of a volume."""
 
-    _kind, _layouts = "max", _3D
+    _kind, _layouts = _MAX, _3D
 
 
 class GlobalAvgPool1D(_Global):
     """The mean of each channel of a sequence."""
 
-    _kind, _layouts = "avg", _1D
+    _kind, _layouts = _MEAN, _1D
 
 
 class GlobalAvgPool2D(_Global):
     """The mean of each channel of an image."""
 
-    _kind, _layouts = "avg", _2D
+    _kind, _layouts = _MEAN, _2D
 
 
 class GlobalAvgPool3D(_Global):
     """The mean of each channel of a volume."""
 
-    _kind, _layouts = "avg", _3D
+    _kind, _layouts = _MEAN, _3D

@@ -245,7 +245,7 @@ class Parameter:
         """The variable that stands for it in graphs."""
         if self._var is None:
             hints = dict(lr_mult=self.lr_mult, wd_mult=self.wd_mult, init=self.init, stype=self._stype)
-            self._var = symbol.var(self.name, shape=self.shape, dtype=self.dtype, **hints)  # type: ignore[arg-type]
+            self._var = symbol.var(self.name, shape=self.shape, dtype=self.dtype, **hints)
         return self._var
 
     def _rows(self, row_id: NDArray, ctx: Any) -> Any:

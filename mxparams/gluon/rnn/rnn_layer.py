@@ -114,7 +114,7 @@ class _RNNLayer(HybridBlock):
         self._dtype = dtype
         super().cast(dtype)
 
-    def __call__(self, inputs: Any, states: Any = None, sequence_length: Any = None) -> Any:  # type: ignore[override]
+    def __call__(self, inputs: Any, states: Any = None, sequence_length: Any = None) -> Any:
         if self.skip_states != (states is None):  # the graph has other outputs then
             self.skip_states = states is None
             self._clear_cached_op()
@@ -231,7 +231,7 @@ class LSTM(_RNNLayer):
         """The other options are those of `GRU`."""
         own = [projection_size, h2r_weight_initializer, state_clip_min, state_clip_max, state_clip_nan]
         args, in_order, later = args[:9], args[9:14], args[14:]  # MXNet has these five before dtype
-        size, self._h2r_initializer, *clipping = *in_order, *own[len(in_order) :]
+        size, self._h2r_initializer, *clipping = list(in_order) + own[len(in_order) :]
         self._projection_size = size or None
         self._clipping = {
             f"lstm_state_clip_{key}": value for key, value in zip(("min", "max", "nan"), clipping)

@@ -167,8 +167,10 @@ def get_resnet(
     """Version 1 or 2 of the ResNet of 18, 34, 50, 101 or 152 layers."""
     expect(version in (1, 2), f"ResNet has the versions 1 and 2, not {version}")
     expect(num_layers in resnet_spec, f"ResNet has the depths {list(resnet_spec)}, not {num_layers}")
-    kind, *sizes = resnet_spec[num_layers]
-    network = resnet_net_versions[version - 1](resnet_block_versions[version - 1][kind], *sizes, **kwargs)
+    kind, counts, widths = resnet_spec[num_layers]
+    network = resnet_net_versions[version - 1](
+        resnet_block_versions[version - 1][kind], counts, widths, **kwargs
+    )
     return trained(network, f"resnet{num_layers}_v{version}", pretrained, ctx, root)
 
 

@@ -1,0 +1,110 @@
+"""Downloads, from a server of the test's own."""
+
+import hashlib
+import io
+import threading
+import zipfile
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+
+import pytest
+
+import mxparams as mx
+from mxparams.gluon.model_zoo import model_store, vision
+from mxparams.gluon.utils import download
+
+BODY = b"weights" * 1000
+SHA1 = hashlib.sha1(BODY).hexdigest()
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.asked.append(self.path)
+        status, body, announced = self.server.answers.pop(0) if self.server.answers else (404, b"", 0)
+        self.send_response(status)
+        self.send_header("Content-Length", str(announced))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *args):
+        pass
+
+
+def whole(body):
+    return 200, body, len(body)
+
+
+@pytest.fixture(autouse=True)
+def server(monkeypatch, tmp_path):
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.asked, server.answers, server.url = [], [], f"http://127.0.0.1:{server.server_port}"
+        monkeypatch.setenv("MXNET_GLUON_REPO", server.url)
+        monkeypatch.setenv("MXNET_HOME", str(tmp_path / "home"))
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield server
+        server.shutdown()
+
+
+def test_a_download_is_retried_until_it_is_whole(server, tmp_path, capsys):
+    server.answers += [(503, b"", 0), (200, BODY[:9], len(BODY)), whole(b"other"), whole(BODY)]
+    for _ in range(2):
+        assert download(f"{server.url}/a.bin", tmp_path, sha1_hash=SHA1) == str(tmp_path / "a.bin")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [BODY]
+    assert server.asked == ["/a.bin"] * 4
+    assert "a.bin: 100%" in capsys.readouterr().err
+
+
+def test_only_a_whole_download_overwrites(server, tmp_path):
+    path = tmp_path / "a.bin"
+    path.write_bytes(b"old")
+    server.answers += [(200, BODY[:9], len(BODY)), whole(BODY)]
+    with pytest.raises(mx.MXNetError, match=f"{server.url}/a.bin.*put that file at {path}"):
+        download(f"{server.url}/a.bin", path, overwrite=True, retries=0)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
+    download(f"{server.url}/a.bin", path, overwrite=True)
+    assert path.read_bytes() == BODY
+
+
+def zipped(name, content):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as members:
+        members.writestr(name, content)
+    return archive.getvalue()
+
+
+def test_pretrained_weights_are_fetched_once(server, tmp_path, monkeypatch):
+    net, image = vision.mobilenet0_25(classes=2), mx.nd.ones((1, 3, 32, 32))
+    net.initialize(mx.init.Xavier(magnitude=6))
+    expected = net(image).asnumpy().tolist()
+    net.save_parameters(tmp_path / "source")
+    content = (tmp_path / "source").read_bytes()
+    monkeypatch.setitem(model_store._model_sha1, "mobilenet0.25", hashlib.sha1(content).hexdigest())
+    stem = f"mobilenet0.25-{model_store.short_hash('mobilenet0.25')}"
+    server.answers.append(whole(zipped(f"{stem}.params", content)))
+    for _ in range(2):
+        assert (
+            vision.get_model("MobileNet0.25", pretrained=True, classes=2)(image).asnumpy().tolist()
+            == expected
+        )
+    assert server.asked == [f"/gluon/models/{stem}.zip"]
+    assert [path.name for path in (tmp_path / "home/models").iterdir()] == [f"{stem}.params"]
+    model_store.purge()
+    assert not list((tmp_path / "home/models").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        ((404, b"", 0), "404.*unpack alexnet-44335d1f.params.*home/models/alexnet-44335d1f.params"),
+        (whole(b"<html>"), "cannot unpack.*alexnet-44335d1f.zip"),
+        (whole(zipped("alexnet-44335d1f.params", "other")), "lack the hash 44335d1f"),
+    ],
+    ids=["missing", "no archive", "other weights"],
+)
+def test_weights_that_cannot_be_had_leave_no_file(answer, message, server, tmp_path):
+    server.answers.append(answer)
+    with pytest.raises(mx.MXNetError, match=message):
+        vision.alexnet(pretrained=True)
+    assert len(server.asked) == 1
+    assert not list(Path(tmp_path, "home/models").iterdir())
