@@ -1,6 +1,7 @@
 """The table of declared operators, and of the faster kernels that stand beside some of them."""
 
 import pkgutil
+import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
@@ -15,9 +16,15 @@ Suits = Callable[[Any, Sequence[Any]], bool]
 FAMILIES = ("tensor", "nn", "loss", "optim", "random", "vision", "sparse")
 # Modules of the layers above that declare operators too. Those layers add their names.
 OUTSIDE_MODULES: list[str] = []
+# The families of MXNet's operators that are left out on purpose, and the names of their members.
+LEFT_OUT = {
+    "quantization": r"_contrib_((de|re)?quantize(_v2|_asym)?|quantized_\w+|calibrate_entropy|intgemm_\w+)",
+    "DGL graph": r"_contrib_(dgl_\w+|edge_id)",
+    "MKL-DNN fusion": r"_sg_mkldnn_\w+",
+}
 
 _by_name: dict[str, type[Operator]] = {}
-_kernels: dict[tuple[type[Operator], str], list[tuple[type[Operator], Suits]]] = {}
+_kernels: dict[tuple[str, str], list[tuple[type[Operator], Suits]]] = {}
 
 
 def operator(name: str, *aliases: str) -> Callable[[Declared], Declared]:
@@ -48,7 +55,7 @@ def kernel(device_kind: str, suits: Suits = lambda op, specs: True) -> Callable[
     """
 
     def register(faster: Declared) -> Declared:
-        _kernels.setdefault((_by_name[faster.name], device_kind), []).append((faster, suits))
+        _kernels.setdefault((faster.name, device_kind), []).append((faster, suits))
         return faster
 
     return register
@@ -57,8 +64,8 @@ def kernel(device_kind: str, suits: Suits = lambda op, specs: True) -> Callable[
 def fastest(op: Operator, device_kind: str, specs: Sequence[Any]) -> Operator:
     """The form of an operator that runs these inputs."""
     _import_package(f"kernels.{device_kind}")
-    for faster, suits in _kernels.get((type(op), device_kind), ()):
-        if suits(op, specs):
+    for faster, suits in _kernels.get((op.name, device_kind), ()):
+        if issubclass(faster, type(op)) and suits(op, specs):
             return faster(**op.settings())
     return op
 
@@ -81,8 +88,17 @@ def lookup(name: str) -> type[Operator]:
     """The declaration with this name or alias."""
     declaration = _by_name.get(name) or all_names().get(name)
     if declaration is None:
-        raise Unsupported(f"the operator {name!r} is unknown, or mxparams does not support it")
+        unknown = f"the operator {name!r} is unknown, or mxparams does not support it"
+        raise Unsupported(why_left_out(name) or unknown)
     return declaration
+
+
+def why_left_out(name: str) -> str | None:
+    """The message for an operator of a family that is left out; None for any other name."""
+    for family, members in LEFT_OUT.items():
+        if re.fullmatch(members, name):
+            return f"{name!r} is one of MXNet's {family} operators, a family that is not supported"
+    return None
 
 
 @cache

@@ -5,8 +5,13 @@ from typing import Any
 
 from mxparams.ops import registry
 from mxparams.ops.declaration import Operator
+from mxparams.ops.errors import Unsupported
 
 Maker = Callable[[type[Operator], str, str], Callable[..., Any]]
+
+
+class LeftOut(Unsupported, AttributeError):
+    """An operator that is not supported. It is an `AttributeError` too, so that `hasattr` says no."""
 
 
 def operators_in(
@@ -35,6 +40,8 @@ def operators_in(
             return [name for name in listing() if not name.startswith("_") or name in table()]
         declaration = None if name.startswith("__") else table().get(name)
         if declaration is None:
+            if reason := registry.why_left_out(name if prefix == "_" else prefix + name):
+                raise LeftOut(f"{module}.{name}: {reason}")
             raise AttributeError(f"module {module!r} has no attribute {name!r}")
         namespace[name] = make(declaration, name, module)
         return namespace[name]
