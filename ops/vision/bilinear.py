@@ -11,42 +11,44 @@ import numpy as np
 
 from mxparams.ops.backend import scipy
 from mxparams.ops.declaration import Array, Backend
+from mxparams.ops.errors import require
+
+_FEW_CHANNELS = 2  # for so few, building a sparse matrix costs more than it saves
 
 
 class Taps(NamedTuple):
-    """Weighted sums of pixels. Both arrays are (sums, terms)."""
+    """Weighted sums of pixels. Both arrays are (terms, sums)."""
 
     xp: Backend
-    index: Array  # type: ignore[assignment]
-    weight: Array
+    places: Array
+    weights: Array
 
     def read(self, pixels: Array) -> Array:
         """A row of channels for each sum."""
-        if self.xp is np:
-            return self._matrix(self.index, len(pixels)) @ pixels
-        total = self.xp.zeros((len(self.index), pixels.shape[1]), pixels.dtype)
-        for index, weight in zip(self.index.T, self.weight.T):
-            total += pixels.take(index, axis=0) * weight[:, None]
+        if self.xp is np and pixels.shape[1] > _FEW_CHANNELS:
+            return self._matrix(self.places, len(pixels)) @ pixels
+        total = self.xp.zeros((self.places.shape[1], pixels.shape[1]), pixels.dtype)
+        for places, weights in zip(self.places, self.weights):
+            total += pixels.take(places, axis=0) * weights[:, None]
         return total
 
     def spread(self, rows: Array, pixels: Array) -> None:
         """The transpose of `read`, added to `pixels`."""
         if self.xp is not np:
-            for index, weight in zip(self.index.T, self.weight.T):
-                self.xp.add.at(pixels, index, rows * weight[:, None])
+            for places, weights in zip(self.places, self.weights):
+                self.xp.add.at(pixels, places, rows * weights[:, None])
             return
         # The product is a new array, so it covers only the pixels that get something.
         numbers = np.zeros(len(pixels), np.int32)
-        numbers[self.index] = 1
+        numbers[self.places] = 1
         touched = np.flatnonzero(numbers)
         numbers[touched] = np.arange(len(touched))
-        pixels[touched] += self._matrix(numbers[self.index], len(touched)).T @ rows
+        pixels[touched] += self._matrix(numbers[self.places], len(touched)).T @ rows
 
-    def _matrix(self, index: Array, width: int) -> Array:
-        starts = np.arange(len(index) + 1) * index.shape[1]
-        return scipy(np, "sparse").csr_matrix(
-            (self.weight.ravel(), index.ravel(), starts), (len(index), width)
-        )
+    def _matrix(self, places: Array, width: int) -> Array:
+        terms, sums = places.shape
+        parts = self.weights.T.ravel(), places.T.ravel(), np.arange(sums + 1) * terms
+        return scipy(np, "sparse").csr_matrix(parts, (sums, width))
 
 
 class Neighbours(NamedTuple):
@@ -70,7 +72,7 @@ def with_edges(xp: Backend, position: Array, size: int, inside: Array) -> Neighb
     position = xp.where(inside, position, 0).clip(0, size - 1)
     floor, counts = xp.floor(position), inside.astype(position.dtype)
     before, fraction = floor.astype(xp.int64), position - floor
-    pixels = before, xp.minimum(before + 1, size - 1)
+    pixels = xp.minimum(before, size - 1), xp.minimum(before + 1, size - 1)  # floats may round the size up
     return Neighbours(size, pixels, (counts - fraction, fraction), (-counts, counts))
 
 
@@ -85,14 +87,18 @@ def with_zeros(xp: Backend, position: Array, size: int, inside: Array) -> Neighb
 
 
 class Points:
-    """Points on planes. The arrays broadcast together, and values are summed along the last `summed` axes."""
+    """Points on planes, whose values are summed along the first `summed` axes.
+
+    `plane` and the arrays of `down` and `across` broadcast together; the latter two have all the axes.
+    """
 
     def __init__(
         self, xp: Backend, plane: Array, down: Neighbours, across: Neighbours, summed: int = 0
     ) -> None:
+        require(down.size and across.size, f"data has no pixels to read: it is {down.size} x {across.size}")
         self.xp, self.down, self.across, self._summed = xp, down, across, summed
-        starts = [(plane * down.size + row) * across.size for row in down.pixels]
-        self._index = self._joined([start + column for start in starts for column in across.pixels])
+        starts = xp.stack([(plane * down.size + row) * across.size for row in down.pixels])
+        self._places = self._joined(starts[:, None] + xp.stack(across.pixels))
 
     def values(self) -> Taps:
         """The interpolated values."""
@@ -108,13 +114,11 @@ class Points:
         return by_y, by_x
 
     def _taps(self, down: tuple[Array, Array], across: tuple[Array, Array]) -> Taps:
-        return Taps(
-            self.xp, self._index, self._joined([first * second for first in down for second in across])
-        )
+        weights = self.xp.stack(down)[:, None] * self.xp.stack(across)
+        return Taps(self.xp, self._places, self._joined(weights))
 
-    def _joined(self, corners: list[Array]) -> Array:
-        joined = self.xp.stack(corners, axis=-1)
-        return joined.reshape(-1, math.prod(joined.shape[-1 - self._summed :]))
+    def _joined(self, corners: Array) -> Array:
+        return corners.reshape(math.prod(corners.shape[: 2 + self._summed]), -1)
 
 
 def runs(xp: Backend, count: int, each: int, least: int = 1) -> list[slice]:

@@ -1,7 +1,6 @@
 """The geometry of boxes. Helpers take four arrays: (x1, y1, x2, y2), or (x, y, width, height) if centered."""
 
-from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN
 
 Format = Literal["center", "corner"]
-Boxes = Sequence[Array]
+Boxes = Any  # four arrays in a tuple, or as the rows of one
 
 
 def columns(xp: Backend, array: Array) -> Array:
@@ -145,17 +144,20 @@ class BoxEncode(OnBoxes):
         stds: Array,
     ) -> tuple[Array, Array]:
         counts, available = samples > 0.5, refs.shape[1]
-        chosen = xp.where(counts, matches, 0).astype(xp.int64)
-        if xp is np and chosen.size:
-            require(
-                chosen.min() >= 0 and chosen.max() < available,
-                f"matches must name one of the {available} boxes in refs for each positive sample",
-            )
-        chosen += xp.arange(len(refs))[:, None] * available
-        boxes = xp.stack(to_center(columns(xp, refs.reshape(-1, 4)))).take(chosen, axis=1)
-        deltas = encoded(xp, boxes, to_center(columns(xp, anchors)))
-        targets = [xp.where(counts, (delta - mean) / std, 0) for delta, mean, std in zip(deltas, means, stds)]
-        return xp.stack(targets, axis=-1), xp.stack([counts] * 4, axis=-1)
+        # Few samples are positive, but finding which would make a GPU wait.
+        chosen = np.flatnonzero(counts) if xp is np else xp.arange(counts.size)
+        wanted = matches.take(chosen).astype(xp.int64)
+        require(
+            xp is not np or ((wanted >= 0) & (wanted < available)).all(),
+            f"matches must name one of the {available} boxes in refs for each positive sample",
+        )
+        boxes = refs.reshape(-1, 4).take(chosen // anchors.shape[1] * available + wanted, axis=0)
+        deltas = encoded(xp, to_center(boxes.T), to_center(anchors.reshape(-1, 4).take(chosen, axis=0).T))
+        scaled = (xp.stack(deltas) - means[:, None]) / stds[:, None]
+        targets, mask = (xp.zeros((counts.size, 4), anchors.dtype) for _ in range(2))
+        for index, values in enumerate(scaled if xp is np else xp.where(counts.ravel(), scaled, 0)):
+            targets[:, index][chosen], mask[:, index] = values, counts.ravel()
+        return targets.reshape(anchors.shape), mask.reshape(anchors.shape)
 
 
 @operator("_contrib_box_decode")

@@ -148,7 +148,7 @@ class MultiBoxTarget(OnBoxes):
         eligible = best < self.negative_mining_thresh
         eligible[matched] = False
         candidates = np.flatnonzero(eligible)
-        wanted = int(min(np.float32(len(matched)) * np.float32(self.negative_mining_ratio), len(candidates)))
+        wanted = int(np.fmin(np.float32(len(matched)) * np.float32(self.negative_mining_ratio), len(best)))
         odds = np.exp(scores - scores.max(axis=0))
         background = (odds[0] / odds.sum(axis=0)).astype(np.float32)
         return candidates[best_first(-background[candidates], wanted)[:wanted]]

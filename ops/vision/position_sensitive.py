@@ -65,11 +65,9 @@ class PSROIPooling(PositionSensitive):
 
     def forward(self, xp: Backend, data: Array, rois: Array, *, out_shape: Shape) -> Array:
         # In a table of running sums, four entries give the sum of any rectangle.
-        used = self._used(data)
+        split = self._used(data).reshape(len(data), self.output_dim, self.planes, *data.shape[2:])
         table = self._table(xp, data.shape)
-        table[1:, 1:] = used.reshape(len(data), self.output_dim, self.planes, *data.shape[2:]).transpose(
-            3, 4, 0, 2, 1
-        )
+        table[1:, 1:] = split.transpose(3, 4, 0, 2, 1)
         _accumulate(xp, table)
         bins = self._taps(xp, data.shape, rois.astype(data.dtype)).read(table.reshape(-1, self.output_dim))
         return regions.to_images(bins, out_shape)
@@ -96,11 +94,11 @@ class PSROIPooling(PositionSensitive):
         top, bottom = (ends[:, :, None] for ends in _whole_pixels(xp, edges[1], height))
         image, exists = (values[:, None, None] for values in regions.images_of(xp, rois, batch))
         plane, area = image * self.planes + self._bin_planes(xp), (bottom - top) * (right - left)
-        corners = xp.stack([y * (width + 1) + x for y in (top, bottom) for x in (left, right)], axis=-1)
+        corners = xp.stack([y * (width + 1) + x for y in (top, bottom) for x in (left, right)])
         share = (exists & (area > 0)) / xp.maximum(area, 1)
-        weight = xp.stack([share, -share, -share, share], axis=-1)
-        index = corners * (batch * self.planes) + plane[..., None]
-        return Taps(xp, index.reshape(-1, 4), weight.reshape(-1, 4))
+        weight = xp.stack([share, -share, -share, share])
+        index = corners * (batch * self.planes) + plane
+        return Taps(xp, index.reshape(4, -1), weight.reshape(4, -1))
 
 
 def _whole_pixels(xp: Backend, edges: Array, size: int) -> tuple[Array, Array]:
@@ -196,7 +194,7 @@ class DeformablePSROIPooling(PositionSensitive):
     ) -> Iterator[tuple[slice, Points, Array]]:
         """Some regions at a time, their points, and their sizes.
 
-        Points have the axes (region, class, bin's row, bin's column, point's row, point's column).
+        Points have the axes (point's row, point's column, region, class, bin's row, bin's column).
         """
         batch, _, height, width = data.shape
         classes, side, parts = self._classes(trans), self.pooled_size, self._bin_parts(xp, data.dtype)
@@ -209,15 +207,13 @@ class DeformablePSROIPooling(PositionSensitive):
             if not self.no_trans:
                 moves = trans[run].take(parts, axis=2).take(parts, axis=3) * regions.as_single(self.trans_std)
                 x, y = x + moves[:, 0::2] * size[0], y + moves[:, 1::2] * size[1]
-            within = (
-                xp.arange(self.sample_per_part, dtype=data.dtype)
-                * (size / side / self.sample_per_part)[..., None]
-            )
-            image, exists = (v.reshape(-1, 1, 1, 1, 1, 1) for v in regions.images_of(xp, chosen, batch))
-            down = _averaged(xp, (y[..., None] + within[1])[..., None], height, -2).scaled(exists)
-            across = _averaged(xp, (x[..., None] + within[0])[..., None, :], width, -1)
-            first_plane = (image * classes + xp.arange(classes).reshape(-1, 1, 1, 1, 1)) * self.planes
-            yield run, Points(xp, first_plane + self._bin_planes(xp)[..., None, None], down, across, 2), size
+            points = xp.arange(self.sample_per_part, dtype=data.dtype).reshape(-1, 1, 1, 1, 1)
+            spacing = size / side / self.sample_per_part
+            image, exists = (values[:, None, None, None] for values in regions.images_of(xp, chosen, batch))
+            down = _averaged(xp, (y + points * spacing[1])[:, None], height, axis=0).scaled(exists)
+            across = _averaged(xp, (x + points * spacing[0])[None], width, axis=1)
+            first_plane = (image * classes + xp.arange(classes)[:, None, None]) * self.planes
+            yield run, Points(xp, first_plane + self._bin_planes(xp), down, across, summed=2), size
 
 
 def _averaged(xp: Backend, position: Array, size: int, axis: int) -> Neighbours:

@@ -74,9 +74,10 @@ class MultiProposal(OnBoxes):
     def _anchors(self, height: int, width: int, dtype: np.dtype) -> Array:
         """Four rows of corners, in the order of row, column, ratio and scale."""
         stride, ratios = self.feature_stride, np.array(self.ratios, np.float32)[:, None]
-        widths = np.floor(np.sqrt(np.floor(stride**2 / ratios)) + 0.5)
         scales = np.array(self.scales, np.float32)
-        sizes = [(side * scales).ravel() - 1 for side in (widths, np.floor(widths * ratios + 0.5))]
+        widths = np.floor(np.sqrt(np.floor(stride**2 / ratios)) + 0.5) * scales
+        heights = np.floor(widths / scales * ratios + 0.5) * scales  # in MXNet's order, which rounds halves
+        sizes = widths.ravel() - 1, heights.ravel() - 1
         y, x = (np.arange(count, dtype=dtype) * stride + (stride - 1) / 2 for count in (height, width))
         return np.stack(np.broadcast_arrays(*to_corner((x[:, None], y[:, None, None], *sizes)))).reshape(
             4, -1

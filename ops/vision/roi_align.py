@@ -9,7 +9,7 @@ import numpy as np
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.errors import require
 from mxparams.ops.options import Fraction, Shape
-from mxparams.ops.registry import operator
+from mxparams.ops.registry import kernel, operator
 from mxparams.ops.shapes import known
 from mxparams.ops.vision import regions
 from mxparams.ops.vision.bilinear import Points, Taps, runs, with_edges
@@ -23,6 +23,8 @@ class Aligning(regions.OnRegions):
     pooled_size: Shape
     spatial_scale: Fraction
 
+    on_host = True  # without a fixed grid, the amount of work depends on the regions
+
     @property
     def grid(self) -> int:
         """The points along each side of a bin. Unless it is positive, there is about one for each pixel."""
@@ -32,10 +34,6 @@ class Aligning(regions.OnRegions):
     def planes(self) -> int:
         """Into how many planes the channels are dealt: one, or one for each bin."""
         return 1
-
-    @property
-    def on_host(self) -> bool:  # type: ignore[override]
-        return self.grid <= 0  # then the amount of work depends on the regions
 
     def extents(self, xp: Backend, rois: Array) -> tuple[Array, Array, Array, Array]:
         """The top, left, height and width of each region, in pixels."""
@@ -74,7 +72,7 @@ class Aligning(regions.OnRegions):
         for members, grid in self._by_grid(xp, rois):
             each = math.prod(self.pooled_size) * max(shape[1] // self.planes, 8 * math.prod(grid))
             for run in runs(xp, len(members), each):
-                chosen = members[run] if self.on_host else run
+                chosen = run if self.grid > 0 else members[run]
                 yield chosen, self._taps(xp, shape, rois[chosen], grid)
 
     def _by_grid(self, xp: Backend, rois: Array) -> Iterator[tuple[Any, Shape]]:
@@ -91,29 +89,29 @@ class Aligning(regions.OnRegions):
             yield np.flatnonzero((grids == grid).all(axis=1)), (int(grid[0]), int(grid[1]))
 
     def _taps(self, xp: Backend, shape: Shape, rois: Array, grid: Shape) -> Taps:
-        """The arrays here have the axes (region, bin's row, bin's column, point's row, point's column)."""
+        """The arrays here have the axes (point's row, point's column, region, bin's row, bin's column)."""
         batch, _, height, width = shape
         top, left, tall, wide = self.extents(xp, rois)
-        y = _spaced(xp, top, tall, self.pooled_size[0], grid[0])[:, :, None, :, None]
-        x = _spaced(xp, left, wide, self.pooled_size[1], grid[1])[:, None, :, None, :]
+        y = _spaced(xp, top, tall, self.pooled_size[0], grid[0])[:, None, :, :, None]
+        x = _spaced(xp, left, wide, self.pooled_size[1], grid[1])[None, :, :, None, :]
         y, x = self.placed(xp, rois, y, x)
         image, exists = (_per_region(values) for values in regions.images_of(xp, rois, batch))
         plane = image * self.planes
         if self.planes > 1:
-            plane = plane + xp.arange(self.planes).reshape(*self.pooled_size, 1, 1)
+            plane = plane + xp.arange(self.planes).reshape(self.pooled_size)
         down = with_edges(xp, y, height, (y >= -1) & (y <= height) & exists).scaled(1 / math.prod(grid))
         return Points(xp, plane, down, with_edges(xp, x, width, (x >= -1) & (x <= width)), summed=2).values()
 
 
 def _spaced(xp: Backend, start: Array, length: Array, bins: int, points: int) -> Array:
-    """The middles of the equal parts of each bin along one axis: (regions, bins, points)."""
-    size = (length / bins)[:, None, None]
-    edges = start[:, None, None] + xp.arange(bins, dtype=start.dtype)[:, None] * size
-    return edges + (xp.arange(points, dtype=start.dtype) + 0.5) * size / points
+    """The middles of the equal parts of each bin along one axis: (points, regions, bins)."""
+    size = (length / bins)[:, None]
+    edges = start[:, None] + xp.arange(bins, dtype=start.dtype) * size
+    return edges + (xp.arange(points, dtype=start.dtype)[:, None, None] + 0.5) * size / points
 
 
 def _per_region(values: Array) -> Array:
-    return values.reshape(-1, 1, 1, 1, 1)
+    return values[:, None, None]
 
 
 @operator("_contrib_ROIAlign")
@@ -141,6 +139,13 @@ class ROIAlign(Aligning):
         if self.aligned:
             return y1, x1, y2 - y1, x2 - x1
         return y1, x1, xp.maximum(y2 - y1, 1), xp.maximum(x2 - x1, 1)
+
+
+@kernel("cuda", suits=lambda op, specs: op.grid > 0)
+class FixedGridROIAlign(ROIAlign):
+    """With a `sample_ratio`, nothing has to wait for the device."""
+
+    on_host = False
 
 
 @operator("_contrib_RROIAlign")

@@ -1,10 +1,7 @@
 """Reading images at any coordinates. A grid is (batch, 2, height, width): x, then y, from -1 to 1."""
 
-import itertools
-from collections.abc import Iterator
 from typing import Literal
 
-from mxparams.ops.backend import scatter_add
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOATS
 from mxparams.ops.errors import require
@@ -12,61 +9,39 @@ from mxparams.ops.facts import Shapes
 from mxparams.ops.options import Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN
+from mxparams.ops.vision.bilinear import Points, with_zeros
+from mxparams.ops.vision.regions import to_images, to_pixels
 
 
 class Interpolation:
     """Bilinear reading of images at the points of a grid. All around an image there are zeros."""
 
     def __init__(self, xp: Backend, data: Array, grid: Array) -> None:
-        self.xp = xp
-        batch, channels, self.height, self.width = data.shape
-        self._shape = (batch, self.height, self.width, channels)
-        self._pixels = data.transpose(0, 2, 3, 1).reshape(batch * self.height * self.width, channels)
-        self._x = (grid[:, 0] + 1) * (self.width - 1) / 2
-        self._y = (grid[:, 1] + 1) * (self.height - 1) / 2
+        self.xp, self._shape, self._grid_shape = xp, data.shape, grid.shape
+        self._pixels, sides = to_pixels(xp, data), []
+        for coordinate, size in zip((grid[:, 1], grid[:, 0]), data.shape[2:]):
+            position = (coordinate + 1) * (size - 1) / 2
+            sides.append(with_zeros(xp, position, size, (position >= -1) & (position < size)))
+        self._points = Points(xp, xp.arange(len(data))[:, None, None], sides[0], sides[1])
 
     def read(self) -> Array:
         """The values at the grid's points: (batch, channels, *the grid's size)."""
-        total = self.xp.zeros((*self._x.shape, self._shape[3]), self._pixels.dtype)
-        for index, weight, _, _ in self._corners():
-            total += self._pixels.take(index, axis=0) * weight[..., None]
-        return total.transpose(0, 3, 1, 2)
+        return to_images(self._points.values().read(self._pixels), self._shape[:2] + self._grid_shape[2:])
 
     def by_data(self, grad: Array) -> Array:
         """The gradient of the images."""
-        xp, grad = self.xp, grad.transpose(0, 2, 3, 1)
-        channels, total = xp.arange(self._shape[3]), 0
-        for index, weight, _, _ in self._corners():
-            places = (index[..., None] * len(channels) + channels).ravel()  # flat, which is much faster
-            total = total + scatter_add(xp, (self._pixels.size,), places, (grad * weight[..., None]).ravel())
-        return xp.reshape(total, self._shape).transpose(0, 3, 1, 2)
+        total = self.xp.zeros_like(self._pixels)
+        self._points.values().spread(to_pixels(self.xp, grad), total)
+        return to_images(total, self._shape)
 
     def by_grid(self, grad: Array) -> Array:
         """The gradient of the grid."""
-        by_x, by_y = self.xp.zeros_like(self._x), self.xp.zeros_like(self._y)
-        for index, _, slope_x, slope_y in self._corners():
-            by_weight = self.xp.einsum("nchw,nhwc->nhw", grad, self._pixels.take(index, axis=0))
-            by_x += by_weight * slope_x
-            by_y += by_weight * slope_y
-        return self.xp.stack([by_x * ((self.width - 1) / 2), by_y * ((self.height - 1) / 2)], axis=1)
-
-    def _corners(self) -> Iterator[tuple[Array, Array, Array, Array]]:
-        """For the four pixels around each point: which it is, its weight, and that weight's two slopes."""
-        first_rows = self.xp.arange(self._shape[0])[:, None, None] * self.height
-        around = self._neighbours(self._y, self.height), self._neighbours(self._x, self.width)
-        for (row, y_weight, y_slope), (column, x_weight, x_slope) in itertools.product(*around):
-            index = (first_rows + row) * self.width + column
-            yield index, y_weight * x_weight, y_weight * x_slope, y_slope * x_weight
-
-    def _neighbours(self, position: Array, size: int) -> Iterator[tuple[Array, Array, Array]]:
-        xp, below = self.xp, self.xp.floor(position)
-        for pixel, weight, slope in (below, 1 - (position - below), -1), (below + 1, position - below, 1):
-            inside = (pixel >= 0) & (pixel < size)
-            yield (
-                xp.where(inside, pixel, 0).astype(xp.int64),
-                weight * inside,
-                inside.astype(pixel.dtype) * slope,
-            )
+        batch, _, *counts = self._grid_shape
+        by_pixel = self._points.gradient(self._pixels, to_pixels(self.xp, grad))
+        by_y, by_x = (
+            part.reshape(batch, *counts) * ((size - 1) / 2) for part, size in zip(by_pixel, self._shape[2:])
+        )
+        return self.xp.stack([by_x, by_y], axis=1)
 
 
 def affine_grid(xp: Backend, matrices: Array, size: Shape) -> Array:

@@ -13,7 +13,7 @@ from mxparams.ops.registry import operator
 from mxparams.ops.shapes import known
 from mxparams.ops.vision.boxes import Format, OnBoxes, leading_axes, measured, overlaps, to_center, to_corner
 
-_BLOCK, _RIVALS = 96, 1024  # the sides of a table of overlaps that stays in the cache
+_BLOCK, _RIVALS = 160, 400  # the sides of a table of overlaps that stays in the cache
 _EARLIER = np.tri(_BLOCK, k=-1, dtype=bool)
 
 

@@ -120,6 +120,7 @@ def proposal(draw):
 PROPOSALS, ONE_ANCHOR = "_contrib_Proposal _contrib_MultiProposal", {"scales": (1,), "ratios": (1,)}
 MAPS = np.ones((1, 2, 2, 2), "float32"), np.zeros((1, 4, 2, 2), "float32")
 edge(PROPOSALS, Case(*MAPS, [[32, 32, 1]], rpn_post_nms_top_n=6, **ONE_ANCHOR))
+edge(PROPOSALS, Case(*MAPS, [[47, 47, 1]], rpn_post_nms_top_n=2, scales=(2.36,), ratios=(1.25,)))
 refuses(PROPOSALS, Case(*MAPS, [[32, 32, 1]]), "cls_prob", "24 channels")
 refuses(PROPOSALS, Case(*MAPS, [[64, 32, 1]], **ONE_ANCHOR), "im_info", "feature_stride")
 refuses(

@@ -68,4 +68,13 @@ refuses("_contrib_SyncBatchNorm", Case([[1, 2]], [1], [1], [1], [1], key="a"), "
 @samples("_contrib_BatchNormWithReLU", FLOAT32)
 def rectified(draw):
     shape = sizes(draw, 4, 4)
-    return normalized_batch(draw, shape, shape[1], **batch_options(draw))
+    case = normalized_batch(draw, shape, shape[1], **batch_options(draw))
+    return case if case.settings.train else case.but(wrt=())  # then MXNet's gradient is wrong
+
+
+edge(
+    "_contrib_BatchNormWithReLU",
+    Case([[-1], [2]], [3], [1], [0], [1], eps=0, fix_gamma=False).but(
+        train=False, wrt=(0, 1, 2), expect={"outputs": [[[0], [7]]]}
+    ),
+)
