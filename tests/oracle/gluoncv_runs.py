@@ -9,6 +9,7 @@ import sys
 import gluoncv
 import mxnet as mx
 import numpy as np
+from gluoncv.model_zoo.ssd.target import SSDTargetGenerator
 
 SIZES = {"ssd": (512, 512), "yolo3": (160, 192), "faster": (128, 160), "fcn": (480, 480), "simple": (128, 96)}
 
@@ -18,11 +19,11 @@ def network(name, images):
     if os.path.exists("weights.params"):
         net.load_parameters("weights.params")
         return net
-    for param in net.collect_params(".*weight").values():
-        param.init = None  # GluonCV's own are so small that all scores would tie
-    net.initialize(
-        mx.init.Xavier(factor_type="in", magnitude=5 if "mobilenet" in name else 2), force_reinit=True
-    )
+    # With GluonCV's own initializers all scores would tie, and some variances would be negative.
+    weights = mx.init.Xavier(factor_type="in", magnitude=5 if "mobilenet" in name else 2)
+    for pattern, init in {"weight": weights, "gamma|var": "ones", "beta|bias|mean": "zeros"}.items():
+        net.collect_params(f".*_({pattern})$").setattr("init", init)
+    net.initialize(force_reinit=True)
     net(images)
     net.save_parameters("weights.params")
     return net
@@ -33,7 +34,7 @@ def ssd_losses(net, images):
     boxes, classes = mx.nd.array([[[40, 60, 300, 280], [250, 200, 480, 500]]]), mx.nd.array([[[3], [11]]])
     with mx.autograd.train_mode():
         anchors = net(images)[2]
-    generator = gluoncv.model_zoo.ssd.target.SSDTargetGenerator(negative_mining_ratio=-1)
+    generator = SSDTargetGenerator(negative_mining_ratio=-1)
     class_targets, box_targets, _ = generator(anchors, None, boxes, classes)
     trainer = mx.gluon.Trainer(net.collect_params(), "sgd", {"learning_rate": 1e-4, "momentum": 0.9})
     history = []
@@ -53,6 +54,8 @@ def main(name, path):
     for mode in ("eager", "hybridized"):
         net.hybridize(mode == "hybridized")
         outputs = net(images)
+        if name.startswith(("ssd", "yolo", "faster")):  # a row for each detection: class, score and box
+            outputs = mx.nd.concat(*outputs, dim=2)[0]
         for number, output in enumerate(outputs if isinstance(outputs, list | tuple) else [outputs]):
             results[f"{mode} {number}"] = output.asnumpy()
     if name.startswith("ssd"):

@@ -60,7 +60,8 @@ class DeformableConvolution(Windowed):
         }
         for part in self._parameter_order:
             filters, weight_init, has_bias, bias_init = parts[part]
-            self._add(f"{part}_weight", (filters, in_channels // groups, *shared["kernel"]), weight_init)
+            depth = in_channels // groups if part == "offset" else 0  # MXNet always defers the other
+            self._add(f"{part}_weight", (filters, depth, *shared["kernel"]), weight_init)
             self._add(f"{part}_bias", (filters,) if has_bias else None, bias_init)
         with self.name_scope():
             self.act = optional_activation(activation or None)
