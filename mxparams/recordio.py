@@ -5,13 +5,14 @@ import threading
 import weakref
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any, NoReturn, Self
+from typing import Any, Self
 
 from mxparams.formats import recordio as framing
 from mxparams.formats.atomic import PendingFile
 from mxparams.formats.files import FilePath, local_path, naming, seekable
 from mxparams.formats.recordio import IRHeader, pack, unpack
-from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, Unsupported, require
+from mxparams.io import pictures
+from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, require
 
 __all__ = ["IRHeader", "MXIndexedRecordIO", "MXRecordIO", "pack", "pack_img", "unpack", "unpack_img"]
 
@@ -210,11 +211,13 @@ def _record_bytes(buf: object) -> bytes:
     return bytes(buf)
 
 
-def pack_img(header: Any, img: Any, quality: int = 95, img_fmt: str = ".jpg") -> NoReturn:
-    """Not supported. Encode the image yourself, and use `pack`."""
-    raise Unsupported("recordio.pack_img is not supported: encode the image and call recordio.pack")
+def pack_img(header: Any, img: Any, quality: int = 95, img_fmt: str = ".jpg") -> bytes:
+    """One record from a header and BGR pixels. `quality` is JPEG's, or PNG's level of compression."""
+    return pack(header, pictures.encode(img, img_fmt, quality))
 
 
-def unpack_img(s: bytes, iscolor: int = -1) -> NoReturn:
-    """Not supported. Use `unpack`, and decode the image yourself."""
-    raise Unsupported("recordio.unpack_img is not supported: call recordio.unpack and decode the image")
+def unpack_img(s: bytes, iscolor: int = pictures.UNCHANGED) -> tuple[IRHeader, Any]:
+    """A record's header, and its pixels as a NumPy array in BGR order. `iscolor` is a flag of OpenCV's."""
+    header, encoded = unpack(s)
+    with naming(f"the record with id {header.id}"):
+        return header, pictures.decode(encoded, iscolor)

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
 
 from mxparams.frontend.functions import Functions as _Functions
 from mxparams.frontend.namespaces import operators_in as _operators_in
-from mxparams.symbol import _internal, contrib, linalg, op, operators, random, sparse
+from mxparams.symbol import _internal, contrib, image, linalg, op, operators, random, sparse
 from mxparams.symbol.creation import Group, Variable, arange, eye, full, linspace, ones, var, zeros
 from mxparams.symbol.saving import load, load_json
 from mxparams.symbol.symbol import Symbol

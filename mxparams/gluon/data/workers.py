@@ -1,0 +1,165 @@
+"""The threads and processes that make a `DataLoader`'s batches."""
+
+import itertools
+import multiprocessing
+import os
+import random
+import signal
+import socket
+import sys
+import threading
+import traceback
+import weakref
+import zlib
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import Any
+
+import numpy as np
+
+from mxparams.executor import devices, modes
+from mxparams.gluon.data import transport
+from mxparams.ops.errors import MXNetError
+
+Job = Callable[[Any], Any]  # from a batch's indices to the batch
+_pool_numbers = itertools.count()
+
+
+class WorkerDied(MXNetError):
+    """A worker process ended before it gave its batch."""
+
+
+class Workers:
+    """Runs a job in `count` threads or processes, which end when this is dropped or terminated.
+
+    Each process is tended by a thread that waits for its answers, and so notices its death at once.
+    """
+
+    def __init__(self, job: Job, count: int, in_threads: bool) -> None:
+        self._tasks: SimpleQueue[Any] = SimpleQueue()
+        self._processes: list[_Process] = []
+        self._finalizer = weakref.finalize(self, _stop, os.getpid(), self._tasks, count, self._processes)
+        np_shape = modes.current.mode.np_shape
+        # Reading NumPy's state, without drawing from it, makes a seeded script repeatable.
+        self._seed = zlib.crc32(repr((next(_pool_numbers), _numpy_state())).encode())
+        self._numbers = itertools.count()
+        for _ in range(0 if in_threads else count):
+            self._processes.append(_Process(job, np_shape))
+        runners = [process.run for process in self._processes] or [lambda task, seed: job(task)] * count
+        for runner in runners:
+            threading.Thread(target=_work, args=(self._tasks, runner, np_shape), daemon=True).start()
+
+    def submit(self, task: Any) -> Future[Any]:
+        """Have the job run on `task` by the next worker that is free."""
+        future: Future[Any] = Future()
+        self._tasks.put((future, task, (self._seed + next(self._numbers)) % 2**32))
+        return future
+
+    @property
+    def running(self) -> bool:
+        """Whether the workers have not been terminated."""
+        return self._finalizer.alive
+
+    def terminate(self) -> None:
+        """End the processes now, and the threads after the work that they have."""
+        self._finalizer()
+
+
+def _numpy_state() -> bytes:
+    state: Any = np.random.get_state(legacy=False)
+    return b"".join(np.asarray(part).tobytes() for part in state["state"].values())
+
+
+def _stop(owner: int, tasks: SimpleQueue[Any], count: int, processes: Sequence["_Process"]) -> None:
+    if os.getpid() == owner:  # a forked child has a copy of every loader
+        for _ in range(count):
+            tasks.put(None)
+        for process in processes:
+            process.stop()
+
+
+def _work(tasks: SimpleQueue[Any], runner: Callable[[Any, int], Any], np_shape: bool) -> None:
+    modes.switch("np_shape", np_shape)
+    for future, task, seed in iter(tasks.get, None):
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(runner(task, seed))
+            except BaseException as error:  # the loader raises it
+                future.set_exception(error)
+        del future  # or an idle thread would keep a batch, or an error and with it the loader, alive
+
+
+class _Process:
+    """The loader's end of one worker process."""
+
+    def __init__(self, job: Job, np_shape: bool) -> None:
+        self._channel, theirs = socket.socketpair()
+        self._channel.setblocking(True)  # whatever timeout the script has set for its downloads
+        self._process = multiprocessing.Process(target=_serve, args=(theirs, job, np_shape), daemon=True)
+        with theirs:
+            self._process.start()
+
+    def run(self, task: Any, seed: int) -> Any:
+        request = transport.packed((task, seed))
+        try:
+            transport.send(self._channel, request)
+            answer = transport.receive(self._channel)
+        except OSError:
+            raise WorkerDied(f"DataLoader: worker process {self._process.pid} {self._fate()}") from None
+        batch, error = transport.unpacked(answer)
+        if error is not None:
+            raise error
+        return batch
+
+    def _fate(self) -> str:
+        self._process.join(1)
+        status = self._process.exitcode
+        if status is None or status >= 0:
+            return f"ended with status {status} before it gave its batch"
+        hint = "; the system does that when memory runs out" if status == -9 else ""
+        return f"was ended by signal {-status} ({signal.strsignal(-status)}){hint}"
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.join()
+        with suppress(OSError):
+            self._channel.shutdown(socket.SHUT_RDWR)  # wakes the thread that waits on it
+        self._channel.close()
+
+
+def _serve(channel: socket.socket, job: Job, np_shape: bool) -> None:
+    """The life of a worker process."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    channel.setblocking(True)
+    modes.current.mode = modes.mode_of(False, False, np_shape)
+    if "cv2" in sys.modules:
+        sys.modules["cv2"].setNumThreads(0)  # its threads do not survive a fork
+    with suppress(ConnectionError):
+        while True:
+            transport.send(channel, _answer(job, transport.receive(channel)))
+
+
+def _end_with_parent() -> None:
+    parent: Any = multiprocessing.parent_process()
+    parent.join()
+    os._exit(0)
+
+
+def _answer(job: Job, request: transport.Message) -> transport.Message:
+    try:
+        task, seed = transport.unpacked(request)
+        # Without this, forked workers would all make the same "random" changes.
+        for reseed in (random.seed, np.random.seed, devices.seed):
+            reseed(seed)
+        return transport.packed((job(task), None))
+    except Exception as error:  # the loader raises it
+        account = f"In a DataLoader's worker process:\n{traceback.format_exc()}"
+        error.add_note(account)
+        with suppress(Exception):
+            message = transport.packed((None, error))
+            transport.unpacked(message)  # some exceptions can be pickled, but not made again
+            return message
+        return transport.packed((None, MXNetError(account)))

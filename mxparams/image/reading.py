@@ -1,0 +1,42 @@
+"""Pictures from files and bytes, as uint8 arrays of height, width and channels on the CPU."""
+
+from typing import Any
+
+import numpy as np
+
+from mxparams.context import cpu
+from mxparams.executor.devices import device_of
+from mxparams.executor.values import wrap
+from mxparams.formats.files import FilePath, reading
+from mxparams.io import arguments, pictures
+from mxparams.ndarray import NDArray
+from mxparams.ops.errors import require
+from mxparams.ops.vision.image_opencv import opencv
+
+
+def imdecode(
+    buf: Any, flag: int = 1, to_rgb: bool = True, out: NDArray | None = None, name: Any = None
+) -> Any:
+    """The picture in a file's bytes: grey if `flag` is 0, else RGB, or BGR without `to_rgb`."""
+    if isinstance(buf, NDArray):
+        require(buf.dtype == np.uint8, f"imdecode: buf must hold uint8, not {buf.dtype.__name__}")
+        buf = buf.asnumpy()
+    require(
+        isinstance(buf, bytes | bytearray | memoryview | np.ndarray),
+        f"imdecode: buf must be the bytes of a picture file, not a {type(buf).__name__}; imread takes a name",
+    )
+    cv2, coloured = opencv(), arguments.integer("flag", int(flag), 0) > 0
+    # MXNet gives the pixels as they are stored, however the camera was held.
+    pixels = pictures.decode(buf, int(coloured) | cv2.IMREAD_IGNORE_ORIENTATION)
+    if coloured and to_rgb:
+        cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB, pixels)
+    picture = wrap(pixels if coloured else pixels.reshape(*pixels.shape, 1), device_of(cpu()))
+    return picture if out is None else picture.copyto(out)
+
+
+def imread(
+    filename: FilePath, flag: int = 1, to_rgb: bool = True, out: NDArray | None = None, name: Any = None
+) -> Any:
+    """The picture in a file: grey if `flag` is 0, else RGB, or BGR without `to_rgb`."""
+    with reading(filename) as stream:
+        return imdecode(stream.read(), flag, to_rgb, out)
