@@ -8,7 +8,7 @@ BIN := .venv/bin
 PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -q -n auto
 ORACLE := $(if $(filter file,$(origin MXNET_PYTHON)),.venv-mxnet/ready)
 
-.PHONY: demo test lint test-oracle test-gpu goldens stubs bench
+.PHONY: demo test lint test-oracle test-cuda test-gpu bench-gpu goldens stubs bench
 
 demo: .venv/ready
 	mkdir -p demo-output
@@ -27,9 +27,16 @@ lint: .venv/ready
 test-oracle: .venv/ready $(ORACLE)
 	MXNET_PYTHON=$(MXNET_PYTHON) $(PYTEST) tests/oracle/test_*.py $(ARGS)
 
-# Uses PYTHON as it is, which must have CuPy and the `test` extra. It downloads nothing.
+# The GPU path without a GPU: on a stand-in for CuPy, with the host's C++ compiler and with NVRTC.
+test-cuda: .venv/cuda-ready
+	$(PYTEST) --stand-in -k 'gpu or cuda' tests tests/cuda/test_*.py $(ARGS)
+
+# These two use PYTHON as it is, which must have CuPy and pytest, and for the second PyTorch. They download nothing.
 test-gpu:
 	$(PYTHON) -m pytest -q --need-gpu $(ARGS)
+
+bench-gpu:
+	$(PYTHON) -m tests.benchmarks.gpu $(ARGS)
 
 goldens: $(ORACLE)
 	set -e; for script in $$(find tests -name 'record_*.py' | sort); do \
@@ -45,6 +52,10 @@ bench: .venv/ready $(ORACLE)
 .venv/ready: setup.cfg
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q -e '.[test,lint]'
+	touch $@
+
+.venv/cuda-ready: .venv/ready
+	$(BIN)/pip install -q -e '.[test-cuda]'
 	touch $@
 
 .venv-mxnet/ready:

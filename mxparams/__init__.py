@@ -56,6 +56,7 @@ if TYPE_CHECKING:  # for editors; the tables below do the same when the program 
 __version__ = MXNET_VERSION
 
 _SHORT_NAMES = {
+    "img": "image",
     "init": "initializer",
     "kv": "kvstore",
     "mod": "module",

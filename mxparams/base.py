@@ -34,6 +34,13 @@ def py_str(text: bytes | str) -> str:
     return text if isinstance(text, str) else text.decode()
 
 
+def data_dir() -> str:
+    """The folder for downloaded models and data sets."""
+    from mxparams.formats import download  # it brings in the network modules
+
+    return download.data_dir()
+
+
 def _as_list(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 

@@ -27,9 +27,9 @@ def get_register_func(base_class: type, nickname: str) -> Callable[..., Any]:
         if not (isinstance(klass, type) and issubclass(klass, base_class)):
             raise InvalidType(f"{klass!r} is no {nickname}: it must be a subclass of {base_class.__name__}")
         key = (name or klass.__name__).lower()
-        if table.get(key, klass) is not klass:
-            warnings.warn(f"{klass!r} replaces {table[key]!r} as the {nickname} {key!r}", stacklevel=2)
-        table[key] = klass
+        earlier, table[key] = table.get(key, klass), klass
+        if earlier is not klass:
+            warnings.warn(f"{klass!r} replaces {earlier!r} as the {nickname} {key!r}", stacklevel=2)
         return klass
 
     return register

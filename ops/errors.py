@@ -25,6 +25,10 @@ class Unsupported(MXNetError, NotImplementedError):
     """A part of MXNet that mxparams does not have."""
 
 
+class LeftOut(Unsupported, AttributeError):
+    """A name that MXNet has and mxparams lacks. It is an `AttributeError` too, so that `hasattr` says no."""
+
+
 def require(condition: object, message: str) -> None:
     """Raise `InvalidValue(message)` unless the condition holds."""
     if not condition:

@@ -55,6 +55,9 @@ def kernel(device_kind: str, suits: Suits = lambda op, specs: True) -> Callable[
     """
 
     def register(faster: Declared) -> Declared:
+        # A mixin may come first among its bases, and has a name of its own.
+        plain: Any = next((base for base in faster.mro() if base in _by_name.values()), faster)
+        faster.name = plain.name
         _kernels.setdefault((faster.name, device_kind), []).append((faster, suits))
         return faster
 
@@ -68,6 +71,12 @@ def fastest(op: Operator, device_kind: str, specs: Sequence[Any]) -> Operator:
         if issubclass(faster, type(op)) and suits(op, specs):
             return faster(**op.settings())
     return op
+
+
+def kernels(device_kind: str) -> list[type[Operator]]:
+    """The faster forms on "cpu" or "cuda"."""
+    _import_package(f"kernels.{device_kind}")
+    return [faster for (_, kind), forms in _kernels.items() if kind == device_kind for faster, _ in forms]
 
 
 def all_names() -> dict[str, type[Operator]]:

@@ -5,9 +5,14 @@ import mxparams as mx
 
 def pytest_addoption(parser):
     parser.addoption("--need-gpu", action="store_true", help="fail at once if there is no usable GPU")
+    parser.addoption("--stand-in", action="store_true", help="test the GPU path on an imitation of CuPy")
 
 
 def pytest_configure(config):
+    if config.getoption("--stand-in"):
+        from tests.cuda import stand_in
+
+        stand_in.install()
     if config.getoption("--need-gpu") and not mx.num_gpus():
         from mxparams.executor.devices import find_gpus
 

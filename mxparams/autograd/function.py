@@ -58,7 +58,7 @@ class _UsersStep(Computed):
 
     def backward(self, grads: list[Array]) -> list[Array]:
         with switched(recording=False):
-            found = self._function.backward(*(wrap(g.copy(), d) for g, d in zip(grads, self._devices)))
+            found = self._function.backward(*(wrap(d.run(g.copy), d) for g, d in zip(grads, self._devices)))
         found = [found] if isinstance(found, NDArray) else list(found or ())
         shapes = [array.shape if isinstance(array, NDArray) else type(array).__name__ for array in found]
         if len(found) != len(self._shapes) or not all(isinstance(array, NDArray) for array in found):

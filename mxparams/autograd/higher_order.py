@@ -36,14 +36,16 @@ def recorded_gradients(node: Record, grads: list[Any], wanted: list[bool]) -> li
             [value if value is None else Traced(value) for value in group]
             for group in (grads, inputs, outputs)
         )
-        found = node.call.backward(TracedBackend(), heads, arguments, computed, node.memo, wanted)
+        found = node.call.device.run(
+            node.call.backward, TracedBackend(), heads, arguments, computed, node.memo, wanted
+        )
         return [None if gradient is None else gradient.value for gradient in found]
 
     def pull(arrays: list[Array]) -> list[Array]:
         return [gradient for gradient in node.gradients(arrays, wanted) if gradient is not None]
 
     raw = node.gradients([grad._data for grad in grads], wanted)
-    found = [None if g is None else wrap(g.copy(), spec.device) for g, spec in zip(raw, node.call.inputs)]
+    found = [None if g is None else _copied(g, spec.device) for g, spec in zip(raw, node.call.inputs)]
     results = [gradient for gradient in found if gradient is not None]
     if op.higher_order == "linear":
         attach(_Step(op.name, len(grads), len(results), pull, _pusher(node, found)), grads, results)
@@ -100,8 +102,12 @@ def _infix(name: str) -> Any:
     return method
 
 
+def _copied(array: Array, device: Device) -> NDArray:
+    return wrap(device.run(device.receive(array).copy), device)
+
+
 def _lifted(operand: Any, device: Device) -> NDArray:
-    return operand.value if isinstance(operand, Traced) else wrap(device.receive(operand).copy(), device)
+    return operand.value if isinstance(operand, Traced) else _copied(operand, device)
 
 
 class Traced:

@@ -4,14 +4,10 @@ import pkgutil
 from importlib import import_module
 from typing import Any
 
-from mxparams.ops.errors import Unsupported
+from mxparams.ops.errors import LeftOut
 
 _SHORT_NAMES = {"nd": "ndarray", "sym": "symbol", "quant": "quantization"}
 _MXNET_PARTS = ("amp", "autograd", "io", "onnx", "quantization", "tensorboard", "tensorrt", "text")
-
-
-class _MissingPart(Unsupported, AttributeError):
-    """An `AttributeError` too, so that `hasattr` answers."""
 
 
 def __getattr__(name: str) -> Any:
@@ -19,7 +15,7 @@ def __getattr__(name: str) -> Any:
     if part in __dir__():
         return import_module(f"{__name__}.{part}")
     if part in _MXNET_PARTS:
-        raise _MissingPart(f"mx.contrib.{part} is not supported")
+        raise LeftOut(f"mx.contrib.{part} is not supported")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
+from mxparams.executor.devices import to_host
 from mxparams.executor.dispatch import apply, tied
 from mxparams.executor.graph import Entry, Graph
 from mxparams.executor.inference import infer_dtypes, infer_shapes
@@ -283,4 +284,4 @@ def _stacked(values: Sequence[Any], mode: Mode) -> Any:
 def _holds(results: list[Any]) -> bool:
     condition = results[0]._dense()
     require(condition.size == 1, f"a condition must have one element, but it has shape {condition.shape}")
-    return bool(condition.reshape(()))
+    return bool(to_host(condition).item())

@@ -19,6 +19,13 @@ from mxparams.ops.sparse.storage import Sparse
 FALLBACK_SETTING = "MXPARAMS_FALLBACK_GPUS"
 SEED_STRIDE = 127  # MXNet starts a device's generator from 127 * seed + device id
 
+_INSTALL = 'pip install "cupy-cuda13x[ctk]"'
+_REMEDIES = {  # by what CuPy's error says
+    "NoDevice|no CUDA-capable": "check that nvidia-smi lists one, and CUDA_VISIBLE_DEVICES does not hide it",
+    r"driver|libcuda\.": "install or update NVIDIA's driver; one for CUDA 12 needs cupy-cuda12x instead",
+    "": f"a part of CUDA is missing or of another version: keep just one CuPy, and run {_INSTALL}",
+}
+
 # NumPy 2 keeps its error state in a context variable, so a prepared context silences it almost for free.
 _quiet = contextvars.Context()
 if _QUIET_BY_CONTEXT := int(np.__version__.split(".")[0]) >= 2:
@@ -84,8 +91,12 @@ class CudaDevice(Device):
 
     def run(self, function: Callable[..., Any], *args: Any) -> Any:
         """Call array code with this GPU as the current one."""
-        with self.xp.cuda.Device(self.context.device_id):
-            return function(*args)
+        try:
+            with self.xp.cuda.Device(self.context.device_id):
+                return function(*args)
+        except MemoryError as error:
+            free, total = self.memory_info()
+            raise MXNetError(f"{self} has {free:,} of {total:,} bytes free. {error}") from None
 
     def receive(self, array: Array) -> Array:
         """An array from any device, on this one. It is copied only if it has to move."""
@@ -122,15 +133,19 @@ _seed = 0
 
 @cache
 def find_gpus() -> Gpus:
-    """Ask CuPy, once."""
+    """Ask CuPy, once. A GPU counts only if a kernel can be compiled and run on it."""
     try:
         import cupy
 
         count = cupy.cuda.runtime.getDeviceCount()
+        if count:
+            cupy.ElementwiseKernel("", "int32 x", "x = 1", "mxparams_trial")(cupy.empty(1, np.int32)).get()
     except Exception as error:  # a broken CUDA installation fails in many ways
         if isinstance(error, ModuleNotFoundError) and error.name == "cupy":
-            return Gpus(0, 'CuPy is not installed (pip install "cupy-cuda13x[ctk]")')
-        return Gpus(0, f"CuPy cannot reach a GPU ({' '.join(str(error).split())})")
+            return Gpus(0, f"CuPy is not installed ({_INSTALL})")
+        cause = " ".join(str(error).split())[:300] or type(error).__name__
+        remedy = next(text for pattern, text in _REMEDIES.items() if re.search(pattern, cause, re.IGNORECASE))
+        return Gpus(0, f"CuPy cannot use a GPU ({cause}); {remedy}")
     return Gpus(count, "" if count else "CuPy finds no GPU")
 
 

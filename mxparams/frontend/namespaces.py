@@ -5,13 +5,9 @@ from typing import Any
 
 from mxparams.ops import registry
 from mxparams.ops.declaration import Operator
-from mxparams.ops.errors import Unsupported
+from mxparams.ops.errors import LeftOut
 
 Maker = Callable[[type[Operator], str, str], Callable[..., Any]]
-
-
-class LeftOut(Unsupported, AttributeError):
-    """An operator that is not supported. It is an `AttributeError` too, so that `hasattr` says no."""
 
 
 def operators_in(

@@ -1,5 +1,6 @@
 """MXNet's Java interface, `org.apache.mxnet.javaapi`: Param objects, and the arrays that go with them."""
 
+from importlib import import_module as _import_module
 from typing import TYPE_CHECKING, Any
 
 from mxparams.javaapi import params as _params
@@ -9,13 +10,19 @@ from mxparams.javaapi.ndarray import NDArray
 from mxparams.javaapi.param import Param
 from mxparams.javaapi.predictor import Predictor
 
+_ON_FIRST_USE = {"Image": "image", "ObjectDetector": "detector", "ObjectDetectorOutput": "detector"}
+
 if TYPE_CHECKING:
+    from mxparams.javaapi.detector import ObjectDetector, ObjectDetectorOutput
+    from mxparams.javaapi.image import Image
     from mxparams.javaapi.params import *  # noqa: F403
 else:
 
     def __getattr__(name: str) -> Any:
+        if name in _ON_FIRST_USE:
+            return getattr(_import_module(f"{__name__}.{_ON_FIRST_USE[name]}"), name)
         return __dir__() if name == "__all__" else getattr(_params, name)
 
     def __dir__() -> list[str]:
         written = "Context DType DataDesc Layout NDArray Param Predictor Shape execute"
-        return [*written.split(), *_params.__all__]
+        return [*written.split(), *_ON_FIRST_USE, *_params.__all__]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mxparams.context import Context
-from mxparams.executor.devices import device_of, is_cupy
+from mxparams.executor.devices import device_of, is_cupy, to_host
 from mxparams.executor.values import allocate, wrap
 from mxparams.frontend.functions import Functions as _Functions
 from mxparams.frontend.namespaces import operators_in as _operators_in
@@ -117,7 +117,7 @@ def _is_shape(parts: tuple[Any, ...]) -> bool:
 
 def _extent(indices: Any) -> int:
     require(len(indices), "with no indices, the shape must be given")
-    return int(indices.max()) + 1
+    return int(to_host(indices).max()) + 1
 
 
 add, subtract, multiply, divide = _Functions.add, _Functions.subtract, _Functions.multiply, _Functions.divide

@@ -32,6 +32,8 @@ class TwoAverages(Optimizer):
 class Adam(TwoAverages):
     """Steps by the mean gradient over its root mean square. `lazy_update` is as for `SGD`."""
 
+    _single_rule = True
+
     def __init__(
         self,
         learning_rate: float = 0.001,
@@ -100,6 +102,8 @@ class Nadam(TwoAverages):
 @register
 class FTML(TwoAverages):
     """Follow the Moving Leader."""
+
+    _single_rule = True
 
     def __init__(
         self, beta1: float = 0.6, beta2: float = 0.999, epsilon: float = 1e-8, **kwargs: Any

@@ -18,6 +18,8 @@ class RMSProp(Optimizer):
     `GpuRmsprop` is PyTorch's rule, with epsilon outside the root.
     """
 
+    _single_rule = True
+
     def __init__(
         self,
         learning_rate: float = 0.001,
@@ -85,6 +87,8 @@ class AdaDelta(Optimizer):
 @register
 class Ftrl(Optimizer):
     """Follow the Regularized Leader. `lamda1` is an L1 penalty, and `beta` damps the first steps."""
+
+    _single_rule = True
 
     def __init__(
         self, lamda1: float = 0.01, learning_rate: float = 0.1, beta: float = 1, **kwargs: Any

@@ -78,6 +78,8 @@ class Descent(Grouped):
 class SGD(Descent):
     """Gradient descent with `momentum`. With `lazy_update`, a sparse gradient changes only its own rows."""
 
+    _single_rule = True
+
     def __init__(self, momentum: float = 0.0, lazy_update: bool = True, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.momentum, self.lazy_update, self.aggregate_num = momentum, lazy_update, group_size(4)
@@ -91,6 +93,8 @@ class ccSGD(SGD):
 @register
 class NAG(Descent):
     """Gradient descent with Nesterov's `momentum`."""
+
+    _single_rule = True
 
     _with_velocity = (descent.Nesterov, descent.MixedNesterov)
 
@@ -109,6 +113,8 @@ class NAG(Descent):
 @register
 class Signum(Optimizer):
     """Steps by the sign of the velocity or, with no `momentum`, of the gradient. `wd_lh` is a plain decay."""
+
+    _single_rule = True
 
     def __init__(
         self, learning_rate: float = 0.01, momentum: float = 0.9, wd_lh: float = 0.0, **kwargs: Any

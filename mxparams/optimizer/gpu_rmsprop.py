@@ -67,6 +67,8 @@ class GpuRmsprop(Optimizer):
     of `params`. `mx.optimizer.RMSProp` is another rule, with epsilon inside the root.
     """
 
+    _single_rule = True
+
     def __init__(self, params: RmspropParams | None = None, **kwargs: Any) -> None:
         if not isinstance(params, RmspropParams | None):
             raise InvalidType(f"GpuRmsprop takes a RmspropParams, not {params!r}")

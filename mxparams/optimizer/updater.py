@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from mxparams.context import Context
@@ -31,11 +32,28 @@ class Updater:
             )
         if members:
             self.optimizer._set_current_context(members[0][1].context.device_id)
-        if self.aggregate_updates:
-            self._update_in_groups(members)
-        else:
-            for member in members:
-                self.optimizer.update_multi_precision(*member)
+        with self._launching(members):
+            if self.aggregate_updates:
+                self._update_in_groups(members)
+            else:
+                for member in members:
+                    self.optimizer.update_multi_precision(*member)
+
+    def _launching(self, members: Sequence[tuple[Any, ...]]) -> AbstractContextManager[None]:
+        """On a GPU, many weights share a launch, provided that nothing can look at one before the end."""
+        # A subclass may do anything between two updates, so it does not inherit the mark.
+        if (
+            len(members) > 1
+            and vars(type(self.optimizer)).get("_single_rule")
+            and not self.optimizer.multi_precision
+        ):
+            specs = [array._spec for member in members for array in member[1:3]]
+            distinct = len({id(member[1]._data) for member in members}) == len(members)
+            if distinct and all(spec.device.kind == "cuda" and spec.storage == "default" for spec in specs):
+                from mxparams.ops.kernels.cuda.updates import together
+
+                return together()
+        return nullcontext()
 
     def _member(self, index: Index, weight: NDArray, grad: NDArray) -> tuple[Any, ...]:
         if not isinstance(weight, NDArray):

@@ -242,7 +242,8 @@ def new_array(spec: Spec) -> NDArray:
 
 def reused(array: NDArray, shape: Shape) -> NDArray:
     """The start of an array's memory, in a shape that fits into it."""
-    return wrap(array._data.reshape(-1)[: math.prod(shape)].reshape(shape), array._spec.device)
+    device = array._spec.device
+    return wrap(device.run(lambda: array._data.reshape(-1)[: math.prod(shape)].reshape(shape)), device)
 
 
 def _by_name(names: list[str], arrays: Sequence[Any]) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOAT32, FLOATS
 from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.nn.moments import count_along, moments, summed, through_moments
+from mxparams.ops.options import Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import axis_of, replaced
 
@@ -60,17 +61,12 @@ class BatchNormalization(Operator):
             gamma[...] = 1  # as MXNet does, so that weight decay leaves no other value in checkpoints
         memo.from_batch = training and not self.use_global_stats
         if memo.from_batch:
-            result, memo.mean, memo.variance = moments(xp, data, axes)
+            centered, memo.mean, memo.variance = self.moments_of(xp, data, axes)
         else:
-            memo.mean, memo.variance = moving_mean.reshape(shape), moving_var.reshape(shape)
+            centered, memo.mean, memo.variance = None, moving_mean.reshape(shape), moving_var.reshape(shape)
         memo.inverse_std = 1 / xp.sqrt(memo.variance + self.eps)
         memo.scale = memo.inverse_std if self.fix_gamma else memo.inverse_std * gamma.reshape(shape)
-        if memo.from_batch:
-            result *= memo.scale
-            result += beta.reshape(shape)
-        else:
-            result = data * memo.scale
-            result += beta.reshape(shape) - memo.mean * memo.scale
+        result = self.standardize(data, centered, beta.reshape(shape), memo)
         return (result, memo.mean.copy(), self._spread(memo).copy()) if self.output_mean_var else result
 
     def backward(
@@ -83,21 +79,38 @@ class BatchNormalization(Operator):
         memo: Any,
         wanted: list[bool],
     ) -> tuple[Array, ...]:
-        axes = self._layout(data)[1]
-        centered = data - memo.mean
-        by_beta, by_gamma = summed(xp, axes, grad), summed(xp, axes, grad, centered) * memo.inverse_std
+        by_data, by_gamma, by_beta = self.gradients(xp, grad, data, memo, wanted[0])
         if memo.from_batch:
             for moving, current in (moving_mean, memo.mean), (moving_var, memo.variance):
                 moving[...] = self.momentum * moving + (1 - self.momentum) * current.reshape(-1)
-        by_data = None
-        if wanted[0] and memo.from_batch:
-            # The values are only centered, so the factor that standardizes them joins the other one.
-            alignment = by_gamma * memo.inverse_std
-            by_data = through_moments(grad, centered, by_beta, alignment, count_along(data, axes))
-            by_data *= memo.scale
-        elif wanted[0]:
-            by_data = grad * memo.scale
         return by_data, None if self.fix_gamma else by_gamma, by_beta
+
+    def moments_of(self, xp: Backend, data: Array, axes: Shape) -> tuple[Array, Array, Array]:
+        """The centered data, for `standardize` to overwrite, their mean and their variance."""
+        return moments(xp, data, axes)
+
+    def standardize(self, data: Array, centered: Array, beta: Array, memo: Any) -> Array:
+        """The output."""
+        if centered is None:
+            result = data * memo.scale
+            result += beta - memo.mean * memo.scale
+            return result
+        centered *= memo.scale
+        centered += beta
+        return centered
+
+    def gradients(self, xp: Backend, grad: Array, data: Array, memo: Any, by_data: bool) -> tuple[Array, ...]:
+        """Those of the data, if it is asked for, of gamma and of beta."""
+        axes, centered = self._layout(data)[1], data - memo.mean
+        by_beta, by_gamma = summed(xp, axes, grad), summed(xp, axes, grad, centered) * memo.inverse_std
+        if not (by_data and memo.from_batch):
+            return grad * memo.scale if by_data else None, by_gamma, by_beta
+        # The values are only centered, so the factor that standardizes them joins the other one.
+        result = through_moments(
+            grad, centered, by_beta, by_gamma * memo.inverse_std, count_along(data, axes)
+        )
+        result *= memo.scale
+        return result, by_gamma, by_beta
 
     def _layout(self, data: Array) -> tuple[tuple[int, ...], tuple[int, ...]]:
         """The shape in which a value for each channel broadcasts, and the other axes."""

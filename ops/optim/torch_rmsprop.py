@@ -39,12 +39,7 @@ class TorchRmsprop(Update):
         out: Array,
     ) -> Array:
         states = [state for state in (square, mean, buffer) if state is not None]
-        if xp is np or out is not weight:
-            return super().forward(xp, weight, grad, *states, out=out)
-        from mxparams.ops.kernels.cuda.rmsprop import fused_step
-
-        fused_step(self, weight, grad, states)
-        return out
+        return super().forward(xp, weight, grad, *states, out=out)
 
     def rule(self, xp: Backend, weight: Array, grad: Array, square: Array, *more: Array) -> None:
         step = grad

@@ -7,6 +7,7 @@ import mxnet as mx
 import numpy as np
 
 from tests.benchmarks.measure import workload
+from tests.benchmarks.networks import resnet50_shapes
 
 
 def uniform(rng, shape, low=-1.0, high=1.0):
@@ -42,31 +43,6 @@ def fix_block(rng, net, sample):
     net(sample)  # resolves deferred shapes
     for name, param in net.collect_params().items():
         param.set_data(fixed_value(rng, name, param.shape))
-
-
-def resnet50_shapes():
-    """The 161 trainable tensors of ResNet-50 (25.56M values)."""
-    shapes = {}
-
-    def conv_bn(name, out_channels, in_channels, kernel):
-        shapes[name + "_weight"] = (out_channels, in_channels, kernel, kernel)
-        shapes[name + "_bn_gamma"] = (out_channels,)
-        shapes[name + "_bn_beta"] = (out_channels,)
-
-    conv_bn("conv0", 64, 3, 7)
-    channels = 64
-    for stage, (width, units) in enumerate([(64, 3), (128, 4), (256, 6), (512, 3)]):
-        for unit in range(units):
-            prefix = f"stage{stage}_unit{unit}"
-            conv_bn(prefix + "_conv1", width, channels, 1)
-            conv_bn(prefix + "_conv2", width, width, 3)
-            conv_bn(prefix + "_conv3", 4 * width, width, 1)
-            if unit == 0:
-                conv_bn(prefix + "_shortcut", 4 * width, channels, 1)
-            channels = 4 * width
-    shapes["fc_weight"] = (1000, 2048)
-    shapes["fc_bias"] = (1000,)
-    return shapes
 
 
 @workload
@@ -294,3 +270,29 @@ def params_io(rng):
         os.remove(path)  # overwriting would time the file system's flush instead
 
     return step, lambda: digest(*loaded.values())
+
+
+@workload
+def image_record_iter(rng):
+    """An epoch of ImageRecordIter: 256 JPEG pictures of 340x256, cropped to 224x224 and normalized."""
+    folder = tempfile.TemporaryDirectory()
+    path = os.path.join(folder.name, "pictures.rec")
+    records = mx.recordio.MXRecordIO(path, "w")
+    for index in range(256):
+        patches = rng.randint(0, 224, (16, 17, 3)).repeat(16, axis=0).repeat(20, axis=1)
+        pixels = (patches + rng.randint(0, 32, (256, 340, 1))).astype(np.uint8)
+        records.write(mx.recordio.pack_img((0, index % 10, index, 0), pixels, quality=90))
+    records.close()
+    normalization = {"mean_r": 124, "mean_g": 116, "mean_b": 104, "std_r": 58, "std_g": 57, "std_b": 57}
+    batches = mx.io.ImageRecordIter(
+        path_imgrec=path, data_shape=(3, 224, 224), batch_size=32, verbose=False, **normalization
+    )
+    last = [folder]
+
+    def step():
+        batches.reset()
+        for batch in batches:
+            batch.data[0].wait_to_read()
+            last[1:] = batch.data + batch.label
+
+    return step, lambda: digest(*last[1:])

@@ -53,3 +53,26 @@ def test_a_with_block_sets_the_default(ctx):
         assert mx.current_context() == x.context == ctx
     assert type(x._data).__module__.partition(".")[0] == {"cpu": "numpy", "gpu": "cupy"}[ctx.device_type]
     assert mx.current_context() == mx.cpu()
+
+
+@pytest.mark.parametrize(
+    ("failure", "remedy"),
+    [
+        ("cudaErrorInsufficientDriver: CUDA driver version is insufficient", "update NVIDIA's driver"),
+        ("cudaErrorNoDevice: no CUDA-capable device is detected", "CUDA_VISIBLE_DEVICES"),
+        ("Failure finding libnvrtc.so.13", "cupy-cuda13x[ctk]"),
+    ],
+)
+def test_a_broken_cupy_gives_its_reason_and_the_remedy(failure, remedy):
+    printed = run(f"""
+from unittest.mock import Mock
+cupy = sys.modules["cupy"] = Mock(**{{"cuda.runtime.getDeviceCount.return_value": 1}})
+failing = cupy.ElementwiseKernel if "nvrtc" in {failure!r} else cupy.cuda.runtime.getDeviceCount
+failing.side_effect = RuntimeError({failure!r})
+with warnings.catch_warnings(record=True) as caught:
+    assert (mx.nd.ones(1, mx.gpu()) + 1).asscalar() == 2
+print(*(warning.message for warning in caught))
+""")
+    assert printed.count("runs on the CPU") == 1
+    assert failure in printed
+    assert remedy in printed

@@ -1,12 +1,6 @@
 import copy
-import ctypes
 import math
 import pickle
-import shutil
-import subprocess
-from itertools import product
-from pathlib import Path
-from types import SimpleNamespace
 
 import attrs
 import numpy as np
@@ -14,7 +8,6 @@ import pytest
 
 import mxparams as mx
 from mxparams import GpuRmsprop, RmspropParams
-from mxparams.ops.kernels.cuda import rmsprop as kernel
 from tests import recorded
 from tests.optimizer.rmsprop_cases import EPSILON, GRADS, LEARNING_RATE, RECORDED, SETTINGS, START
 
@@ -48,50 +41,6 @@ def test_as_an_optimizer_it_resumes_from_saved_states(label):
     np.testing.assert_allclose(weight.asnumpy(), TORCH[label], 0, 1e-6)
     assert len(updater.states[0]) == 1 + SETTINGS[label]["centered"] + bool(SETTINGS[label]["momentum"])
     assert (updater.optimizer.params, updater.optimizer.step_count()) == (params_for(label), len(GRADS))
-
-
-def as_function(text, element):
-    """The kernel's text as a C++ function over whole arrays."""
-    names = {"T": element, "float32": "float", "float64": "double"}
-    parameters = [part.split() for part in f"{text.inputs}, {text.outputs}".split(", ")]
-    declared = ", ".join(f"{names[kind]} {'*all_' * (kind == 'T')}{name}" for kind, name in parameters)
-    picked = "".join(f"T &{name} = all_{name}[i];" for kind, name in parameters if kind == "T")
-    loop = f"for (int i = 0; i < n; i++) {{ {picked} {text.body} }}"
-    return f"(int n, {declared}) {{ typedef {element} T; {loop} }}"
-
-
-@pytest.mark.skipif(not shutil.which("c++"), reason="needs a C++ compiler")
-def test_the_cuda_kernels_text_computes_pytorchs_steps_on_the_host(tmp_path):
-    texts = [kernel.source(True, s["centered"], bool(s["momentum"])) for s in SETTINGS.values()]
-    functions = [f'extern "C" void step{i}{as_function(text, "double")}' for i, text in enumerate(texts)]
-    (tmp_path / "k.cc").write_text("\n".join(['extern "C" double sqrt(double);', *functions]))
-    subprocess.run(["c++", "-shared", "-fPIC", "k.cc", "-o", "k.so"], cwd=tmp_path, check=True)
-    library = ctypes.CDLL(str(tmp_path / "k.so"))
-    for index, (label, settings) in enumerate(SETTINGS.items()):
-        op = SimpleNamespace(lr=LEARNING_RATE, epsilon=EPSILON, wd=settings["weight_decay"], **settings)
-        op.rescale_grad, op.clip_gradient = 0.5, 1
-        arrays = [START.copy(), *np.zeros((texts[index].outputs.count(","), len(START)))]
-        for grad in GRADS:
-            scalars = map(ctypes.c_double, kernel.scalars(op))
-            library[f"step{index}"](len(START), (2 * grad).ctypes, *scalars, *(x.ctypes for x in arrays))
-        np.testing.assert_allclose(arrays[0], TORCH[label], 0, 1e-14)
-
-
-@pytest.mark.parametrize("element", ["float16", "float", "double"])
-def test_the_cuda_kernel_compiles(element):
-    cupy = pytest.importorskip("cupy")  # with NVRTC; no GPU is needed
-    pathfinder = pytest.importorskip("cuda.pathfinder")
-    texts = [kernel.source(element == "double", *flags) for flags in product((False, True), repeat=2)]
-    functions = [f'extern "C" __global__ void step{i}{as_function(t, element)}' for i, t in enumerate(texts)]
-    headers = [
-        Path(cupy.__file__).parent / "_core/include",
-        pathfinder.find_nvidia_header_directory("cudart"),
-    ]
-    program = cupy.cuda.compiler._NVRTCProgram(
-        "\n".join(["#include <cupy/float16.cuh>", *functions]), "rmsprop.cu", method="cubin"
-    )
-    binary, _ = program.compile(["-arch=sm_90", "--std=c++17", *(f"-I{path}" for path in headers)])
-    assert b"step3" in binary
 
 
 def test_each_array_has_its_own_state_whatever_its_kind():
