@@ -3,6 +3,7 @@
 import json
 import warnings
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 from mxparams.ops.errors import InvalidType, InvalidValue
@@ -37,17 +38,8 @@ def get_register_func(base_class: type, nickname: str) -> Callable[..., Any]:
 
 def get_alias_func(base_class: type, nickname: str) -> Callable[..., Any]:
     """A decorator, taking names, that registers a subclass under each of them."""
-    register = get_register_func(base_class, nickname)
-
-    def alias(*aliases: str) -> Callable[[type], type]:
-        def register_aliases(klass: type) -> type:
-            for name in aliases:
-                register(klass, name)
-            return klass
-
-        return register_aliases
-
-    return alias
+    add = get_register_func(base_class, nickname)
+    return lambda *names: lambda klass: reduce(add, names, klass)
 
 
 def get_create_func(base_class: type, nickname: str) -> Callable[..., Any]:
