@@ -14,6 +14,12 @@ from mxparams.gluon.parameter import (
 from mxparams.gluon.trainer import Trainer
 
 if TYPE_CHECKING:
-    from mxparams.gluon import contrib, data, loss, model_zoo, nn, rnn, utils
+    import mxparams.gluon.contrib as contrib
+    import mxparams.gluon.data as data
+    import mxparams.gluon.loss as loss
+    import mxparams.gluon.model_zoo as model_zoo
+    import mxparams.gluon.nn as nn
+    import mxparams.gluon.rnn as rnn
+    import mxparams.gluon.utils as utils
 
 __getattr__, __dir__ = lazy.submodules(__name__)

@@ -5,6 +5,10 @@ from typing import TYPE_CHECKING
 from mxparams.gluon import lazy
 
 if TYPE_CHECKING:
-    from mxparams.gluon.contrib import cnn, data, estimator, nn, rnn
+    import mxparams.gluon.contrib.cnn as cnn
+    import mxparams.gluon.contrib.data as data
+    import mxparams.gluon.contrib.estimator as estimator
+    import mxparams.gluon.contrib.nn as nn
+    import mxparams.gluon.contrib.rnn as rnn
 
 __getattr__, __dir__ = lazy.submodules(__name__)

@@ -70,7 +70,8 @@ class SyncBatchNorm(BatchNorm):
         self, in_channels: int = 0, num_devices: int | None = None, *args: Any, **kwargs: Any
     ) -> None:
         """From `momentum` on, the options are those of `BatchNorm`."""
-        super().__init__(1, *args, **kwargs | {"in_channels": in_channels})
+        kwargs["in_channels"] = in_channels
+        super().__init__(1, *args, **kwargs)
         del self._kwargs["axis"]
         self._kwargs |= dict(ndev=num_devices or self._get_num_devices(), key=self.prefix)
 
