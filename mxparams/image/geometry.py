@@ -124,7 +124,7 @@ def random_size_crop(
     height. If ten draws do not fit, it is the central part.
     """
     area = area_argument(area, kwargs)
-    least, most = (area, 1.0) if np.isscalar(area) else area
+    least, most = area if np.ndim(area) else (area, 1.0)
     width, height = size_of(src)
     for _ in range(_CROP_ATTEMPTS):
         pixels = random.uniform(least, most) * (height * width)

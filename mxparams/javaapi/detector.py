@@ -77,7 +77,7 @@ class ObjectDetector:
         self._input = inputs[0]
         require(
             self._input.layout == "NCHW" and len(self._input.shape) == 4,
-            f"{self._input.name} must have the layout NCHW, not {self._input.layout} with {self._input.shape}",
+            f"{self._input.name} must have layout NCHW, not {self._input.layout} with {self._input.shape}",
         )
         self._synset_path = os.path.join(os.path.dirname(modelPathPrefix), "synset.txt")
         self._classes = [line.text.strip() for line in lines(self._synset_path, "a list of classes")]

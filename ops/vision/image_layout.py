@@ -56,8 +56,8 @@ class ToTensor(Operator):
 class Normalize(Operator):
     """Gives `(data - mean) / std` for CHW or NCHW data. Each is one number, or one for each channel."""
 
-    mean: tuple[float, ...] = (0.0,)
-    std: tuple[float, ...] = (1.0,)
+    mean: tuple[float, ...] = (0.0,) * 4
+    std: tuple[float, ...] = (1.0,) * 4
     accepts = types.NUMBERS
 
     def infer_shape(self, shapes: Shapes) -> None:
@@ -66,21 +66,21 @@ class Normalize(Operator):
         check_channels(shape, -3)
         for name, values in (("mean", self.mean), ("std", self.std)):
             require(
-                not known(shape[-3]) or len(values) in (1, shape[-3]),
+                not known(shape[-3]) or len(values) in (1, shape[-3]) or name not in self.settings(),
                 f"{name} must be one number or one for each of the {shape[-3]} channels, not {values}",
             )
 
     def forward(self, xp: Backend, data: Array) -> Array:
-        centered = data - _by_channel(xp, self.mean)
-        centered /= _by_channel(xp, self.std)
+        centered = data - _by_channel(xp, self.mean, data)
+        centered /= _by_channel(xp, self.std, data)
         return centered.astype(data.dtype, copy=False)
 
     def backward(self, xp: Backend, grad: Array) -> Array:
-        return grad / _by_channel(xp, self.std)
+        return grad / _by_channel(xp, self.std, grad)
 
 
-def _by_channel(xp: Backend, values: tuple[float, ...]) -> Array:
-    return xp.asarray(values, types.FLOAT32).reshape(-1, 1, 1)
+def _by_channel(xp: Backend, values: tuple[float, ...], data: Array) -> Array:
+    return xp.asarray(values[: data.shape[-3]], types.FLOAT32).reshape(-1, 1, 1)
 
 
 @operator("_image_crop")

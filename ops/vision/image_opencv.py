@@ -103,10 +103,10 @@ class ResizeTo(_OpenCV):
     interp: Interpolation = LINEAR
 
     def infer_shape(self, shapes: Shapes) -> None:
-        shapes.out = (self.h, self.w, shapes.of_rank("src", 3)[2])
+        shapes.out = (self.h, self.w, shapes.of_rank("data", 3)[2])
 
-    def forward(self, xp: Backend, src: Array) -> Array:
-        return resized(src, self.w, self.h, self.interp)
+    def forward(self, xp: Backend, data: Array) -> Array:
+        return resized(data, self.w, self.h, self.interp)
 
 
 @operator("_cvcopyMakeBorder")
@@ -129,11 +129,11 @@ class Border(_OpenCV):
         require(len(self.values) <= 4, f"values must be at most 4 numbers, not {self.values}")
 
     def infer_shape(self, shapes: Shapes) -> None:
-        height, width, channels = shapes.of_rank("src", 3)
-        require(not known(channels) or channels <= 4, f"src must have at most 4 channels, not {channels}")
+        height, width, channels = shapes.of_rank("data", 3)
+        require(not known(channels) or channels <= 4, f"data must have at most 4 channels, not {channels}")
         shapes.out = (height + self.top + self.bot, width + self.left + self.right, channels)
 
-    def forward(self, xp: Backend, src: Array, *, out_shape: Any) -> Array:
-        require(src.size, f"src has no pixels: its shape is {src.shape}")
+    def forward(self, xp: Backend, data: Array, *, out_shape: Any) -> Array:
+        require(data.size, f"data has no pixels: its shape is {data.shape}")
         margins, colour = (self.top, self.bot, self.left, self.right), self.values or (self.value,) * 3
-        return opencv().copyMakeBorder(src, *margins, self.type, value=colour).reshape(out_shape)
+        return opencv().copyMakeBorder(data, *margins, self.type, value=colour).reshape(out_shape)

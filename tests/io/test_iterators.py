@@ -132,7 +132,7 @@ def csv(**options):
         (lambda: csv(data_csv=os.devnull), "there are no rows"),
         (lambda: mx.io.MNISTIter(image="images", label="labels"), "11 images do not fill a batch of 128"),
         (lambda: mx.io.MNISTIter(num_parts=2, part_index=2), "part_index 2 must be below"),
-        (lambda: mx.io.ImageRecordIter(path_imgrec="x"), "ImageRecordIter is not supported"),
+        (lambda: mx.io.ImageRecordIter(path_imgrec="x"), "ImageRecordIter: data_shape is required"),
     ],
 )
 def test_bad_input_is_named(make, cause):

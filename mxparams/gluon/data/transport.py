@@ -25,7 +25,7 @@ class _Pickler(pickle.Pickler):
 
 
 def _on_cpu(array: np.ndarray) -> NDArray:
-    return wrap(np.require(array, requirements="CW"), device_of(cpu()))
+    return wrap(np.require(array, requirements=["C", "W"]), device_of(cpu()))
 
 
 def packed(value: Any) -> Message:
