@@ -8,6 +8,7 @@ import numpy as np
 
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.options import Shape
+from mxparams.ops.tensor.strided import summed
 
 
 def scipy(xp: Backend, name: str) -> Any:
@@ -32,5 +33,5 @@ def fitted(xp: Backend, array: Array, shape: Shape) -> Array:
     padded = (1,) * (array.ndim - len(shape)) + shape
     if len(padded) == array.ndim and all(size in (1, have) for size, have in zip(padded, array.shape)):
         axes = tuple(axis for axis, size in enumerate(padded) if size != array.shape[axis])
-        return array.sum(axis=axes).reshape(shape)
+        return summed(xp, array, axes).reshape(shape)
     return xp.broadcast_to(array, shape)

@@ -9,6 +9,7 @@ from mxparams.ops.facts import Shapes
 from mxparams.ops.options import Positive
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN
+from mxparams.ops.tensor.strided import summed
 
 
 @operator("FullyConnected", "_sparse_FullyConnected")
@@ -43,12 +44,14 @@ class FullyConnected(Operator):
             result += bias.reshape(-1)
         return result
 
-    def backward(self, grad: Array, data: Array, weight: Array, wanted: list[bool]) -> tuple[Array, ...]:
+    def backward(
+        self, xp: Backend, grad: Array, data: Array, weight: Array, wanted: list[bool]
+    ) -> tuple[Array, ...]:
         grad = self._rows(grad)
         return (
             grad @ weight if wanted[0] else None,
             grad.T @ self._rows(data) if wanted[1] else None,
-            None if self.no_bias else grad.sum(axis=0),
+            None if self.no_bias else summed(xp, grad, (0,)),
         )
 
     def _rows(self, array: Array) -> Array:

@@ -93,7 +93,7 @@ class NanSum(Reduction):
     higher_order = "traced"
 
     def forward(self, xp: Backend, data: Array) -> Array:
-        return xp.where(data == data, data, 0).sum(axis=self.reduced(data.ndim))
+        return summed(xp, xp.where(data == data, data, 0), self.reduced(data.ndim))
 
     def backward(self, grad: Array, data: Array) -> Array:
         return grad.reshape(self.kept(data.shape)) * (data == data)
@@ -106,7 +106,7 @@ class SquareSum(Reduction):
     higher_order = "traced"
 
     def forward(self, xp: Backend, data: Array) -> Array:
-        return (data * data).sum(axis=self.reduced(data.ndim))
+        return summed(xp, data * data, self.reduced(data.ndim))
 
     def backward(self, grad: Array, data: Array) -> Array:
         return grad.reshape(self.kept(data.shape)) * 2 * data
@@ -155,9 +155,9 @@ class Moments(Reducing):
         return numbered(2)
 
     def forward(self, xp: Backend, data: Array) -> tuple[Array, Array]:
-        axes = self.reduced(data.ndim)
-        mean = data.mean(axis=axes, keepdims=True)
-        return mean, xp.square(data - mean).mean(axis=axes)
+        axes, count = self.reduced(data.ndim), self.count(data.shape)
+        mean = summed(xp, data, axes).reshape(self.kept(data.shape)) / count
+        return mean, summed(xp, xp.square(data - mean), axes) / count
 
     def backward(self, grads: list[Array], data: Array, out: Array) -> Array:
         of_mean, of_variance, mean = (array.reshape(self.kept(data.shape)) for array in (*grads, out))
@@ -217,7 +217,7 @@ class Norm(Reducing):
     def forward(self, xp: Backend, data: Array) -> Array:
         axes = self.reduced(data.ndim)
         if self.ord == 1:
-            return xp.abs(data).sum(axis=axes)
+            return summed(xp, xp.abs(data), axes)
         return xp.sqrt(xp.square(data, dtype=np.float64).sum(axis=axes))  # float32 squares overflow early
 
     def backward(self, xp: Backend, grad: Array, data: Array, out: Array) -> Array:

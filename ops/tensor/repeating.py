@@ -125,9 +125,9 @@ class Tile(Operator):
     def forward(self, xp: Backend, data: Array) -> Array:
         return xp.tile(data, self.reps)
 
-    def backward(self, grad: Array, shapes: list[Shape]) -> Array:
+    def backward(self, xp: Backend, grad: Array, shapes: list[Shape]) -> Array:
         sizes = tuple(chain(*self._pairs(shapes[0])))
-        return grad.reshape(sizes).sum(axis=tuple(range(0, len(sizes), 2)))
+        return summed(xp, grad.reshape(sizes), tuple(range(0, len(sizes), 2)))
 
     def _pairs(self, shape: Shape) -> list[tuple[int, int]]:
         missing = len(shape) - len(self.reps)

@@ -33,10 +33,18 @@ def permuted(xp: Backend, data: Array, order: Shape) -> Array:
 
 def summed(xp: Backend, data: Array, axes: Shape) -> Array:
     """The sum over rising axes. It has the right elements in the right order, but in any shape."""
-    if xp is not np or data.size < _WORTH_ARRANGING or data.dtype.kind != "f" or not data.flags.c_contiguous:
+    if data.dtype == np.float16:  # in which 2048 + 1 is 2048
+        return summed(xp, data.astype(np.float32), axes).astype(data.dtype)
+    if xp is not np or data.size < _WORTH_ARRANGING or data.dtype.kind != "f" or not axes:
         return data.sum(axis=axes)
-    if not axes or axes[-1] - axes[0] >= len(axes):  # they are not neighbours
-        return data.sum(axis=axes)
+    neighbours = axes[-1] - axes[0] < len(axes)
+    if not (neighbours and data.flags.c_contiguous):
+        if max(data.shape[axis] for axis in axes) < _LONG_SUM:
+            return data.sum(axis=axes)
+        for axis in reversed(axes):
+            rest = data.shape[:axis] + data.shape[axis + 1 :]
+            data = summed(xp, np.ascontiguousarray(data), (axis,)).reshape(rest)
+        return data
     block = data.reshape(math.prod(data.shape[: axes[0]]), -1, math.prod(data.shape[axes[-1] + 1 :]))
     before, terms, after = block.shape
     if after == 1:
