@@ -77,6 +77,11 @@ class FeedForward:
         if self.symbol is not None:
             _check_arguments(self.symbol)
 
+    @property
+    def _pred_exec(self) -> Any:
+        """The executor of the last prediction, from which scripts read activations."""
+        return self._predictor and self._predictor._exec_group.execs[0]
+
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_predictor": None}
 

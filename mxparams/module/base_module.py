@@ -17,7 +17,7 @@ from mxparams.module.checkpoint import Params, read_params, write_params
 from mxparams.module.checks import BOUND, INITIALIZED, check_input_names, describe_inputs, needs
 from mxparams.module.interface import DEFAULT_INITIALIZER, DEFAULT_OPTIMIZER_PARAMS, ModuleInterface
 from mxparams.ndarray import NDArray
-from mxparams.ops.errors import InvalidValue
+from mxparams.ops.errors import InvalidType, InvalidValue
 
 
 class BatchEndParam(NamedTuple):
@@ -96,6 +96,11 @@ class BaseModule(ModuleInterface):
         After each epoch, `epoch_end_callback(epoch, symbol, arg_params, aux_params)` is called and
         `eval_data` is scored. The other callbacks get a `BatchEndParam`. Each may be a list.
         """
+        if not hasattr(train_data, "provide_data"):
+            raise InvalidType(
+                f"fit: train_data must be a DataIter, but this {type(train_data).__name__} has no "
+                "provide_data; mx.io.NDArrayIter(X, y, batch_size) makes one from arrays"
+            )
         if num_epoch is None:
             raise InvalidValue("fit needs num_epoch, the epoch before which to stop")
         validation_metric = eval_metric if validation_metric is None else validation_metric

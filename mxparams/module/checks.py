@@ -53,9 +53,28 @@ def check_input_names(symbol: Symbol, names: Iterable[str] | None, typename: str
     names = [names] if isinstance(names, str) else list(names or ())
     arguments = symbol.list_arguments() if names else []
     if unknown := [name for name in names if name not in arguments]:
-        likely = [name for name in arguments if not name.endswith(("_weight", "_bias", "_gamma", "_beta"))]
-        _complain(f"{typename}_names has {unknown}, which the symbol lacks. Its inputs are {likely}", throw)
+        _complain(f"{typename}_names has {_lacking(unknown, arguments)}", throw)
     return names
+
+
+def check_labels(arguments: Sequence[str], labels: Sequence[DataDesc]) -> None:
+    """Refuse labels that the symbol has no input for."""
+    if unknown := [desc.name for desc in labels if desc.name not in arguments]:
+        raise InvalidValue(
+            f"label_shapes describes {_lacking(unknown, arguments)}. "
+            "The iterator's label_name and the module's label_names must both name one of them"
+        )
+
+
+def _lacking(unknown: list[str], arguments: Sequence[str]) -> str:
+    likely = [name for name in arguments if not name.endswith(("_weight", "_bias", "_gamma", "_beta"))]
+    return f"{unknown}, which the symbol lacks. Its inputs are {likely}"
+
+
+def check_initializer(initializer: Any) -> None:
+    """Refuse a name or a class where an initializer object is meant."""
+    if initializer is not None and (isinstance(initializer, type) or not callable(initializer)):
+        raise InvalidType(f"initializer must be an object such as mx.init.Xavier(), not {initializer!r}")
 
 
 def describe(shapes: Iterable[Any], argument: str) -> list[Any]:

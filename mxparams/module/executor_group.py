@@ -11,7 +11,7 @@ from mxparams.context import Context, cpu
 from mxparams.io import DataDesc
 from mxparams.module.batches import copy_into, cut, join, split_batch
 from mxparams.module.checkpoint import Params
-from mxparams.module.checks import describe
+from mxparams.module.checks import check_labels, describe
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidValue
 from mxparams.symbol import Symbol
@@ -57,6 +57,7 @@ class DataParallelExecutorGroup:
             shared_group.shared_data_arrays if shared_group else [{} for _ in contexts]
         )
         inputs = _Inputs(data_shapes, label_shapes, workload)
+        check_labels(self.arg_names, inputs.labels)
         self.grad_req = self._requests(grad_req if for_training else "null", inputs.data)
         self._first_execs = [self._bind(device, inputs, shared_group) for device in range(len(contexts))]
         self._adopt(self._first_execs, inputs)

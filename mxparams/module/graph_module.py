@@ -5,13 +5,22 @@ import warnings
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from mxparams import ndarray as nd
 from mxparams.context import Context, cpu
 from mxparams.initializer import InitDesc
 from mxparams.module.base_module import DEFAULT_INITIALIZER, BaseModule
 from mxparams.module.batches import batch_shapes, copy_into, with_shapes
 from mxparams.module.checkpoint import Params
-from mxparams.module.checks import BOUND, INITIALIZED, check_input_names, describe_inputs, needs
+from mxparams.module.checks import (
+    BOUND,
+    INITIALIZED,
+    check_initializer,
+    check_input_names,
+    describe_inputs,
+    needs,
+)
 from mxparams.module.executor_group import DataParallelExecutorGroup
 from mxparams.ops.errors import InvalidType, InvalidValue, require
 from mxparams.symbol import Symbol
@@ -160,6 +169,8 @@ class GraphModule(BaseModule):
         """Follow a change in the batches' shapes."""
         parts = batch if isinstance(batch, list) else [batch]
         first = parts[0]
+        if isinstance(first, nd.NDArray | np.ndarray):
+            raise InvalidType("forward takes a batch, not an array; wrap it as mx.io.DataBatch([array])")
         if len(first.data) < len(self._data_shapes):
             raise InvalidValue(f"forward: the batch has {len(first.data)} data arrays for {self._data_names}")
         labelled = getattr(first, "label", None) is not None and len(first.label) > 0
@@ -168,9 +179,8 @@ class GraphModule(BaseModule):
         if shapes == [desc.shape for desc in self._data_shapes] and not labels_return:
             return
         data = getattr(batch, "provide_data", None) or with_shapes(self._data_shapes, shapes)
-        labels = [
-            desc for desc in getattr(batch, "provide_label", None) or () if desc[0] in self._label_names
-        ]
+        read = set(self._label_names) & set(self._exec_group.arg_names)
+        labels = [desc for desc in getattr(batch, "provide_label", None) or () if desc[0] in read]
         if labelled and not labels and (known := self._label_shapes or self._first_label_shapes):
             labels = with_shapes(known, batch_shapes(known, [part.label for part in parts]))
         self.reshape(data, labels or None)
@@ -210,6 +220,7 @@ class GraphModule(BaseModule):
         if self._keeps_params(force_init):
             return
         require(self.binded, "init_params: call bind() first")
+        check_initializer(initializer)
         if self._params_dirty and initializer is None and allow_missing:
             self._sync_params_from_devices()  # what is not given stays as trained
         tables = ("arg_params", self._arg_params, arg_params), ("aux_params", self._aux_params, aux_params)

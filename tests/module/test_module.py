@@ -158,3 +158,44 @@ def test_a_refused_set_of_parameters_changes_nothing():
 def test_bad_input_is_named(act, words):
     with pytest.raises(mx.MXNetError, match=words):
         act()
+
+
+@pytest.mark.filterwarnings("ignore:label_")
+@pytest.mark.parametrize("label_names", [["softmax_label"], ["out_label"]])
+def test_a_label_under_another_name_is_explained(label_names):
+    module = mx.mod.Module(mx.sym.SoftmaxOutput(mx.sym.var("data"), name="out"), label_names=label_names)
+    with pytest.raises(mx.MXNetError, match=r"\['softmax_label'\], which.*'out_label'.*label_name"):
+        module.fit(batches(mx), num_epoch=1)
+
+
+@pytest.mark.parametrize(
+    ("act", "words"),
+    [
+        (lambda: bound().fit(X, num_epoch=1), "NDArrayIter"),
+        (lambda: ready().forward(mx.nd.array(X)), "DataBatch"),
+        (lambda: ready().forward([X]), "DataBatch"),
+        (lambda: bound().init_params("xavier"), r"mx.init.Xavier\(\)"),
+        (lambda: bound().init_params(mx.init.Xavier), r"mx.init.Xavier\(\)"),
+    ],
+)
+def test_a_wrong_kind_of_argument_is_told_the_right_one(act, words):
+    with pytest.raises(mx.MXNetError, match=words):
+        act()
+
+
+@pytest.mark.filterwarnings("ignore:label_")
+def test_features_ignore_the_labels_of_a_batch_of_another_size():
+    module = mx.mod.Module(mx.sym.var("data") * 2)
+    module.bind([("data", (1, 3))], for_training=False)
+    module.init_params()
+    labels = [mx.io.DataDesc("softmax_label", (2,))]
+    module.forward(mx.io.DataBatch([mx.nd.ones((2, 3))], [mx.nd.ones(2)], provide_label=labels))
+    assert module.get_outputs()[0].asnumpy().tolist() == [[2] * 3] * 2
+
+
+@pytest.mark.filterwarnings("ignore:FeedForward")
+def test_feed_forward_shows_its_executor():
+    model = mx.model.FeedForward(mx.sym.var("data") * 2, arg_params={}, aux_params={})
+    assert model._pred_exec is None
+    model.predict(np.ones((1, 2)))
+    assert model._pred_exec.outputs[0].asnumpy().tolist() == [[2, 2]]
