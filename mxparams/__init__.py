@@ -111,7 +111,9 @@ def _public_names() -> list[str]:
 
 def __getattr__(name: str) -> Any:
     if name == "__all__":
-        return _public_names()
+        return [
+            public for public in _public_names() if public not in ("np", "numpy")
+        ]  # they would hide NumPy
     if name in _HOMES:
         value = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
     elif name in _public_names():

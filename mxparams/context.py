@@ -6,7 +6,18 @@ from typing import Any, Self
 from mxparams.ops.errors import InvalidValue
 
 
-class Context:
+class _HasDefault(type):
+    @property
+    def default_ctx(cls) -> "Context":
+        """The older way to read and replace the current context."""
+        return current_context()
+
+    @default_ctx.setter
+    def default_ctx(cls, context: "Context") -> None:
+        set_default_context(context)
+
+
+class Context(metaclass=_HasDefault):
     """A device, such as `cpu(0)` or `gpu(1)`. In a `with` block it is the default for new arrays."""
 
     devtype2str = {1: "cpu", 2: "gpu", 3: "cpu_pinned", 5: "cpu_shared"}
@@ -53,13 +64,7 @@ class _Scopes(threading.local):
         self.stack = [Context("cpu")]
 
 
-class _CurrentContext:
-    def __get__(self, instance: object, owner: type) -> Context:
-        return current_context()
-
-
 _scopes = _Scopes()
-Context.default_ctx = _CurrentContext()  # type: ignore[attr-defined]
 
 
 def cpu(device_id: int = 0) -> Context:

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 from mxparams.executor.devices import synchronize as waitall
 from mxparams.frontend.functions import Functions as _Functions
 from mxparams.frontend.namespaces import operators_in as _operators_in
-from mxparams.ndarray import _internal, contrib, image, linalg, op, operators, random, sparse
+from mxparams.ndarray import _internal, contrib, image, linalg, op, operators, random, sparse, utils
 from mxparams.ndarray.cached_op import CachedOp
 from mxparams.ndarray.creation import (
     arange,

@@ -314,3 +314,10 @@ class Symbol(Operand):
 
     def __setstate__(self, state: dict[str, str]) -> None:
         self._heads = _sibling("saving").load_json(state["handle"])._heads
+
+
+def __getattr__(name: str) -> Any:
+    """In MXNet this module also holds `Variable`, `Group` and the other functions of `mx.sym`."""
+    if name.startswith("_"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(Symbol._namespace), name)
