@@ -8,10 +8,9 @@ import numpy as np
 
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.options import Shape
+from mxparams.ops.random.streams import BLOCK, STREAMS, Streams
 
-STREAMS = 1024
 SHORTEST_RUN = 64  # a draw is shared among streams only in runs at least this long
-READ_AHEAD = 2048  # words kept ready in each stream
 
 
 class Generator:
@@ -83,8 +82,8 @@ class HostGenerator(Generator):
         """Values in [0, 1), bit for bit those of C++'s `uniform_real_distribution`."""
         table, lengths = _runs(math.prod(shape), _precision(dtype))
         width = table.itemsize // 4  # words for each value
-        for start in range(0, table.shape[1], READ_AHEAD // width):
-            part = table[:, start : start + READ_AHEAD // width]
+        for start in range(0, table.shape[1], BLOCK // width):
+            part = table[:, start : start + BLOCK // width]
             _to_unit(self.streams.peek(len(part), part.shape[1] * width), part)
             self.streams.advance((lengths - start).clip(0, part.shape[1]) * width)
         return table.reshape(-1)[: math.prod(shape)].reshape(shape)
@@ -95,7 +94,7 @@ class HostGenerator(Generator):
         width = table.itemsize // 2  # words for each pair
         position = np.arange(len(table)) * table.shape[1]
         while missing.any():
-            pairs = min(int(missing.max() * 1.4) + 8, READ_AHEAD // width)  # pi / 4 of them are kept
+            pairs = min(int(missing.max() * 1.4) + 8, BLOCK // width)  # pi / 4 of them are kept
             points = np.empty((len(table), 2 * pairs), table.dtype)
             _to_unit(self.streams.peek(len(table), pairs * width), points)
             x, y = 2 * points[:, 0::2] - 1, 2 * points[:, 1::2] - 1
@@ -114,53 +113,11 @@ class HostGenerator(Generator):
     def words(self, count: int, width: int = 1) -> Array:
         """The raw 32-bit words behind `count` values that take `width` words each."""
         table, lengths = _runs(count, np.dtype((np.uint32, (width,))))
-        for start in range(0, table.shape[1], READ_AHEAD // width):
-            part = table[:, start : start + READ_AHEAD // width]
+        for start in range(0, table.shape[1], BLOCK // width):
+            part = table[:, start : start + BLOCK // width]
             part[...] = self.streams.peek(len(part), part.shape[1] * width).reshape(part.shape)
             self.streams.advance((lengths - start).clip(0, part.shape[1]) * width)
         return table.reshape(-1, width)[:count]
-
-
-class Streams:
-    """MT19937 streams with consecutive seeds, read ahead so that one NumPy call serves them all."""
-
-    def __init__(self) -> None:
-        self._engines: list[tuple[Any, Any]] = []  # made as they are needed: all of them cost 0.2 s
-        self._words = np.empty((STREAMS, READ_AHEAD), np.uint32)
-        self.seed(0)
-
-    def seed(self, seed: int) -> None:
-        """Restart stream i from `seed + i`."""
-        self._seed, self._started = seed, 0
-        self._next = np.full(STREAMS, READ_AHEAD)
-
-    def peek(self, streams: int, count: int) -> Array:
-        """The next words of each of the first streams, as rows, without using them up."""
-        self._start(streams)
-        for index in np.flatnonzero(self._next[:streams] + count > READ_AHEAD).tolist():
-            row, used = self._words[index], int(self._next[index])
-            row[: READ_AHEAD - used] = row[used:]
-            row[READ_AHEAD - used :] = self._engines[index][0].random_raw(used)
-            self._next[index] = 0
-        windows = np.lib.stride_tricks.sliding_window_view(self._words, count, axis=1)
-        return windows[np.arange(streams), self._next[:streams]]
-
-    def advance(self, counts: Array) -> None:
-        """Use up this many words of each of the first streams."""
-        self._next[: len(counts)] += counts
-
-    def _start(self, streams: int) -> None:
-        for index in range(self._started, streams):
-            if index == len(self._engines):
-                bits = np.random.MT19937(0)
-                self._engines.append((bits, np.random.RandomState(bits)))
-            self._engines[index][1].seed((self._seed + index) % 2**32)  # only RandomState seeds as C++ does
-        self._started = max(self._started, streams)
-
-
-def _in_range(upper: Array, lower: Array, low: int, high: int) -> Array:
-    bits = (upper.astype(np.uint64) << np.uint64(31)) + lower
-    return (bits % np.uint64(min(high - low, 2**64 - 1))).astype(np.int64) + np.int64(low)
 
 
 def _precision(dtype: Any) -> np.dtype:

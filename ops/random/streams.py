@@ -1,0 +1,92 @@
+"""Many MT19937 streams side by side, so that one NumPy call does a step of all of them."""
+
+import numpy as np
+
+from mxparams.ops.declaration import Array
+
+STREAMS = 1024
+BLOCK = 624  # words in a stream's state, and so the most that can be looked at ahead
+LAG = 397  # how far ahead the word lies that a new one is mixed with
+TWIST, TEMPER_B, TEMPER_C = np.uint32(0x9908B0DF), np.uint32(0x9D2C5680), np.uint32(0xEFC60000)
+_IN_CACHE = 64  # streams to work on at a time
+
+
+class Streams:
+    """Streams with consecutive seeds.
+
+    A row of `blocks` is a stream's present state and the one after it, and `positions` says how many words
+    of the present one are used.
+    """
+
+    def __init__(self) -> None:
+        self.blocks = np.empty((STREAMS, 2 * BLOCK), np.uint32)
+        self.positions = np.zeros(STREAMS, np.int64)
+        self.seed(0)
+
+    def seed(self, seed: int) -> None:
+        """Restart stream i from `seed + i`, once it is needed."""
+        self._seed, self._started = seed, 0
+
+    def start(self, streams: int) -> None:
+        """Make sure that the first streams have their state."""
+        if streams > self._started:
+            seeder, new = np.random.RandomState(0), slice(self._started, streams)
+            for index in range(self._started, streams):
+                seeder.seed((self._seed + index) % 2**32)  # RandomState seeds as C++ does
+                self.blocks[index, :BLOCK] = seeder.get_state()[1]  # type: ignore[index]
+            _extend(self.blocks[new])
+            self.positions[new], self._started = BLOCK, streams
+
+    def peek(self, streams: int, count: int) -> Array:
+        """The next words of each of the first streams, as rows, without using them up."""
+        self.start(streams)
+        windows = np.lib.stride_tricks.sliding_window_view(self.blocks, count, axis=1)
+        words = windows[np.arange(streams), self.positions[:streams]]
+        for first in range(0, streams, _IN_CACHE):
+            _temper(words[first : first + _IN_CACHE])
+        return words
+
+    def advance(self, counts: Array) -> None:
+        """Use up this many words, at most a block, of each of the first streams."""
+        self.positions[: len(counts)] += counts
+        spent = np.flatnonzero(self.positions[: len(counts)] > BLOCK)
+        self.positions[spent] -= BLOCK
+        for first in range(0, len(spent), _IN_CACHE):
+            chosen = spent[first : first + _IN_CACHE]
+            rows = np.empty((len(chosen), 2 * BLOCK), np.uint32)
+            rows[:, :BLOCK] = self.blocks[chosen, BLOCK:]
+            self.blocks[chosen] = _extend(rows)
+
+    def save(self) -> tuple[int, Array, Array]:
+        """The seed and, for each stream that has started, its state and position."""
+        return self._seed, self.blocks[: self._started, :BLOCK].copy(), self.positions[: self._started].copy()
+
+    def restore(self, seed: int, keys: Array, positions: Array) -> None:
+        """Go on from what `save` gave."""
+        self._seed, self._started = seed, len(keys)
+        self.blocks[: len(keys), :BLOCK], self.positions[: len(keys)] = keys, positions
+        _extend(self.blocks[: len(keys)])
+
+
+def _extend(rows: Array) -> Array:
+    """Fill the second half of each row from the first, in runs short enough not to depend on themselves."""
+    for start in range(0, BLOCK, BLOCK - LAG):
+        stop = min(start + BLOCK - LAG, BLOCK)
+        mixed = rows[:, start + 1 : stop + 1] & np.uint32(0x7FFFFFFF)
+        odd = mixed & np.uint32(1)
+        mixed |= rows[:, start:stop] & np.uint32(0x80000000)
+        mixed >>= np.uint32(1)
+        odd *= TWIST
+        mixed ^= odd
+        np.bitwise_xor(mixed, rows[:, start + LAG : stop + LAG], out=rows[:, BLOCK + start : BLOCK + stop])
+    return rows
+
+
+def _temper(words: Array) -> None:
+    spare = words >> np.uint32(11)
+    words ^= spare
+    for shift, mask in ((7, TEMPER_B), (15, TEMPER_C)):
+        np.left_shift(words, np.uint32(shift), out=spare)
+        spare &= mask
+        words ^= spare
+    words ^= np.right_shift(words, np.uint32(18), out=spare)
