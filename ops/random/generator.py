@@ -120,6 +120,11 @@ class HostGenerator(Generator):
         return table.reshape(-1, width)[:count]
 
 
+def _in_range(upper: Array, lower: Array, low: int, high: int) -> Array:
+    bits = (upper.astype(np.uint64) << np.uint64(31)) + lower
+    return (bits % np.uint64(min(high - low, 2**64 - 1))).astype(np.int64) + np.int64(low)
+
+
 def _precision(dtype: Any) -> np.dtype:
     return np.dtype(np.float32 if dtype == np.float32 else np.float64)
 
