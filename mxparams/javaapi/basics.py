@@ -59,6 +59,10 @@ class Shape(tuple[int, ...]):
         """Whether the other is the same shape."""
         return self == other
 
+    def hashCode(self) -> int:
+        """A hash of the sizes."""
+        return hash(self)
+
     apply, size, toVector = get, length, toArray
 
 
@@ -100,6 +104,10 @@ class Context(context.Context):
     def equals(self, other: object) -> bool:
         """Whether the other is the same device."""
         return self == other
+
+    def hashCode(self) -> int:
+        """A hash of the device."""
+        return hash(self)
 
 
 class DType(StrEnum):

@@ -75,7 +75,8 @@ class NDArray(OperatorFunctions):
             array = native("values", values)
         else:
             doubles = isinstance(values, np.ndarray) and values.dtype == np.float64
-            array = nd.array(_plain(values), ctx, np.float64 if doubles else None)
+            source = values.nd if isinstance(values, NDArray) else values
+            array = nd.array(source, ctx, np.float64 if doubles else None)
             shape = array.shape if shape is None else Shape(shape)
             require(
                 array.size == Shape(shape).product(), f"{array.size} values do not fill the shape {shape}"

@@ -122,3 +122,15 @@ def test_predictor(contexts, tmp_path):
         Predictor(tmp_path / "net", [DataDesc("image", Shape([1, 3]))], contexts, 3)
     with pytest.raises(mx.MXNetError, match="fc_weight was saved as"):
         Predictor(tmp_path / "net", [DataDesc("data", Shape([1, 4]))], contexts, 3)
+
+
+@pytest.mark.parametrize("dtype", ["int64", "uint16", "float16", ">f4"])
+def test_flat_values_become_float32(dtype):
+    array = NDArray(np.arange(4).astype(dtype), Shape([2, 2]), Context.cpu())
+    assert array.div(2).toArray().tolist() == [0, 0.5, 1, 1.5]
+    assert array.dtype() == DType.Float32
+
+
+def test_equal_values_have_one_hash_code():
+    assert Shape([2, 3]).hashCode() == Shape(2, 3).hashCode() != Shape([3, 2]).hashCode()
+    assert Context.cpu().hashCode() == Context("cpu", 0).hashCode() != Context.gpu().hashCode()
