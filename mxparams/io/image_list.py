@@ -1,6 +1,9 @@
 """Lists of images (`.lst`): on each line an index, labels and a file name, with tabs between them."""
 
+import csv
+import re
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
@@ -21,17 +24,32 @@ class Entry(NamedTuple):
 def read_image_list(path: FilePath, named: bool = True) -> Iterator[Entry]:
     """The entries of a list. Unless `named`, a line may end without a file name."""
     for line in lines(path, "a list of images"):
-        text = line.text.strip()
-        if not text:
+        fields = _fields(line)
+        if not fields:
             continue
-        key, *fields = [field.strip() for field in text.split("\t" if "\t" in text else None)]
-        has_name = fields and (named or not _is_number(fields[-1]))
-        file = fields.pop() if has_name else ""
-        if not (fields and key.removeprefix("-").isdecimal() and all(map(_is_number, fields))):
-            raise line.error(f"expected an index, labels and a file name, between tabs, found {text!r:.80}")
+        file = fields.pop() if named or not _is_number(fields[-1]) else ""
+        if not (len(fields) > 1 and all(map(_is_number, fields)) and float(fields[0]).is_integer()):
+            found = line.text.strip()
+            raise line.error(f"expected an index, labels and a file name, between tabs, found {found!r:.80}")
         if "\ufffd" in file and named:
             raise line.error(f"the file name {file!r} is not in UTF-8; save the list in that encoding")
-        yield Entry(int(key), np.array(fields, np.float64), file, line)
+        key, *labels = fields
+        yield Entry(int(Decimal(key)), np.array([float(label) for label in labels]), file, line)
+
+
+def _fields(line: Line) -> list[str]:
+    """The cells of a line, also as a spreadsheet saves them: quoted, or between commas or semicolons."""
+    text = line.text.strip()
+    after_index = re.match(r'[-"\d.]* *([,;]?)', text)
+    delimiter = "\t" if "\t" in text else (after_index and after_index[1]) or " "
+    try:
+        cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True), [])
+    except csv.Error as error:
+        raise line.error(str(error)) from None
+    cells = [cell.strip() for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
 
 
 def _is_number(text: str) -> bool:

@@ -79,10 +79,10 @@ def _normal_pair(rng: Any) -> tuple[float, float]:
             return y * scale, x * scale
 
 
-def _shuffled_four(rng: Any, items: list[Any]) -> list[Any]:
-    """Four items as C++'s `shuffle` leaves them, which gets its last two places from one draw."""
-    places = [int(_uniform(rng, 0, 2)), *divmod(int(_uniform(rng, 0, 12)), 4)]
-    for index, place in enumerate(places, 1):
+def _shuffled(rng: Any, items: list[Any]) -> list[Any]:
+    """The items as C++'s `shuffle` leaves them."""
+    for index in range(1, len(items)):
+        place = int(_uniform(rng, 0, index + 1))
         items[index], items[place] = items[place], items[index]
     return items
 
@@ -128,7 +128,7 @@ class ColourJitter(_Recolouring):
             (_saturation, 1, self.saturation),
             (_hue, 0, self.hue),
         ]
-        for change, neutral, most in _shuffled_four(rng, steps):
+        for change, neutral, most in _shuffled(rng, steps):
             if most > 0:
                 data = _changed(xp, data, change, neutral + _uniform(rng, -most, most))
         return data

@@ -105,7 +105,7 @@ INDEXED = {"path_imgrec": "classes.rec", "path_imgidx": "classes.idx"}
 add(
     "ImageIter",
     lambda mx, **keywords: epochs(mx.image.ImageIter(3, SHAPE, **keywords), 3),
-    {"path_imgrec": "classes.rec", "resize": 11, "mean": True, "std": True},
+    {"path_imgrec": "classes.rec", "resize": 11, "mean": True, "std": True, "inter_method": 0},
     {"path_imgrec": "classes.rec", "last_batch_handle": "discard", "rand_crop": True},
     {**INDEXED, "shuffle": True, "last_batch_handle": "roll_over", "rand_mirror": True},
     {**INDEXED, "rand_crop": True, "rand_resize": True, "inter_method": 10, "num_parts": 2, "part_index": 1},
