@@ -2,11 +2,13 @@
 
 import math
 from functools import cached_property
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 
 from mxparams.ops.declaration import Array, Backend
+from mxparams.ops.kernels import jit
 from mxparams.ops.options import Shape
 from mxparams.ops.random.streams import BLOCK, STREAMS, Streams
 
@@ -24,6 +26,16 @@ class Generator:
         """Start again from a seed."""
         self._seed = seed % 2**32
         vars(self).pop("state", None)
+
+    def get_position(self) -> dict[str, Any]:
+        """What `set_position` needs to give the values that would come next."""
+        if "state" in vars(self):  # cuRAND's state cannot be read, so go on from a seed that can
+            self.seed(self._seed * 1664525 + 1013904223)
+        return {"seed": self._seed}
+
+    def set_position(self, position: dict[str, Any]) -> None:
+        """Go on from where `get_position` was called."""
+        self.seed(position["seed"])
 
     @cached_property
     def state(self) -> Any:
@@ -63,6 +75,18 @@ class HostGenerator(Generator):
         self.streams.seed(self._seed)
         vars(self).pop("_serial", None)
 
+    def get_position(self) -> dict[str, Any]:
+        """What `set_position` needs to give the values that would come next."""
+        used = {name: getattr(self, name).get_state() for name in ("state", "_serial") if name in vars(self)}
+        return {"seed": self._seed, "streams": self.streams.get_position(), "others": used}
+
+    def set_position(self, position: dict[str, Any]) -> None:
+        """Go on from where `get_position` was called."""
+        self.seed(position["seed"])
+        self.streams.set_position(position["streams"])
+        for name in {"state", "_serial"} & position["others"].keys():
+            getattr(self, name).set_state(position["others"][name])
+
     @cached_property
     def _serial(self) -> Any:
         return np.random.RandomState(self._seed)
@@ -82,6 +106,10 @@ class HostGenerator(Generator):
         """Values in [0, 1), bit for bit those of C++'s `uniform_real_distribution`."""
         table, lengths = _runs(math.prod(shape), _precision(dtype))
         width = table.itemsize // 4  # words for each value
+        if width == 1 and table.size > STREAMS and jit.pays_off(table.size * 4):
+            self.streams.start(len(table))
+            import_module("mxparams.ops.kernels.compiled.streams").fill_uniform(self.streams, table, lengths)
+            return table.reshape(-1)[: math.prod(shape)].reshape(shape)
         for start in range(0, table.shape[1], BLOCK // width):
             part = table[:, start : start + BLOCK // width]
             _to_unit(self.streams.peek(len(part), part.shape[1] * width), part)
