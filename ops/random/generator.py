@@ -78,12 +78,12 @@ class HostGenerator(Generator):
     def get_position(self) -> dict[str, Any]:
         """What `set_position` needs to give the values that would come next."""
         used = {name: getattr(self, name).get_state() for name in ("state", "_serial") if name in vars(self)}
-        return {"seed": self._seed, "streams": self.streams.get_position(), "others": used}
+        return {"seed": self._seed, "streams": self.streams.save(), "others": used}
 
     def set_position(self, position: dict[str, Any]) -> None:
         """Go on from where `get_position` was called."""
         self.seed(position["seed"])
-        self.streams.set_position(position["streams"])
+        self.streams.restore(*position["streams"])
         for name in {"state", "_serial"} & position["others"].keys():
             getattr(self, name).set_state(position["others"][name])
 
