@@ -1,5 +1,6 @@
 import traceback
 
+import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
@@ -116,10 +117,35 @@ def test_mistakes_are_named():
         mx.nd.Custom(mx.nd.ones((2, 2)), op_type="muddled")
     with pytest.raises(mx.MXNetError, match="no operator is registered as op_type 'absent'"):
         mx.sym.Custom(op_type="absent")
-    with pytest.raises(mx.MXNetError, match="NumpyOp is not supported"):
-        mx.operator.NumpyOp()
 
 
 def test_operators_can_be_listed():
     assert {"Activation", "_plus", "Custom"} <= set(mx.operator.get_all_registered_operators())
     assert mx.operator.get_operator_arguments("Activation")[:2] == (2, ["data", "act_type"])
+
+
+@pytest.mark.parametrize(
+    ("base", "kind", "name"),
+    [(mx.operator.NumpyOp, np.ndarray, "p__native0"), (mx.operator.NDArrayOp, mx.nd.NDArray, "p__ndarray0")],
+)
+def test_the_older_kinds_of_operator(base, kind, name, ctx):
+    class Loss(base):
+        def list_arguments(self):
+            return ["data", "label"]
+
+        def infer_shape(self, in_shape):
+            return [in_shape[0]] * 2, [in_shape[0]]
+
+        def forward(self, in_data, out_data):
+            assert type(in_data[0]) is kind
+            out_data[0][:] = in_data[0] * 2
+
+        def backward(self, out_grad, in_data, out_data, in_grad):
+            in_grad[0][:] = out_data[0] - in_data[1]
+
+    with mx.name.Prefix("p_"):
+        executor = Loss(need_top_grad=False)(data=mx.sym.var("x")).simple_bind(ctx, x=(2,))
+    executor.forward(True, x=np.array([1, 3]), **{f"{name}_label": np.ones(2)})
+    executor.backward()
+    assert_array_equal(executor.outputs[0].asnumpy(), [2, 6])
+    assert_array_equal(executor.grad_dict["x"].asnumpy(), [1, 5])
