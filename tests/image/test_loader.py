@@ -138,3 +138,11 @@ def test_a_loader_as_an_iterator_pads_its_last_batch():
         ([0, 1, 2], 0),
         ([3, 4, 0], 1),
     ]
+
+
+def test_a_forked_process_gets_workers_of_its_own():
+    loader = DataLoader(numbers(), 3, num_workers=1, timeout=5)
+    child = multiprocessing.get_context("fork").Process(target=lambda: sys.exit(len(values(loader))))
+    child.start()
+    child.join()
+    assert child.exitcode == len(values(loader)) == 10

@@ -40,7 +40,8 @@ class Workers:
     def __init__(self, job: Job, count: int, in_threads: bool) -> None:
         self._tasks: SimpleQueue[Any] = SimpleQueue()
         self._processes: list[_Process] = []
-        self._finalizer = weakref.finalize(self, _stop, os.getpid(), self._tasks, count, self._processes)
+        self._owner = os.getpid()
+        self._finalizer = weakref.finalize(self, _stop, self._owner, self._tasks, count, self._processes)
         np_shape = modes.current.mode.np_shape
         # Reading NumPy's state, without drawing from it, makes a seeded script repeatable.
         self._seed = zlib.crc32(repr((next(_pool_numbers), _numpy_state())).encode())
@@ -59,8 +60,8 @@ class Workers:
 
     @property
     def running(self) -> bool:
-        """Whether the workers have not been terminated."""
-        return self._finalizer.alive
+        """Whether the workers are this process's own, and have not been terminated."""
+        return self._finalizer.alive and self._owner == os.getpid()
 
     def terminate(self) -> None:
         """End the processes now, and the threads after the work that they have."""
