@@ -1,7 +1,10 @@
 """Seeded random numbers: MXNet's own sequence on the host, and CuPy's on a GPU."""
 
 import math
-from functools import cached_property
+import os
+import threading
+from collections.abc import Callable
+from functools import cached_property, wraps
 from importlib import import_module
 from typing import Any
 
@@ -13,6 +16,23 @@ from mxparams.ops.options import Shape
 from mxparams.ops.random.streams import BLOCK, STREAMS, Streams
 
 SHORTEST_RUN = 64  # a draw is shared among streams only in runs at least this long
+
+_drawing = threading.RLock()
+if hasattr(os, "register_at_fork"):  # a child must not inherit the lock from a thread that it lacks
+    os.register_at_fork(
+        before=_drawing.acquire, after_in_parent=_drawing.release, after_in_child=_drawing.release
+    )
+
+
+def _exclusive(draw: Callable[..., Array]) -> Callable[..., Array]:
+    """A draw looks at the streams and then advances them; between the two, another would get the same."""
+
+    @wraps(draw)
+    def locked(*args: Any, **kwargs: Any) -> Array:
+        with _drawing:
+            return draw(*args, **kwargs)
+
+    return locked
 
 
 class Generator:
@@ -102,6 +122,7 @@ class HostGenerator(Generator):
         upper, lower = self.words(math.prod(shape), 2).T
         return _in_range(upper, lower, low, high).reshape(shape)
 
+    @_exclusive
     def uniform(self, shape: Shape, dtype: Any) -> Array:
         """Values in [0, 1), bit for bit those of C++'s `uniform_real_distribution`."""
         table, lengths = _runs(math.prod(shape), _precision(dtype))
@@ -116,6 +137,7 @@ class HostGenerator(Generator):
             self.streams.advance((lengths - start).clip(0, part.shape[1]) * width)
         return table.reshape(-1)[: math.prod(shape)].reshape(shape)
 
+    @_exclusive
     def normal(self, shape: Shape, dtype: Any) -> Array:
         """Standard normal values by the polar method, of whose pairs MXNet uses only the second."""
         table, missing = _runs(math.prod(shape), _precision(dtype))
@@ -138,6 +160,7 @@ class HostGenerator(Generator):
             missing -= kept.sum(axis=1)
         return table.reshape(-1)[: math.prod(shape)].reshape(shape)
 
+    @_exclusive
     def words(self, count: int, width: int = 1) -> Array:
         """The raw 32-bit words behind `count` values that take `width` words each."""
         table, lengths = _runs(count, np.dtype((np.uint32, (width,))))

@@ -1,6 +1,8 @@
 """The samplers against SciPy's distributions."""
 
 import itertools
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -96,3 +98,20 @@ def test_zipfian_classes_are_distinct_and_log_uniform():
 
 def test_without_a_shape_there_is_one_sample():
     assert mx.nd.random_uniform().shape == mx.nd.random_randint(0, 3).shape == (1,)
+
+
+@pytest.mark.parametrize("sampler", [mx.nd.random.uniform, mx.nd.random.normal])
+def test_threads_share_one_sequence(sampler):
+    def draw(_):
+        return sampler(shape=4).asnumpy().tolist()
+
+    mx.random.seed(3)
+    in_turn = list(map(draw, range(1000)))
+    mx.random.seed(3)
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            assert sorted(pool.map(draw, range(1000))) == sorted(in_turn)
+    finally:
+        sys.setswitchinterval(interval)
