@@ -16,7 +16,7 @@ from mxparams.io import NDArrayIter
 from mxparams.module import BucketingModule, Module
 from mxparams.module.base_module import DEFAULT_INITIALIZER, BatchEndParam, call_each, without_padding
 from mxparams.module.checkpoint import Params, load_checkpoint, save_checkpoint
-from mxparams.module.checks import describe
+from mxparams.module.checks import describe, warn_of_missing
 from mxparams.module.graph_module import as_contexts
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidType, require
@@ -242,6 +242,7 @@ class FeedForward:
         if self._predictor is None or self._predictor.data_shapes != descs:
             module = Module(self.symbol, [desc.name for desc in descs], None, context=self.ctx[0])
             module.bind(descs, for_training=False)
+            warn_of_missing(module._param_names + module._aux_names, self.arg_params, self.aux_params)
             module.set_params(self.arg_params, self.aux_params, True, allow_extra=self.allow_extra_params)
             self._predictor = module
         return self._predictor

@@ -71,6 +71,13 @@ def _lacking(unknown: list[str], arguments: Sequence[str]) -> str:
     return f"{unknown}, which the symbol lacks. Its inputs are {likely}"
 
 
+def warn_of_missing(names: Iterable[str], *given: Any) -> None:
+    """Say which parameters a checkpoint has no value for. A loss's label may count as one, and needs none."""
+    present = {name for params in given for name in params or ()}
+    if missing := [name for name in names if name not in present and not name.endswith("label")]:
+        warnings.warn(f"the checkpoint has no values for {missing}, which are left at 0", stacklevel=3)
+
+
 def check_initializer(initializer: Any) -> None:
     """Refuse a name or a class where an initializer object is meant."""
     if initializer is not None and (isinstance(initializer, type) or not callable(initializer)):

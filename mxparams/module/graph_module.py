@@ -20,6 +20,7 @@ from mxparams.module.checks import (
     check_input_names,
     describe_inputs,
     needs,
+    warn_of_missing,
 )
 from mxparams.module.executor_group import DataParallelExecutorGroup
 from mxparams.ops.errors import InvalidType, InvalidValue, require
@@ -148,6 +149,7 @@ class GraphModule(BaseModule):
         if shared_module is not None:
             self._share(shared_module)
         elif self.params_initialized:
+            warn_of_missing(self._param_names + self._aux_names, self._arg_params, self._aux_params)
             group.set_params(self._arg_params, self._aux_params)
         else:
             self._arg_params = _zeros_like(self._param_names, group.param_arrays)
