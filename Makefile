@@ -8,7 +8,7 @@ BIN := .venv/bin
 PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -q -n auto
 ORACLE := $(if $(filter file,$(origin MXNET_PYTHON)),.venv-mxnet/ready)
 
-.PHONY: demo test lint test-oracle test-cuda test-gpu bench-gpu goldens stubs bench
+.PHONY: demo test test-fast lint test-oracle test-cuda test-gpu bench-gpu goldens stubs bench
 
 demo: .venv/ready
 	mkdir -p demo-output
@@ -18,6 +18,10 @@ demo: .venv/ready
 test: .venv/ready
 	$(PYTEST) $(ARGS)
 
+# `make test` is too short for numba's kernels to come into use. Here they run from the first call.
+test-fast: .venv/ready
+	MXPARAMS_FAST=always $(PYTEST) tests/ops tests/optimizer tests/initializer tests/sparse $(ARGS)
+
 lint: .venv/ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -25,6 +29,7 @@ lint: .venv/ready
 
 # Every check that needs MXNet itself.
 test-oracle: .venv/ready $(ORACLE)
+	$(BIN)/pip install -q gluoncv==0.10.5
 	MXNET_PYTHON=$(MXNET_PYTHON) $(PYTEST) tests/oracle/test_*.py $(ARGS)
 
 # The GPU path without a GPU: on a stand-in for CuPy, with the host's C++ compiler and with NVRTC.
@@ -60,5 +65,6 @@ bench: .venv/ready $(ORACLE)
 
 .venv-mxnet/ready:
 	$(OLD_PYTHON) -m venv .venv-mxnet
-	.venv-mxnet/bin/pip install -q mxnet==1.9.1 numpy==1.23.5 scipy scikit-learn matplotlib 'opencv-python-headless<4.10'
+	.venv-mxnet/bin/pip install -q mxnet==1.9.1 numpy==1.23.5 scipy scikit-learn matplotlib \
+	    'opencv-python<4.10' gluoncv==0.10.5
 	touch $@

@@ -15,6 +15,7 @@ if TYPE_CHECKING:  # for editors; the tables below do the same when the program 
         callback,
         context,
         gluon,
+        image,
         io,
         javaapi,
         lr_scheduler,

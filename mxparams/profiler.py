@@ -54,6 +54,10 @@ def set_state(state: str = "stop", profile_process: str = "worker") -> None:
     was_running, _running = _running, state == "run"
     for (kind, step), method in _PLAIN.items():
         setattr(kind, step, _timed(kind, method, "_backward_" * (step == "backward")) if _running else method)
+    if _running:  # no call may take the short way past those methods
+        Call.direct = property(lambda call: None, lambda call, value: None)  # type: ignore[misc]
+    elif was_running:
+        del Call.direct
     if was_running and not _running and _config["continuous_dump"]:
         dump(finished=False)
 

@@ -226,12 +226,12 @@ class Operator:
         """`list_outputs()`, worked out once."""
         return self.list_outputs()
 
-    @property
+    @cached_property
     def differentiable(self) -> bool:
         """Whether any gradient flows back through it."""
         return hasattr(self, "backward")
 
-    @property
+    @cached_property
     def needs_head_gradient(self) -> bool:
         """Whether `backward` reads the gradient of an output."""
         return not {"grad", "grads"}.isdisjoint(self.schema().backward_needs)

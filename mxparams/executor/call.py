@@ -1,7 +1,8 @@
 """`Call`: one operator made ready for one kind of inputs. All checking happens here, once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from operator import itemgetter
 from types import SimpleNamespace
 from typing import Any
 
@@ -39,9 +40,22 @@ class Call:
         self._forward = self._bind_forward()
         self._fresh_needs = [name for name in schema.forward_needs if name in ("memo", "out", "outs")]
         self._plain = not (self._travels or self._widens or self._fresh_needs)
+        repeats = self._plain and "rng" not in schema.forward_needs and not op.aux  # so a retry does no harm
+        self._may_be_direct = (
+            repeats
+            and self.device.is_direct
+            and type(self) is Call
+            and self.outputs[:1]
+            and self.outputs[0].shape
+        )
+        self.direct: Any = None
+        """The bare array code, once a run on whole arrays has shown that its result needs no finishing."""
 
-        self._backward_needs = needs = schema.backward_needs
+        needs = schema.backward_needs
+        self._backward_sources = [(name, _source(name, op.input_names)) for name in needs]
+        self._shapes = [spec.shape for spec in inputs]
         self.keeps_input = [name in needs or "inputs" in needs for name in op.input_names]
+        self.reads_gradient = "grad" in needs or "grads" in needs
         self.keeps_outputs = "out" in needs or "outs" in needs
 
     def retuned(self, op: Operator) -> "Call":
@@ -49,7 +63,7 @@ class Call:
         twin = object.__new__(type(self))
         kernel = op if self.kernel is self.op else type(self.kernel)(**op.settings())
         vars(twin).update(vars(self), op=op, kernel=kernel)
-        twin._forward = twin._bind_forward()
+        twin._forward, twin.direct = twin._bind_forward(), None
         return twin
 
     def forward(self, arrays: list[Array], targets: Sequence[Array], share: bool) -> tuple[list[Array], Any]:
@@ -64,7 +78,10 @@ class Call:
             results = self._forward(*handed, **extras)
             self._return_states(arrays, handed)
         if not isinstance(results, tuple | list):
-            return [self._finish(results, self.outputs[0], arrays, share)], memo
+            finished = self._finish(results, self.outputs[0], arrays, share)
+            if finished is results and not share and self._may_be_direct and results.base is None:
+                self.direct = self._forward
+            return [finished], memo
         return [self._finish(r, spec, arrays, share) for r, spec in zip(results, self.outputs)], memo
 
     def backward(
@@ -75,21 +92,20 @@ class Call:
         if self._travels or self._widens:
             handed = self._hand_over(inputs)
             grads, outs = self._hand_over(grads), self._hand_over(outs)
-        supply = dict(zip(self.op.input_names, handed))
-        supply.update(xp=xp, grad=grads[0], grads=grads, inputs=handed, outs=outs, out=outs and outs[0])
-        supply.update(memo=memo, wanted=wanted, training=self.mode.training)
-        supply["shapes"] = [spec.shape for spec in self.inputs]
-        found = self.kernel.backward(**{name: supply.get(name) for name in self._backward_needs})
-        self._return_states(inputs, handed)
+        supply = (xp, grads, handed, outs, memo, wanted, self.mode.training, self._shapes)
+        found = self.kernel.backward(**{name: source(supply) for name, source in self._backward_sources})
+        if handed is not inputs:
+            self._return_states(inputs, handed)
         return self._fit_gradients(xp, found if isinstance(found, tuple | list) else [found], wanted)
 
     def _fit_gradients(self, xp: Backend, found: Sequence[Array], wanted: list[bool]) -> list[Array]:
         gradients: list[Array] = [None] * len(wanted)
         for index, (gradient, spec, needed) in enumerate(zip(found, self.inputs, wanted)):
             if needed and gradient is not None:
-                if gradient.size <= 1 and gradient.dtype != spec.dtype:
-                    gradient = gradient.astype(spec.dtype)  # before it is broadcast, which then is free
-                gradient = fitted(xp, gradient, spec.shape)
+                if gradient.shape != spec.shape:
+                    if gradient.size <= 1:
+                        gradient = gradient.astype(spec.dtype)  # before it is broadcast, which then is free
+                    gradient = fitted(xp, gradient, spec.shape)
                 gradient = gradient if gradient.dtype == spec.dtype else gradient.astype(spec.dtype)
                 moved = self._travels or self.op.moves_data
                 gradients[index] = spec.device.receive(gradient) if moved and xp is self.xp else gradient
@@ -177,6 +193,22 @@ class Call:
         ):
             return result.copy()
         return result
+
+
+_SUPPLY = ("xp", "grads", "inputs", "outs", "memo", "wanted", "training", "shapes")
+
+
+def _source(name: str, input_names: Sequence[str]) -> Callable[[Any], Any]:
+    """How to find a parameter of `backward` in a tuple that is laid out as `_SUPPLY`."""
+    if name in _SUPPLY:
+        return itemgetter(_SUPPLY.index(name))
+    if name in ("grad", "out"):
+        place, index = _SUPPLY.index(f"{name}s"), 0
+    elif name in input_names:
+        place, index = _SUPPLY.index("inputs"), input_names.index(name)
+    else:
+        return lambda supply: None  # an input that the options leave out
+    return lambda supply: supply[place][index]
 
 
 def _check_count(op: Operator, inputs: int) -> None:

@@ -56,7 +56,7 @@ class ControlFlow(Operator):
     def list_outputs(self) -> tuple[str, ...]:
         return numbered(self.num_outputs)
 
-    @property
+    @cached_property
     def needs_head_gradient(self) -> bool:
         return True
 

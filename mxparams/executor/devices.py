@@ -30,6 +30,7 @@ _REMEDIES = {  # by what CuPy's error says
 _quiet = contextvars.Context()
 if _QUIET_BY_CONTEXT := int(np.__version__.split(".")[0]) >= 2:
     _quiet.run(np.seterr, all="ignore")
+quiet_context = _quiet.copy
 
 
 class Device:
@@ -37,6 +38,8 @@ class Device:
 
     kind = "cpu"
     xp: Backend = np
+    is_direct = _QUIET_BY_CONTEXT
+    """Whether `quiet_context().run` does all that `run` does."""
 
     def __init__(self, context: Context) -> None:
         self.context = context
@@ -47,7 +50,7 @@ class Device:
     def run(self, function: Callable[..., Any], *args: Any) -> Any:
         """Call array code on this device. As in MXNet, overflow and NaN give no warning."""
         if _QUIET_BY_CONTEXT:
-            return _quiet.copy().run(function, *args)
+            return quiet_context().run(function, *args)
         with np.errstate(all="ignore"):
             return function(*args)
 
@@ -82,6 +85,7 @@ class CudaDevice(Device):
     """A real GPU."""
 
     kind = "cuda"
+    is_direct = False
 
     def __init__(self, context: Context) -> None:
         import cupy

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from mxparams.executor.call import Call
-from mxparams.executor.devices import Device, device_of
+from mxparams.executor.devices import Device, device_of, quiet_context
 from mxparams.executor.modes import Mode, current
 from mxparams.executor.sparse_call import make_call
 from mxparams.executor.tape import check_writable, record
-from mxparams.executor.values import Spec, Value, allocate, new_value, spec_of, wrap
+from mxparams.executor.values import CLASSES, Spec, Value, allocate, new_value, spec_of, wrap
 from mxparams.ops import registry
 from mxparams.ops.declaration import Array, Backend, Operator, numbered
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, located
@@ -70,6 +70,26 @@ def apply(
     if mode.recording:
         record(call, inputs, arrays, outputs, memo)
     return outputs
+
+
+def apply_one(op: Operator, first: Any, second: Any = None) -> Any:
+    """`apply(op, inputs)[0]` for one or two inputs, in half the time when they are small."""
+    mode = current.mode
+    try:
+        if second is None:
+            call, arrays = op.calls[mode, first._spec], [first._data]
+        else:
+            call, arrays = op.calls[mode, first._spec, second._spec], [first._data, second._data]
+        result: Any = call.direct and call.op is op and quiet_context().run(call.direct, *arrays)
+        if result.base is None and result is not arrays[0]:
+            value = object.__new__(CLASSES["default"])
+            value._data, value._spec, value._origin = result, call.outputs[0], None
+            if mode.recording:
+                record(call, [first] if second is None else [first, second], arrays, [value], None)
+            return value
+    except (KeyError, AttributeError, MXNetError, MemoryError):
+        pass  # the long way round learns the call, or words the error
+    return apply(op, (first,) if second is None else (first, second))[0]
 
 
 class Computed(Operator):

@@ -4,22 +4,25 @@ Autograd and bound graphs both record here. A value's origin is a node and the i
 """
 
 from collections.abc import Callable, Sequence
+from itertools import count
+from operator import attrgetter
 from typing import Any
 
 from mxparams.executor.call import Call
 from mxparams.executor.values import Value
-from mxparams.executor.walk import post_order
 from mxparams.ops.declaration import Array
 from mxparams.ops.errors import InvalidValue, MXNetError, located
-from mxparams.ops.sparse.storage import as_storage
+from mxparams.ops.sparse.storage import Sparse
 
 GRAD_REQUESTS = ("write", "add", "null")
+
+_numbers = count()
 
 
 class Leaf:
     """A variable, with the array that receives its gradient."""
 
-    __slots__ = ("fresh", "grad", "request")
+    __slots__ = ("fresh", "grad", "number", "request", "wants")
     sources = ()
     released = False
 
@@ -27,6 +30,7 @@ class Leaf:
         if request not in GRAD_REQUESTS:
             raise InvalidValue(f"grad_req must be one of {GRAD_REQUESTS}, but it is {request!r}")
         self.grad, self.request, self.fresh = grad, request, False
+        self.wants, self.number = request != "null", -1
 
     def deliver(self, gradient: Array) -> None:
         """Store a gradient as requested. None means zero."""
@@ -40,12 +44,27 @@ class Leaf:
 class Record:
     """One call of an operator, with those arrays that its gradient needs."""
 
-    __slots__ = ("__weakref__", "call", "inputs", "memo", "outputs", "released", "sources", "specs")
+    __slots__ = (
+        "__weakref__",
+        "call",
+        "inputs",
+        "memo",
+        "number",
+        "outputs",
+        "released",
+        "sources",
+        "specs",
+        "wanted",
+        "wants",
+    )
 
     def __init__(
         self, call: Call, sources: list[Any], arrays: list[Array], outputs: Sequence[Value], memo: Any
     ):
         self.call, self.sources, self.memo, self.released = call, sources, memo, False
+        self.number = next(_numbers)  # later than that of each source, so sorting by it orders the tape
+        self.wanted = [source is not None and source[0].wants for source in sources]
+        self.wants: bool = True in self.wanted
         self.inputs = [array if keep else None for array, keep in zip(arrays, call.keeps_input)]
         self.outputs = [value._data for value in outputs] if call.keeps_outputs else []
         self.specs = [value._spec for value in outputs]
@@ -56,17 +75,18 @@ class Record:
 
     def release(self) -> None:
         """Let go of the arrays. What was computed here counts as constant from now on."""
-        self.sources, self.inputs, self.outputs, self.memo, self.released = [], [], [], None, True
+        self.sources, self.inputs, self.outputs, self.wanted = [], [], [], []
+        self.memo, self.released = None, True
 
     def _gradients(self, grads: list[Array], wanted: list[bool]) -> list[Array]:
-        xp = self.call.device.xp
-        grads = [
-            xp.broadcast_to(xp.zeros((), spec.dtype), spec.shape)
-            if grad is None
-            else as_storage(grad, "default")
-            for grad, spec in zip(grads, self.specs)
-        ]
-        return self.call.backward(self.call.xp, grads, self.inputs, self.outputs, self.memo, wanted)
+        call = self.call
+        for index, grad in enumerate(grads if call.reads_gradient else ()):
+            if grad is None:
+                xp, spec = call.device.xp, self.specs[index]
+                grads[index] = xp.broadcast_to(xp.zeros((), spec.dtype), spec.shape)
+            elif isinstance(grad, Sparse):
+                grads[index] = grad.dense()
+        return call.backward(call.xp, grads, self.inputs, self.outputs, self.memo, wanted)
 
 
 Origin = tuple[Leaf | Record, int]
@@ -108,14 +128,8 @@ def backpropagate(
 
     A gradient of None is zero. `differentiate` lets autograd record this pass itself.
     """
-    order = post_order((origin[0] for origin, _ in heads), lambda node: [s[0] for s in node.sources if s])
-    ends = {origin[0] for origin in targets or ()}
-    useful = set()
-    for node in order:
-        is_end = isinstance(node, Leaf) and node.request != "null" if targets is None else node in ends
-        if is_end or any(source and source[0] in useful for source in node.sources):
-            useful.add(node)
-
+    order = _latest_first([origin[0] for origin, _ in heads])
+    wanted_by = None if targets is None else _leading_to({origin[0] for origin in targets}, order)
     arrived: dict[Origin, Array] = {}
     kept = set(targets or ())
 
@@ -126,20 +140,19 @@ def backpropagate(
 
     for origin, gradient in heads:
         send(origin, gradient)
-    for node in reversed(order):
+    for node in order:
         if isinstance(node, Leaf):
-            if targets is None and node in useful:
+            if targets is None and node.wants:
                 node.deliver(arrived.pop((node, 0), None))
             continue
-        outputs = [(node, index) for index in range(len(node.specs))]
-        grads = [arrived.get(origin) if origin in kept else arrived.pop(origin, None) for origin in outputs]
-        wanted = [bool(source) and source[0] in useful for source in node.sources]
-        op = node.call.op
-        if (
-            any(wanted)
-            and op.differentiable
-            and (any(g is not None for g in grads) or op.adds_own_gradient())
-        ):
+        grads, reached = [], False
+        for index in range(len(node.specs)):
+            grads.append(
+                arrived.get((node, index)) if (node, index) in kept else arrived.pop((node, index), None)
+            )
+            reached |= grads[index] is not None
+        op, wanted = node.call.op, node.wanted if wanted_by is None else wanted_by[node]
+        if True in wanted and op.differentiable and (reached or op.adds_own_gradient()):
             try:
                 for source, gradient in zip(node.sources, differentiate(node, grads, wanted)):
                     send(source, gradient)
@@ -148,6 +161,27 @@ def backpropagate(
         if not retain:
             node.release()
     return [arrived.get(origin) for origin in targets or ()]
+
+
+def _latest_first(heads: list[Leaf | Record]) -> list[Leaf | Record]:
+    """All that the heads were computed from, each before its sources."""
+    nodes, seen = list(dict.fromkeys(heads)), set(heads)
+    for node in nodes:  # it grows on the way
+        for source in node.sources:
+            if source is not None and source[0] not in seen:
+                seen.add(source[0])
+                nodes.append(source[0])
+    return sorted(nodes, key=attrgetter("number"), reverse=True)
+
+
+def _leading_to(ends: set[Leaf | Record], order: list[Leaf | Record]) -> dict[Leaf | Record, list[bool]]:
+    """For each node, whether each of its sources is one of the ends or was computed from one."""
+    wanted: dict[Leaf | Record, list[bool]] = {}
+    for node in reversed(order):
+        wanted[node] = [
+            bool(source) and (source[0] in ends or True in wanted[source[0]]) for source in node.sources
+        ]
+    return wanted
 
 
 def _sum(origin: Origin, first: Array, second: Array) -> Array:

@@ -11,7 +11,7 @@ import numpy as np
 from mxparams.context import Context
 from mxparams.executor import values
 from mxparams.executor.devices import device_of, to_host
-from mxparams.executor.dispatch import apply, moved
+from mxparams.executor.dispatch import apply, apply_one, moved
 from mxparams.executor.tape import Leaf
 from mxparams.executor.values import Value, new_value
 from mxparams.frontend import operand
@@ -197,12 +197,13 @@ class NDArray(Value, Operand):
 
     def _combine(self, arithmetic: Arithmetic, other: Any, reflected: bool, out: Any = ()) -> Self:
         if isinstance(other, NDArray):
-            operands = (other, self) if reflected else (self, other)
-            return apply(_configured(arithmetic.arrays), operands, out)[0]
+            op = _configured(arithmetic.arrays)
+            first, second = (other, self) if reflected else (self, other)
+            return apply(op, (first, second), out)[0] if out else apply_one(op, first, second)
         if isinstance(other, NUMBERS):
             name = arithmetic.number_left if reflected else arithmetic.number_right
-            scalar = float(other) or repr(float(other))  # as text, -0.0 is not 0.0
-            return apply(_configured(name, scalar), (self,), out)[0]
+            op = _configured(name, float(other) or repr(float(other)))  # as text, -0.0 is not 0.0
+            return apply(op, (self,), out)[0] if out else apply_one(op, self)
         hint = "; mx.nd.array converts it" if isinstance(other, np.ndarray | list) else ""
         raise InvalidType(f"{arithmetic.arrays} cannot combine an NDArray and a {type(other).__name__}{hint}")
 
@@ -215,7 +216,7 @@ class NDArray(Value, Operand):
     @property
     def T(self) -> "NDArray":
         """A copy with the axes in reverse order; with fewer than two axes, the array itself."""
-        return self if len(self._spec.shape) < 2 else apply(_configured("transpose"), (self,))[0]
+        return self if len(self._spec.shape) < 2 else apply_one(_configured("transpose"), self)
 
     def reshape(self, *sizes: Any, shape: Any = None, reverse: bool = False) -> "NDArray":
         """A view in another shape, given whole or size by size, with the codes of `mx.nd.reshape`."""

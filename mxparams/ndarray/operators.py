@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
-from mxparams.executor.dispatch import apply
+from mxparams.executor.dispatch import apply, apply_one
 from mxparams.executor.modes import current
 from mxparams.executor.values import Value, allocate
 from mxparams.frontend.signatures import Arguments
@@ -17,17 +17,19 @@ from mxparams.ops.options import REQUIRED
 def array_function(declaration: type[Operator], name: str, module: str) -> Callable[..., Any]:
     """The `mx.nd` function of an operator."""
     arguments = Arguments(declaration, ("out", "name"))
-    plain = None  # the operator as a call with arrays alone needs it
+    plain: Any = None  # the operator as a call with arrays alone needs it
     if not arguments.variadic and all(option.default is not REQUIRED for option in arguments.options):
         try:
             plain = declaration.configure({})
         except MXNetError:
             plain = None  # its defaults alone do not go together
 
+    simple = plain is not None and len(plain.output_names) == 1 and not plain.own_states
+    arity = len(plain.input_names) if plain and simple and 1 <= len(plain.input_names) <= 2 else -1
+
     def function(*args: Any, **kwargs: Any) -> Any:
-        if plain is not None and not kwargs and len(args) == len(plain.input_names) and not plain.own_states:
-            outputs = apply(plain, args)
-            return outputs[0] if len(outputs) == 1 else outputs
+        if len(args) == arity and not kwargs and args[-1] is not None:
+            return apply_one(plain, *args)
         if arguments.variadic:
             keys = [key for key, value in kwargs.items() if isinstance(value, Value) and key != "out"]
             named = {key: kwargs.pop(key) for key in keys}

@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from types import ModuleType
 
 from mxparams.ops.errors import MXNetError
+from mxparams.porting.allocator import keep_freed_memory
 from mxparams.porting.old_numpy import restore_numpy_names
 
 _CHILD_PATH = os.path.join(os.path.dirname(os.path.abspath(__file__)), "child_path")
@@ -63,6 +64,7 @@ def install() -> None:
         sys.meta_path.insert(0, _MXNET)
         sys.meta_path.append(_DISTUTILS)  # last, so that a real distutils wins
     restore_numpy_names()
+    keep_freed_memory()
     _reach_children()
 
 

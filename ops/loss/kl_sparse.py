@@ -37,8 +37,9 @@ class IdentityAttachKLSparseReg(Operator):
         return data
 
     def backward(self, grad: Array, data: Array, moving_avg: Array) -> Array:
-        mean = data.mean(axis=(0, *range(2, data.ndim)))
-        moving_avg[...] = average = self.momentum * moving_avg + (1 - self.momentum) * mean
-        target = self.sparseness_target
-        pull = self.penalty * (-target / average + (1 - target) / (1 - average))
+        total = data.sum(axis=(0, *range(2, data.ndim)))
+        moving_avg *= self.momentum
+        moving_avg += total * ((1 - self.momentum) * len(total) / max(data.size, 1))
+        target, penalty = self.sparseness_target, self.penalty
+        pull = penalty * (1 - target) / (1 - moving_avg) - penalty * target / moving_avg
         return grad + pull.reshape(-1, *[1] * (data.ndim - 2))

@@ -2,8 +2,6 @@
 
 from typing import ClassVar
 
-import numpy as np
-
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.optim.adaptive import variance
 from mxparams.ops.optim.update import OFF, Update, scaled

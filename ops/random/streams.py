@@ -34,7 +34,7 @@ class Streams:
             for index in range(self._started, streams):
                 seeder.seed((self._seed + index) % 2**32)  # RandomState seeds as C++ does
                 self.blocks[index, :BLOCK] = seeder.get_state()[1]  # type: ignore[index]
-            _extend(self.blocks[new])
+            self.blocks[new, BLOCK:] = _following(self.blocks[new, :BLOCK].copy())
             self.positions[new], self._started = BLOCK, streams
 
     def peek(self, streams: int, count: int) -> Array:
@@ -53,9 +53,8 @@ class Streams:
         self.positions[spent] -= BLOCK
         for first in range(0, len(spent), _IN_CACHE):
             chosen = spent[first : first + _IN_CACHE]
-            rows = np.empty((len(chosen), 2 * BLOCK), np.uint32)
-            rows[:, :BLOCK] = self.blocks[chosen, BLOCK:]
-            self.blocks[chosen] = _extend(rows)
+            self.blocks[chosen, :BLOCK] = present = self.blocks[chosen, BLOCK:]
+            self.blocks[chosen, BLOCK:] = _following(present)
 
     def save(self) -> tuple[int, Array, Array]:
         """The seed and, for each stream that has started, its state and position."""
@@ -65,21 +64,29 @@ class Streams:
         """Go on from what `save` gave."""
         self._seed, self._started = seed, len(keys)
         self.blocks[: len(keys), :BLOCK], self.positions[: len(keys)] = keys, positions
-        _extend(self.blocks[: len(keys)])
+        self.blocks[: len(keys), BLOCK:] = _following(self.blocks[: len(keys), :BLOCK].copy())
 
 
-def _extend(rows: Array) -> Array:
-    """Fill the second half of each row from the first, in runs short enough not to depend on themselves."""
-    for start in range(0, BLOCK, BLOCK - LAG):
-        stop = min(start + BLOCK - LAG, BLOCK)
-        mixed = rows[:, start + 1 : stop + 1] & np.uint32(0x7FFFFFFF)
-        odd = mixed & np.uint32(1)
-        mixed |= rows[:, start:stop] & np.uint32(0x80000000)
-        mixed >>= np.uint32(1)
-        odd *= TWIST
-        mixed ^= odd
-        np.bitwise_xor(mixed, rows[:, start + LAG : stop + LAG], out=rows[:, BLOCK + start : BLOCK + stop])
-    return rows
+def _following(states: Array) -> Array:
+    """The next state of each row, made in runs short enough not to depend on themselves."""
+    flat, lead = states.reshape(-1), BLOCK - LAG
+    result = np.empty_like(states)
+    result.reshape(-1)[:-1] = _twisted(flat[:-1], flat[1:])  # right for all but the last of each row
+    result[:, :lead] ^= states[:, LAG:]
+    result[:, -1] = _twisted(states[:, -1], result[:, 0])
+    for start in range(lead, BLOCK, lead):
+        run = result[:, start : start + lead]
+        run ^= result[:, start - lead : start - lead + run.shape[1]]
+    return result
+
+
+def _twisted(words: Array, nexts: Array) -> Array:
+    mixed, odd = nexts & np.uint32(0x7FFFFFFF), nexts & np.uint32(1)
+    mixed |= words & np.uint32(0x80000000)
+    mixed >>= np.uint32(1)
+    odd *= TWIST
+    mixed ^= odd
+    return mixed
 
 
 def _temper(words: Array) -> None:

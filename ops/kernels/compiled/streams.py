@@ -1,0 +1,57 @@
+"""Uniform float32 values straight from the random streams."""
+
+import numpy as np
+
+from mxparams.ops.declaration import Array
+from mxparams.ops.kernels.jit import compiled, in_threads
+from mxparams.ops.random.streams import BLOCK, LAG, TEMPER_B, TEMPER_C, TWIST, Streams
+
+u32 = np.uint32
+BELOW_ONE = np.nextafter(np.float32(1), np.float32(0))
+
+
+def fill_uniform(streams: Streams, table: Array, lengths: Array) -> None:
+    """Fill the start of each row of the table from its stream."""
+
+    def fill(part: slice) -> None:
+        _fill(streams.blocks[part], streams.positions[part], table[part], lengths[part])
+
+    in_threads(fill, len(table), table.nbytes)
+
+
+@compiled
+def _fill(blocks: Array, positions: Array, table: Array, lengths: Array) -> None:
+    for stream in range(len(table)):
+        state, position, done = blocks[stream], positions[stream], 0
+        while done < lengths[stream]:
+            if position == BLOCK:
+                _step(state)
+                position = 0
+            count = min(BLOCK - position, lengths[stream] - done)
+            _convert(state[position : position + count], table[stream, done : done + count])
+            position, done = position + count, done + count
+        positions[stream] = position
+
+
+@compiled
+def _step(state: Array) -> None:
+    present, following = state[:BLOCK], state[BLOCK:]
+    for index in range(BLOCK):
+        present[index] = following[index]
+    for start in range(0, BLOCK, BLOCK - LAG):
+        # Slices with plain indices are what lets the compiler use vector instructions.
+        words, nexts, lagged, new = state[start:], state[start + 1 :], state[start + LAG :], following[start:]
+        for index in range(min(BLOCK - LAG, BLOCK - start)):
+            mixed = u32(u32(words[index] & u32(0x80000000)) | u32(nexts[index] & u32(0x7FFFFFFF)))
+            new[index] = lagged[index] ^ u32(mixed >> u32(1)) ^ (TWIST if mixed & u32(1) else u32(0))
+
+
+@compiled
+def _convert(words: Array, values: Array) -> None:
+    for index in range(len(words)):
+        word = words[index]
+        word = u32(word ^ u32(word >> u32(11)))
+        word = u32(word ^ u32(u32(word << u32(7)) & TEMPER_B))
+        word = u32(word ^ u32(u32(word << u32(15)) & TEMPER_C))
+        value = np.float32(u32(word ^ u32(word >> u32(18)))) * np.float32(2.0**-32)
+        values[index] = value if value < BELOW_ONE else BELOW_ONE

@@ -1,0 +1,122 @@
+"""When numba's kernels run, where they are kept, and on which threads. This module does not import numba.
+
+Each of them gives its plain form's result bit for bit, so a run may change over at any moment.
+"""
+
+import hashlib
+import os
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from importlib import import_module, util
+from itertools import pairwise
+from typing import Any
+
+from mxparams.ops.errors import InvalidValue
+
+SETTING = "MXPARAMS_FAST"
+PATIENCE = 200_000_000  # bytes of plain work before numba, which takes a second to load, is worth it
+SHARE = 1 << 20  # bytes, below which handing work to another thread costs more than it saves
+
+_worked = 0
+
+
+@cache
+def mode() -> str:
+    """The setting: auto, always or never. Without numba it is never."""
+    chosen = os.environ.get(SETTING) or "auto"
+    if chosen not in ("auto", "always", "never"):
+        raise InvalidValue(f"{SETTING} must be auto, always or never, but it is {chosen!r}")
+    return chosen if util.find_spec("numba") else "never"
+
+
+def pays_off(nbytes: int) -> bool:
+    """Whether to use a compiled kernel for this much work. A small script never gets there."""
+    global _worked
+    _worked += nbytes
+    return mode() != "never" and (_worked > PATIENCE or mode() == "always") and _numba_loads()
+
+
+def compiled(function: Callable[..., Any]) -> Any:
+    """A decorator. The machine code is kept on disk, beside the source or in the user's cache."""
+    njit = import_module("numba").njit
+    try:
+        return njit(function, nogil=True, error_model="numpy", cache=True)
+    except RuntimeError:  # there is no folder to write to
+        return njit(function, nogil=True, error_model="numpy")
+
+
+def module_from(source: str) -> Any:
+    """Generated source as a module. It needs a file, for numba to find its machine code again."""
+    name = f"mxparams_kernel_{hashlib.sha256(source.encode()).hexdigest()[:24]}"
+    path = os.path.join(_folder(), f"{name}.py")
+    with suppress(OSError), open(path) as file:
+        if file.read() == source:
+            return _load(name, path)
+    with tempfile.NamedTemporaryFile("w", dir=_folder(), delete=False) as draft:
+        draft.write(source)
+    os.replace(draft.name, path)  # other processes may be reading it
+    return _load(name, path)
+
+
+def in_threads(function: Callable[[slice], Any], count: int, nbytes: int) -> None:
+    """Call a function on parts of `range(count)`. Idle threads sleep, so they never compete with BLAS."""
+    parts = max(min(thread_count(), nbytes // SHARE, count), 1)
+    first, *others = (slice(*ends) for ends in pairwise(count * part // parts for part in range(parts + 1)))
+    pending = [_pool().submit(function, part) for part in others]
+    try:
+        function(first)
+    finally:
+        for future in pending:
+            future.result()
+
+
+@cache
+def thread_count() -> int:
+    """`OMP_NUM_THREADS`, or else the cores that this process may use."""
+    setting = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
+    if setting.isdecimal() and int(setting):
+        return int(setting)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def _pool() -> Any:
+    return import_module("concurrent.futures").ThreadPoolExecutor(thread_count() - 1, "mxparams")
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_pool.cache_clear)  # a child has none of the threads
+
+
+@cache
+def _numba_loads() -> bool:
+    try:
+        import_module("numba")
+    except ImportError as error:  # usually it is too old for the installed NumPy
+        import_module("warnings").warn(
+            f"numba cannot be used, so the plain kernels run: {error}", stacklevel=2
+        )
+        return False
+    return True
+
+
+@cache
+def _folder() -> str:
+    folder = os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "mxparams")
+    with suppress(OSError):
+        os.makedirs(folder, exist_ok=True)
+    if os.access(folder, os.W_OK):
+        return folder
+    folder = tempfile.mkdtemp()
+    import_module("atexit").register(import_module("shutil").rmtree, folder, ignore_errors=True)
+    return folder
+
+
+def _load(name: str, path: str) -> Any:
+    spec: Any = util.spec_from_file_location(name, path)
+    module = sys.modules[name] = util.module_from_spec(spec)  # numba's cache looks it up there
+    spec.loader.exec_module(module)
+    return module
