@@ -36,11 +36,16 @@ class Absent(ModuleType):
         return (type("Absent", (), {"__new__": self._refuse}),)
 
 
+class _Submodule(Absent):
+    def __bool__(self) -> bool:
+        return True  # code that goes through `sys.modules` tests its entries
+
+
 def members(module: str, advice: str, submodules: tuple[str, ...] = ()) -> Callable[[str], Absent]:
     """The `__getattr__` of a module all of whose members, and the named submodules, are absent."""
     whole = Absent(module.replace("mxparams", "mxnet", 1), advice)
     if submodules:
         sys.modules[module].__path__ = []
     for name in submodules:
-        sys.modules[f"{module}.{name}"] = getattr(whole, name)
+        sys.modules[f"{module}.{name}"] = _Submodule(f"{whole.__name__}.{name}", advice)
     return whole.__getattr__

@@ -3,6 +3,7 @@
 import pytest
 
 import mxparams as mx
+from tests.processes import run_python
 
 
 def test_the_old_autograd():
@@ -30,6 +31,11 @@ def test_unsupported_parts_can_be_imported():
     for use in (vocab.Vocabulary, tensorboard.LogMetricsCallback, tensorrt.set_use_fp16, LiveTimeSeries):
         with pytest.raises(mx.MXNetError, match=r"mxnet\.(contrib|notebook)\..* is not supported"):
             use()
+
+
+def test_their_submodules_can_be_imported_under_the_old_name():
+    imports = "import mxnet.numpy.random, mxnet.contrib.text.vocab; from mxnet.notebook.callback import Any"
+    run_python("-c", f"import mxparams; mxparams.install(); {imports}")
 
 
 def test_a_logger_is_set_up_once(tmp_path):
