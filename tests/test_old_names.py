@@ -52,6 +52,7 @@ def test_inner_modules_have_the_functions_too():
 
     assert Variable is mx.sym.Variable
     assert mx.nd.utils.load is mx.nd.load
+    assert mx.nd.ndarray.zeros is mx.nd.zeros
 
 
 def test_a_star_import_leaves_numpy_alone():

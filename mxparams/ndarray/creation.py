@@ -122,7 +122,7 @@ def from_numpy(ndarray: Any, zero_copy: bool = True) -> NDArray:
         return shared(ndarray)
     with suppress(ValueError):  # memory that nobody can write to, such as that of bytes, is copied
         ndarray.flags.writeable = True
-    result = shared(ndarray.view() if ndarray.flags.writeable else ndarray.copy())
+    result = shared(ndarray.view(np.ndarray) if ndarray.flags.writeable else np.array(ndarray))
     ndarray.flags.writeable = False
     return result
 

@@ -4,6 +4,7 @@ import builtins
 import warnings
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from importlib import import_module
 from typing import Any, Self
 
 import numpy as np
@@ -18,6 +19,7 @@ from mxparams.frontend import operand
 from mxparams.frontend.operand import NUMBERS, Arithmetic, Operand
 from mxparams.ndarray import indexing
 from mxparams.ndarray.operators import call
+from mxparams.ndarray.single import as_numpy_did
 from mxparams.ops import registry
 from mxparams.ops.declaration import Operator
 from mxparams.ops.dtypes import BY_CODE, as_dtype
@@ -103,13 +105,13 @@ class NDArray(Value, Operand):
         """A copy as a NumPy array."""
         dense = self._dense()
         host = to_host(dense)
-        return host.copy() if host is self._data else host
+        return as_numpy_did(host.copy() if host is self._data else host)
 
     def asscalar(self) -> Any:
         """The one element of the array."""
         if self.size != 1:
             raise InvalidValue(f"asscalar needs an array of one element, but this one has shape {self.shape}")
-        return self.asnumpy().reshape(-1)[0]
+        return to_host(self._dense()).reshape(-1)[0]
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
         if copy is False:
@@ -323,3 +325,10 @@ class NDArray(Value, Operand):
 
 
 values.CLASSES["default"] = NDArray
+
+
+def __getattr__(name: str) -> Any:
+    """In MXNet this module also holds `array`, `zeros` and the other functions of `mx.nd`."""
+    if name.startswith("_"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(NDArray._namespace), name)

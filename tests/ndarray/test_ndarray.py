@@ -1,5 +1,8 @@
 """What the recorded scenarios leave out: exchange with other libraries, and where we go beyond MXNet."""
 
+import math
+import pickle
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
@@ -115,3 +118,23 @@ def test_overflow_and_nan_give_no_warning(recwarn):
 def test_bad_input_is_named(call, message):
     with pytest.raises(mx.MXNetError, match=message):
         call()
+
+
+@pytest.mark.filterwarnings("ignore:Conversion of an array:DeprecationWarning")
+def test_one_element_is_a_number_in_every_numpy(ctx):
+    loss, history = mx.nd.array([1, 1.5], ctx).sum().asnumpy(), np.zeros(2)
+    history[1] = loss
+    assert (float(loss), int(loss), "%.2f" % loss, history[1]) == (2.5, 2, "2.50", 2.5)  # noqa: UP031
+    assert math.sqrt((0 + loss.reshape(1, 1)) * 10) == 5
+
+
+def test_one_element_is_an_ordinary_array_otherwise():
+    loss = mx.nd.array([2.5]).asnumpy()
+    assert repr(loss) == "array([2.5], dtype=float32)"
+    assert type(loss.sum()) is type(np.mean(loss)) is type(loss[0]) is np.float32
+    assert type(loss + np.ones(3)) is type(np.array([loss, loss])) is type(loss.squeeze()) is np.ndarray
+    assert np.add(loss, 0, out=loss) is loss
+    assert b"mxparams" not in pickle.dumps(loss)
+    assert type(mx.nd.array(loss)._data) is type(mx.nd.from_numpy(loss)._data) is np.ndarray
+    with pytest.raises(TypeError):
+        float(loss.repeat(2))
