@@ -14,7 +14,7 @@ def blocks_of(page):
     return re.findall(r"^```python\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
 
 
-@pytest.mark.parametrize("page", filter(blocks_of, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(blocks_of, PAGES)], ids=lambda page: page.name)
 def test_the_examples_of_a_page_run_in_order(page, tmp_path):
     (tmp_path / "page.py").write_text("\n".join(blocks_of(page)), encoding="utf-8")
     run_python("-m", "mxparams", "run", "page.py", cwd=tmp_path)
