@@ -37,7 +37,7 @@ class Absent(ModuleType):
 
 
 class _Submodule(Absent):
-    def __bool__(self) -> bool:
+    def __bool__(self) -> bool:  # type: ignore[override]
         return True  # code that goes through `sys.modules` tests its entries
 
 

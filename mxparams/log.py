@@ -5,7 +5,7 @@ from logging import CRITICAL, DEBUG, ERROR, INFO, NOTSET, WARNING
 
 __all__ = ["CRITICAL", "DEBUG", "ERROR", "INFO", "NOTSET", "WARNING", "getLogger", "get_logger"]
 
-_LAYOUT = "%(levelname).1s%(asctime)s %(process)d %(pathname)s:%(funcName)s:%(lineno)d] %(message)s"
+_LAYOUT = "{levelname:.1}{asctime} {process} {pathname}:{funcName}:{lineno}] {message}"
 _prepared: set[str] = set()
 
 
@@ -17,7 +17,7 @@ def get_logger(
     if name is not None and name not in _prepared:
         handler = logging.FileHandler(filename, filemode or "a") if filename else logging.StreamHandler()
         if not filename:
-            handler.setFormatter(logging.Formatter(_LAYOUT, "%m%d %H:%M:%S"))
+            handler.setFormatter(logging.Formatter(_LAYOUT, "%m%d %H:%M:%S", style="{"))
         found.addHandler(handler)
         found.setLevel(level)
         _prepared.add(name)
