@@ -1,6 +1,7 @@
 import pytest
 
 import mxparams as mx
+from mxparams.ops.kernels import jit
 
 
 def pytest_addoption(parser):
@@ -29,5 +30,6 @@ def pytest_generate_tests(metafunc):
 def _fresh_start():
     """Seeds and automatic names start alike in every test, whatever ran before."""
     mx.random.seed(0)
+    jit._worked = 0  # or numba would load in whichever test came after enough work
     with mx.name.NameManager():
         yield

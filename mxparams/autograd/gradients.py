@@ -96,7 +96,7 @@ def _recorded(array: Any) -> Origin:
         raise InvalidType(f"only an NDArray can be differentiated, not a {type(array).__name__}")
     if origin := origin_of(array):
         return origin
-    if array._origin:
+    if array._origin and isinstance(array._origin[0], Record):
         raise MXNetError("this recording was freed by an earlier backward; give that one retain_graph=True")
     raise MXNetError(
         "cannot differentiate an array that was not recorded: call attach_grad() on the variables, "

@@ -3,10 +3,11 @@
 Autograd and bound graphs both record here. A value's origin is a node and the index of an output.
 """
 
+import weakref
 from collections.abc import Callable, Sequence
 from itertools import count
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from mxparams.executor.call import Call
 from mxparams.executor.values import Value
@@ -89,6 +90,18 @@ class Record:
         return call.backward(call.xp, grads, self.inputs, self.outputs, self.memo, wanted)
 
 
+class Constant(NamedTuple):
+    """Marks a value that has no gradient itself, but that the gradient of a call will read."""
+
+    reader: "weakref.ref[Record]"
+    released: bool = True  # so that nothing flows to it
+
+    def is_needed(self) -> bool:
+        """Whether that gradient may still be asked for."""
+        record = self.reader()
+        return record is not None and not record.released
+
+
 Origin = tuple[Leaf | Record, int]
 
 
@@ -107,11 +120,15 @@ def record(
         node = Record(call, sources, arrays, outputs, memo)
         for index, value in enumerate(outputs):
             value._origin = (node, index)
+        for value, source, kept in zip(inputs, sources, call.keeps_input):
+            if kept and source is None:
+                value._origin = (Constant(weakref.ref(node)), 0)
 
 
 def check_writable(values: Sequence[Value]) -> None:
     """Refuse, while recording, to overwrite what a gradient may depend on."""
-    if any(origin_of(value) for value in values):
+    nodes = [value._origin[0] for value in values if value._origin]
+    if any(node.is_needed() if isinstance(node, Constant) else not node.released for node in nodes):
         raise MXNetError(
             "an array that is part of a recording cannot be changed in place while recording; "
             "write `x = x + y` for `x += y`, or do it under autograd.pause()"
@@ -129,6 +146,10 @@ def backpropagate(
     A gradient of None is zero. `differentiate` lets autograd record this pass itself.
     """
     order = _latest_first([origin[0] for origin, _ in heads])
+    if any(node.released for node in order):
+        raise MXNetError(
+            "a part of this recording was freed by an earlier backward; give that one retain_graph=True"
+        )
     wanted_by = None if targets is None else _leading_to({origin[0] for origin in targets}, order)
     arrived: dict[Origin, Array] = {}
     kept = set(targets or ())

@@ -5,7 +5,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from mxparams.executor.graph import Node
-from mxparams.executor.tape import Record
+from mxparams.executor.tape import Record, origin_of
 from mxparams.executor.values import allocate, wrap
 from mxparams.ops.declaration import Array
 
@@ -27,7 +27,7 @@ class Watcher:
             self._callback(
                 name, node.op.name, wrap(value._spec.device.run(value._data.copy), value._spec.device)
             )
-        if outputs and outputs[0]._origin:
+        if outputs and origin_of(outputs[0]):
             self._nodes[outputs[0]._origin[0]] = node
 
     def gradients(self, record: Record, grads: list[Array], wanted: list[bool]) -> list[Array]:

@@ -207,6 +207,7 @@ class NDArray(Value, Operand):
             op = _configured(name, float(other) or repr(float(other)))  # as text, -0.0 is not 0.0
             return apply(op, (self,), out)[0] if out else apply_one(op, self)
         hint = "; mx.nd.array converts it" if isinstance(other, np.ndarray | list) else ""
+        hint = " of the Java interface; use its .nd" if hasattr(other, "nd") else hint
         raise InvalidType(f"{arithmetic.arrays} cannot combine an NDArray and a {type(other).__name__}{hint}")
 
     __iadd__, __isub__ = _in_place(operand.ADD), _in_place(operand.SUBTRACT)

@@ -11,7 +11,7 @@ from mxparams.executor.graph import Entry, Node
 from mxparams.executor.inference import infer_dtypes, infer_shapes, infer_storage
 from mxparams.executor.modes import current, mode_of
 from mxparams.executor.plan import Plan
-from mxparams.executor.tape import Leaf, Record, backpropagate
+from mxparams.executor.tape import Leaf, Record, backpropagate, origin_of
 from mxparams.executor.values import Spec, allocate, new_value, spec_of, wrap
 from mxparams.executor.watching import Watcher
 from mxparams.ndarray import NDArray, zeros
@@ -96,7 +96,7 @@ class Executor:
         self._origins = None  # frees the last pass before this one needs the memory
         mode = mode_of(bool(self._leaves), bool(is_train), self._np_shape)
         results = self._plan.run(self._variables, mode, self._monitor)
-        self._origins = [result._origin for result in results]
+        self._origins = list(map(origin_of, results))
         self.outputs = list(self.outputs)
         for index, (output, result) in enumerate(zip(self.outputs, results)):
             if output is None or output._spec.shape != result._spec.shape:  # it depends on the data

@@ -93,8 +93,7 @@ class LeakyReLU(Operator):
             return data * memo.below
         if self.act_type in ("elu", "selu"):
             scale, alpha = self._curve()
-            result = xp.exp(_negative(data))
-            result -= 1
+            result = xp.expm1(_negative(data))
             result *= alpha
             result += _positive(data)
             return result if scale == 1 else result * scale

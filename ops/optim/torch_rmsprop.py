@@ -19,6 +19,7 @@ class TorchRmsprop(Update):
     rescale_grad: float = 1.0
     clip_gradient: float = OFF
 
+    name = "GpuRmsprop"
     varying: ClassVar[tuple[str, ...]] = ("lr", "wd", "rescale_grad")
     aux = ("square", "mean", "buffer")
 

@@ -82,3 +82,31 @@ def test_a_recording_becomes_a_symbol():
         y = (x * 2).exp()
     symbol = autograd.get_symbol(y)
     assert_allclose(symbol.bind(mx.cpu(), [x]).forward()[0].asnumpy(), np.exp([0, 2]), 1e-6)
+
+
+def test_a_backward_through_a_freed_part_is_refused():
+    x = variable([1, 2])
+    with autograd.record():
+        shared = x + 1
+        first, second = shared * 2, shared * 3 + x
+    first.backward()
+    with pytest.raises(mx.MXNetError, match="retain_graph=True"):
+        second.backward()
+    with autograd.record():
+        later = shared * x  # in a new recording it is a constant, as a recurrent state must be
+    later.backward()
+    assert_allclose(x.grad.asnumpy(), [2, 3])
+
+
+def test_a_constant_that_a_gradient_needs_cannot_be_overwritten_while_recording():
+    x, mask = variable([1, 2]), mx.nd.ones(2)
+    for _ in range(2):
+        with autograd.record():
+            mask[1] = 5
+            y = x * mask
+            with pytest.raises(mx.MXNetError, match="in place while recording"):
+                mask[0] = 0
+        y.backward()
+    assert_allclose(x.grad.asnumpy(), [1, 5])
+    with pytest.raises(mx.MXNetError, match="was not recorded"):
+        mask.backward()
