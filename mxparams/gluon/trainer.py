@@ -1,6 +1,7 @@
 """`Trainer`: applies an optimizer to parameters, on one device or several."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from mxparams import autograd
@@ -11,8 +12,10 @@ from mxparams.formats.files import FilePath
 from mxparams.gluon.errors import Mismatch, StaleGradient, expect
 from mxparams.gluon.parameter import Parameter, ParameterDict
 from mxparams.kvstore.kvstore import load_states
-from mxparams.kvstore.updates import choose_kvstore
+from mxparams.kvstore.updates import choose_kvstore, pushpull_all
 from mxparams.ndarray import NDArray
+from mxparams.training.team import team_of
+from mxparams.training.train_state import AGGREGATED, FINISHED, TrainState
 
 
 class Trainer:
@@ -21,6 +24,8 @@ class Trainer:
     kvstore: sums the gradients of several contexts, and holds row_sparse weights.
     compression_params: how that store rounds gradients; see `KVStore.set_gradient_compression`.
     update_on_kvstore: whether the optimizer runs once, in the store, or else on each context.
+
+    `train_state` has the `StateEntry` keys and their present values; see `report`.
     """
 
     def __init__(
@@ -53,11 +58,22 @@ class Trainer:
         self._optimizer, self._scale = optimizer, optimizer.rescale_grad
         self._updaters = [opt.get_updater(optimizer) for _ in self._contexts]
 
+        is_distributed = isinstance(kvstore, str) and "dist" in kvstore
+        team = team_of(kv.create(kvstore) if is_distributed else kvstore)
+        self.train_state = TrainState()
+        self.train_state.attach(team, len(self._contexts), partial(getattr, self, "learning_rate"))
+        self.train_state.restart_clock()
+        self._checkpoints: dict[str, Any] = {}
+        self._reached: set[Parameter] = set()  # as in MXNet, a store's weight needs only one backward pass
+
         self._kvstore_params = {"kvstore": kvstore, "update_on_kvstore": update_on_kvstore}
         self._compression_params = compression_params
         self._reset_kvstore()
         for param in self._params:
             param._set_trainer(self)
+        self._unshared = set(self._params) if team.size > 1 else set()
+        for param in self._params:
+            self._share(param)
 
     @property
     def optimizer(self) -> Any:
@@ -73,6 +89,10 @@ class Trainer:
         """Change the rate. With a scheduler that is an error."""
         self._optimizer.set_learning_rate(lr)
 
+    def report(self, loss: Any = None, score: Any = None, epoch_end: bool = False) -> None:
+        """Tell `train_state` a step's loss, a validation score, or that an epoch is over. No GPU waits."""
+        self.train_state.report(loss, score, epoch_end)
+
     # Steps.
 
     def step(self, batch_size: float, ignore_stale_grad: bool = False) -> None:
@@ -87,12 +107,15 @@ class Trainer:
         with autograd.pause():  # many scripts take their steps inside the recording
             self._allreduce_grads()
             self._update(ignore_stale_grad)
+        self._count_step(batch_size)
 
     def allreduce_grads(self) -> None:
         """The first half of `step`: give each context the sum of the gradients, to be clipped, say."""
         self._prepare_half_step("allreduce_grads")
         with autograd.pause():
             self._allreduce_grads()
+        self.train_state.set(AGGREGATED, True)
+        self.train_state.set(FINISHED, self.train_state["parallelism"])
 
     def update(self, batch_size: float, ignore_stale_grad: bool = False) -> None:
         """The second half of `step`."""
@@ -102,6 +125,20 @@ class Trainer:
             self._refuse_stale()
         with autograd.pause():
             self._update(ignore_stale_grad)
+        self._count_step(batch_size)
+
+    def _count_step(self, batch_size: Any) -> None:
+        # An array as the batch size may be on a GPU, which must not be made to wait.
+        self.train_state.end_step(0 if isinstance(batch_size, NDArray) else batch_size)
+        self.train_state.set(AGGREGATED, self._is_aggregated)
+        self.train_state.set(FINISHED, self._finished_replicas)
+
+    def _is_aggregated(self) -> bool:
+        """Whether no backward pass has come since the last step."""
+        return not any(weight._fresh_grad for _, param in self._trained() for weight in param._data)
+
+    def _finished_replicas(self) -> int:
+        return self.train_state["parallelism"] if self._is_aggregated() else 0
 
     def _prepare_half_step(self, method: str) -> None:
         self._prepare()
@@ -109,7 +146,7 @@ class Trainer:
 
     def _refuse_stale(self) -> None:
         for param in self._params:
-            if param._grad_req != "null":
+            if param._grad_req != "null" and param not in self._reached:
                 for weight in param._check_and_get(param._data, list):
                     if not weight._fresh_grad:
                         raise StaleGradient(
@@ -123,19 +160,26 @@ class Trainer:
     def _allreduce_grads(self) -> None:
         if self._kvstore is None:
             return
+        dense = []
         for index, param in self._trained():
             targets = param._data if self._update_on_kvstore else param._grad
             if param._stype == param._grad_stype == "default":
-                self._kvstore.pushpull(index, param._grad, out=targets)
+                dense.append((index, param._grad, targets))
                 continue
             self._kvstore.push(index, param._grad)
             if param._stype == "default":  # the rows of a sparse weight are fetched when they are needed
                 self._kvstore.pull(index, targets, ignore_sparse=False)
+        pushpull_all(self._kvstore, dense)
 
     def _update(self, ignore_stale_grad: bool = False) -> None:
-        if self._update_on_kvstore:
-            return
         trained = self._trained()
+        if self._update_on_kvstore:
+            for _, param in trained:
+                for weight in param._data:
+                    if weight._fresh_grad:
+                        weight._fresh_grad = False
+                        self._reached.add(param)
+            return
         for device, updater in enumerate(self._updaters):
             indices, grads, weights = [], [], []
             for index, param in trained:
@@ -162,6 +206,22 @@ class Trainer:
         self._optimizer.param_dict = dict(enumerate(self._params))
         for updater in (*updaters, *self._updaters):
             updater.optimizer = self._optimizer
+
+    def save_checkpoint(self, prefix: FilePath, net: Any = None, data: Any = None) -> str:
+        """Save all that the run needs to go on exactly, and return the name of the file of weights.
+
+        net: the Block. Without it, only this Trainer's parameters are saved, under their own names.
+        data: the iterator, or a DataLoader in an `mx.training.Resumable`, to save its position too.
+        """
+        from mxparams.training import trainer_files
+
+        return trainer_files.save(self, prefix, net, data)
+
+    def load_checkpoint(self, prefix: FilePath, net: Any = None, data: Any = None) -> bool:
+        """Go on from the newest whole checkpoint of `save_checkpoint`, and say whether there was one."""
+        from mxparams.training import trainer_files
+
+        return trainer_files.load(self, prefix, net, data)
 
     def _active_updaters(self) -> list[Any]:
         self._prepare()
@@ -210,9 +270,23 @@ class Trainer:
                 self._kvstore.init(self._param2idx[param.name], param._data[0])
         self._params_to_init = [param for param in waiting if not param._data]
 
+    def _share(self, param: Parameter) -> None:
+        """Start a weight at rank 0's values as soon as it has any, so before its first gradient."""
+        if param in self._unshared and param._data:
+            from mxparams.kvstore.distributed import take_from_first
+
+            self._unshared.remove(param)
+            with autograd.pause():
+                copies = [copy.detach() for copy in param._data]
+                take_from_first(self.train_state.team, self._param2idx[param.name], copies)
+
     def _weight_replaced(self, param: Parameter) -> None:
         """Drop a store that holds the old values of a weight."""
+        self._share(param)
         if self._update_on_kvstore and param not in self._params_to_init:
+            if isinstance(self._kvstore, kv.KVStore):  # the script's own store will be filled again
+                for index in range(len(self._params)):
+                    self._kvstore._values.pop(index, None)
             self._reset_kvstore()
 
     def _row_sparse_pull(

@@ -96,6 +96,24 @@ class ImageIter(DataIter):
         self._left_over = []
         self.reset()
 
+    def get_position(self) -> Any:
+        """The pictures' order and the place in it, for a checkpoint."""
+        return self.cur, self.seq and list(self.seq), self._finished, list(self._left_over)
+
+    def set_position(self, position: Any) -> None:
+        """Go on from where an iterator over the same pictures was."""
+        place, order, finished, left_over = position
+        require(set(order or ()) == set(self.seq or ()), "ImageIter: the position is that of other pictures")
+        self._rewind()
+        for _ in range(place if order is None else 0):
+            self.imgrec.read()
+        self.cur, self.seq, self._finished, self._left_over = (
+            place,
+            order and list(order),
+            finished,
+            left_over,
+        )
+
     def _rewind(self) -> None:
         self.cur = 0
         if self.seq is None:

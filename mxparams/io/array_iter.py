@@ -109,6 +109,25 @@ class NDArrayIter(DataIter):
             _getdata_by_idx(arrays, self.idx, self._axis) for arrays in (self.data, self.label)
         )
 
+    def get_position(self) -> dict[str, Any]:
+        """The examples' order and the place in it, for a checkpoint."""
+        orders = (self.idx.copy(), self._disk_order.copy()) if self.shuffle else None
+        return {"setup": self._setup(), "cursor": self.cursor, "orders": orders, "carried": self._carried}
+
+    def set_position(self, position: dict[str, Any]) -> None:
+        """Go on from where an iterator over the same data was."""
+        saved, own = position["setup"], self._setup()
+        require(saved == own, f"NDArrayIter: the position is that of {saved}, but this one has {own}")
+        self.cursor, self._carried = position["cursor"], position["carried"]
+        if self.shuffle:
+            idx, order = position["orders"]
+            moves = np.argsort(self._disk_order)[order]
+            self.data, self.label = (_getdata_by_idx(x, moves, self._axis) for x in (self.data, self.label))
+            self.idx, self._disk_order = idx.copy(), order.copy()
+
+    def _setup(self) -> str:
+        return f"{self.num_data} examples in batches of {self.batch_size}, shuffle={bool(self.shuffle)}"
+
     def iter_next(self) -> bool:
         self.cursor += self.batch_size
         return self.cursor < self.num_data

@@ -26,8 +26,12 @@ _Row = tuple[int, tuple[Any, Any]]  # an example's number, then its data and lab
 class MXDataIter(DataIter):
     """The base of iterators over files, which have one data array and one label array."""
 
+    _started = False  # whether a batch was ever asked for
+    _carried: tuple[str, ...] = ()  # the attributes, numbers all, by which one epoch differs from another
+
     def __init__(self, batch_size: int, data_name: str, label_name: str) -> None:
         super().__init__(batch_size)
+        self._note_opening()
         # One batch is read now, to learn its shapes and to report a bad file at once.
         epoch = self._epoch()
         self._current = next(epoch)
@@ -41,10 +45,37 @@ class MXDataIter(DataIter):
         raise NotImplementedError
 
     def reset(self) -> None:
+        self._note_opening()
         self._batches = chain(self._epoch())
+
+    def _note_opening(self) -> None:
+        self._opening, self._taken = {name: getattr(self, name) for name in self._carried}, 0
+
+    def get_position(self) -> dict[str, Any]:
+        """How the epoch began and how many batches it has given, for a checkpoint."""
+        return {
+            "size": self.batch_size,
+            "opening": self._opening,
+            "taken": self._taken,
+            "started": self._started,
+        }
+
+    def set_position(self, position: dict[str, Any]) -> None:
+        """Go on from where an iterator over the same files was, by reading that epoch again up to there."""
+        name, size = type(self).__name__, position["size"]
+        require(
+            size == self.batch_size, f"{name}: the position is in batches of {size}, not {self.batch_size}"
+        )
+        for attribute in self._carried:
+            setattr(self, attribute, position["opening"][attribute])
+        MXDataIter.reset(self)
+        for _ in range(position["taken"]):
+            require(self.iter_next(), f"{name}: the data ends before the position, batch {position['taken']}")
+        self._started = position["started"]
 
     def iter_next(self) -> bool:
         batch = next(self._batches, None)
+        self._taken += batch is not None
         self._current = batch or self._current
         return batch is not None
 
@@ -73,10 +104,12 @@ class _RowIter(MXDataIter):
     after those. Without it, the filling is left from the batch before.
     """
 
+    _carried = ("_borrowed",)
+
     def __init__(self, source: FilePath, batch_size: object, round_batch: object, *names: str) -> None:
         self._source = local_path(source)
         self._round_batch = arguments.flag("round_batch", round_batch)
-        self._unfinished: Iterator[_Row] | None = None
+        self._borrowed = 0  # rows of the next epoch that filled up the last batch
         super().__init__(arguments.integer("batch_size", batch_size, 1), *names)
         self._started = False
 
@@ -97,7 +130,7 @@ class _RowIter(MXDataIter):
             super().reset()
 
     def _epoch(self) -> Iterator[DataBatch]:
-        stream, self._unfinished = self._unfinished or enumerate(self._examples()), None
+        stream, self._borrowed = islice(enumerate(self._examples()), self._borrowed, None), 0
         previous: list[_Row] = []
         while rows := list(islice(stream, self.batch_size)):
             pad = self.batch_size - len(rows)
@@ -112,11 +145,10 @@ class _RowIter(MXDataIter):
     def _filling(self, pad: int, previous: list[_Row], last: list[_Row]) -> list[_Row]:
         if not self._round_batch:
             return previous[-pad:] or list(islice(cycle(last), pad))
-        again = enumerate(self._examples())
-        filling = list(islice(cycle(again), pad))
+        filling = list(islice(cycle(enumerate(self._examples())), pad))
         last_number, _ = last[-1]
         if pad <= last_number:
-            self._unfinished = again
+            self._borrowed = pad
         return filling
 
 

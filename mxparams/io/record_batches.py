@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import count, islice
+from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
 
@@ -44,6 +44,8 @@ class RecordBatches(MXDataIter):
     With `round_batch`, a last batch is filled from the next epoch, which goes on after those records.
     """
 
+    _carried = ("_epochs", "_borrowed")
+
     def __init__(self, keywords: Mapping[str, Any]) -> None:
         self._source = source = Source(keywords)
         self._records = RecordIndex(
@@ -53,7 +55,7 @@ class RecordBatches(MXDataIter):
         if source.path_imglist:
             entries = read_image_list(source.path_imglist, named=False)
             self._listed_labels = {entry.key: entry.labels.astype(np.float32) for entry in entries}
-        self._epochs, self._borrowed = count(), 0
+        self._epochs, self._borrowed = 0, 0
 
     def _start(self, data_shape: tuple[int, ...], dtype: np.dtype, label_width: int) -> None:
         self._data_shape, self._dtype, self._label_width = data_shape, dtype, label_width
@@ -82,7 +84,8 @@ class RecordBatches(MXDataIter):
         return np.random.RandomState(seeds).permutation(len(self._records))
 
     def _epoch(self) -> Iterator[DataBatch]:
-        epoch, first, self._borrowed = next(self._epochs), self._borrowed, 0
+        epoch, first, self._borrowed = self._epochs, self._borrowed, 0
+        self._epochs += 1
         return self._batches_of(self._order(epoch)[first:], self._order(epoch + 1), epoch)
 
     def _batches_of(self, numbers: np.ndarray, filling: np.ndarray, epoch: int) -> Iterator[DataBatch]:

@@ -4,6 +4,7 @@ import threading
 from concurrent.futures import Future, wait
 from typing import Any
 
+from mxparams.io.positions import packed, position_of, unpacked
 from mxparams.io.protocol import DataBatch, DataDesc, DataIter
 from mxparams.ops.errors import InvalidValue, require
 
@@ -50,6 +51,15 @@ class ResizeIter(_Wrapper):
         if self.reset_internal:
             self.data_iter.reset()
         self.cur = 0
+
+    def get_position(self) -> Any:
+        """The place in this epoch and in `data_iter`, for a checkpoint."""
+        return self.cur, position_of(self.data_iter)
+
+    def set_position(self, position: Any) -> None:
+        """Go on from where `get_position` was called."""
+        self.cur, inner = position
+        self.data_iter.set_position(inner)
 
     def iter_next(self) -> bool:
         if self.cur >= self.size:
@@ -122,6 +132,19 @@ class PrefetchingIter(_Wrapper):
         for source in self.iters:
             source.reset()
         self._prefetch()
+
+    def get_position(self) -> Any:
+        """Each iterator's prefetched batch and its position after that, for a checkpoint."""
+        fetched = [packed(future.result()) for future in self._pending]
+        return list(zip(fetched, map(position_of, self.iters)))
+
+    def set_position(self, position: Any) -> None:
+        """Go on from where `get_position` was called."""
+        wait(self._pending)
+        self._pending = [Future() for _ in self.iters]
+        for source, future, (batch, inner) in zip(self.iters, self._pending, position, strict=True):
+            source.set_position(inner)
+            future.set_result(unpacked(batch))
 
     def iter_next(self) -> bool:
         fetched = [future.result() for future in self._pending]

@@ -21,14 +21,21 @@ Key = int | str
 
 
 def create(name: str = "local") -> Any:
-    """A new store: `local` sums on the CPU, `device` and `nccl` on the first device that pushes."""
+    """A new store: `local` sums on the CPU, `device` and `nccl` on the first device that pushes.
+
+    `dist_sync` and `dist_device_sync` then sum over the workers that `mpiexec` started.
+    """
     if not isinstance(name, str):
         raise InvalidType(f"a kvstore's name must be a string, not {name!r}")
     name = name.lower()
     if name in KVStoreBase.kv_registry:
         return KVStoreBase.kv_registry[name]()
-    if "dist" in name or name in ("horovod", "byteps"):
-        raise Unsupported(f"kvstore {name!r} is not supported; 'local' and 'device' train on one machine")
+    if ("dist" in name and "async" in name) or name in ("horovod", "byteps"):
+        raise Unsupported(f"kvstore {name!r} is not supported; 'dist_sync' trains on several machines")
+    if "dist" in name:
+        from mxparams.kvstore.distributed import DistributedKVStore
+
+        return DistributedKVStore(name)
     return KVStore(name)
 
 
@@ -73,11 +80,13 @@ class KVStore(KVStoreBase):
 
     def push(self, key: Any, value: Any, priority: int = 0) -> None:
         """Sum each key's arrays. The sum replaces the stored value or, given an optimizer, updates it."""
-        for name, arrays in self._grouped(key, value, "value").items():
+        groups = self._grouped(key, value, "value")
+        for name, arrays in groups.items():
             self._check_shapes(name, arrays, "value")
-            total = self._sum(name, arrays)
+        sums = {name: self._sum(name, arrays) for name, arrays in groups.items()}
+        for name, total in self._over_workers(sums).items():
             if self._updater is None:
-                self._values[name] = total.copy() if total is arrays[0] else total
+                self._values[name] = total.copy() if total is groups[name][0] else total
             else:
                 self._values[name] = self._values[name].as_in_context(total.context)
                 self._updater(name, total, self._values[name])
@@ -121,7 +130,7 @@ class KVStore(KVStoreBase):
 
     def set_gradient_compression(self, compression_params: Mapping[str, Any]) -> None:
         """Round what each device pushes, as `{"type": "2bit", "threshold": 0.5}` says."""
-        if "device" not in self._kind:
+        if "device" not in self._kind and "dist" not in self._kind:
             raise Unsupported(f"gradient compression needs a 'device' kvstore, not {self._kind!r}")
         self._compress = TwoBitCompression(compression_params)
 
@@ -139,6 +148,10 @@ class KVStore(KVStoreBase):
 
     def _barrier(self) -> None:
         """Wait for the other workers, of which there are none."""
+
+    def _over_workers(self, sums: dict[Key, NDArray]) -> dict[Key, NDArray]:
+        """This worker's sums, with those of the others added."""
+        return sums
 
     def _optimizing(self) -> Any:
         if self._updater is None:

@@ -12,6 +12,7 @@ from mxparams.kvstore.base import KVStoreBase
 from mxparams.kvstore.kvstore import create
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidType
+from mxparams.training.team import team_of
 
 PerDevice = Sequence[Sequence[Any]]
 
@@ -42,19 +43,26 @@ def fill_kvstore(
     """Give the store the first weights."""
     for name, copies in zip(param_names, param_arrays):
         weight = arg_params[name]
-        if update_on_kvstore and weight.stype == "default":
+        if (update_on_kvstore or team_of(kvstore).size > 1) and weight.stype == "default":
             kvstore.broadcast(name, weight, out=copies)
         else:
             kvstore.init(name, weight)
+
+
+def pushpull_all(kvstore: Any, exchanges: Sequence[tuple[Any, Any, Any]]) -> None:
+    """`pushpull` for each (key, values, out). Several workers send them all together."""
+    if team_of(kvstore).size > 1 and exchanges:
+        exchanges = [tuple(zip(*exchanges))]  # type: ignore[list-item]
+    for key, values, out in exchanges:
+        kvstore.pushpull(key, values, out=out)
 
 
 def update_in_kvstore(
     param_arrays: PerDevice, grad_arrays: PerDevice, kvstore: Any, param_names: Sequence[str]
 ) -> None:
     """Send the gradients to the store's optimizer, and fetch the new weights."""
-    for name, weights, grads in zip(param_names, param_arrays, grad_arrays):
-        if grads[0] is not None:
-            kvstore.pushpull(name, grads, out=weights)
+    exchanges = zip(param_names, grad_arrays, param_arrays)
+    pushpull_all(kvstore, [(name, grads, out) for name, grads, out in exchanges if grads[0] is not None])
 
 
 def update_on_devices(
@@ -68,9 +76,9 @@ def update_on_devices(
     """Sum the gradients through the store, if there is one, and update each device's weights."""
     trained = [index for index, grads in enumerate(grad_arrays) if grads[0] is not None]
     if kvstore:
+        pushpull_all(kvstore, [(param_names[i], grad_arrays[i], grad_arrays[i]) for i in trained])
         for index in trained:
             grads = grad_arrays[index]
-            kvstore.pushpull(param_names[index], grads)
             if grads[0].stype != "default":  # or each device would go on with its own share
                 kvstore.pull(param_names[index], grads, ignore_sparse=False)
     for device in range(num_device if trained else 0):

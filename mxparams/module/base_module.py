@@ -4,6 +4,7 @@ import logging
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -16,8 +17,10 @@ from mxparams.io import DataBatch
 from mxparams.module.checkpoint import Params, read_params, write_params
 from mxparams.module.checks import BOUND, INITIALIZED, check_input_names, describe_inputs, needs
 from mxparams.module.interface import DEFAULT_INITIALIZER, DEFAULT_OPTIMIZER_PARAMS, ModuleInterface
+from mxparams.module.run import Plan, Run
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidType, InvalidValue
+from mxparams.training.train_state import TrainState, first_value
 
 
 class BatchEndParam(NamedTuple):
@@ -27,6 +30,12 @@ class BatchEndParam(NamedTuple):
     nbatch: int
     eval_metric: Any
     locals: Any
+
+    @property
+    def train_state(self) -> TrainState | None:
+        """The state of the module that is training or scoring."""
+        variables = self.locals or {}
+        return getattr(variables.get("module", variables.get("self")), "train_state", None)
 
 
 def _as_list(value: Any) -> Any:
@@ -58,12 +67,22 @@ class BaseModule(ModuleInterface):
     """
 
     _total_exec_bytes = 0
+    _resumable = True  # whether its `_parts` hold all that it has learnt
 
     def __init__(self, logger: Any = logging) -> None:
         self.logger = logger
         self.binded = self.params_initialized = self.optimizer_initialized = False
         self.for_training = self.inputs_need_grad = False
         self._symbol: Any = None
+
+    @cached_property
+    def train_state(self) -> TrainState:
+        """The `StateEntry` keys and their present values, kept current by `fit` and by the single steps."""
+        return TrainState()
+
+    def _parts(self) -> list[Any]:
+        """The Modules that hold this one's weights and optimizers."""
+        return []
 
     # The loops
 
@@ -90,19 +109,32 @@ class BaseModule(ModuleInterface):
         validation_metric: Any = None,
         monitor: Any = None,
         sparse_row_id_fn: Callable | None = None,
+        *,
+        end_when: Callable | None = None,
+        validate_when: Callable | None = None,
+        checkpoint_prefix: FilePath | None = None,
+        checkpoint_when: Callable | None = None,
+        resume: bool = False,
+        progress: bool | None = None,
     ) -> None:
         """Set the module up, and train it from `begin_epoch` until just before `num_epoch`.
 
         After each epoch, `epoch_end_callback(epoch, symbol, arg_params, aux_params)` is called and
         `eval_data` is scored. The other callbacks get a `BatchEndParam`. Each may be a list.
+
+        end_when, validate_when, checkpoint_when: Triggers, asked about `train_state` after every step.
+        checkpoint_prefix: where to save all that the run needs to go on: by default after each epoch, and
+        always at the end.
+        resume: whether to go on from the newest whole checkpoint there, if there is one.
+        progress: whether to show a bar; by default, on a terminal.
         """
         if not hasattr(train_data, "provide_data"):
             raise InvalidType(
                 f"fit: train_data must be a DataIter, but this {type(train_data).__name__} has no "
                 "provide_data; mx.io.NDArrayIter(X, y, batch_size) makes one from arrays"
             )
-        if num_epoch is None:
-            raise InvalidValue("fit needs num_epoch, the epoch before which to stop")
+        saving = checkpoint_prefix, checkpoint_when, resume
+        plan = Plan(begin_epoch, num_epoch, end_when, validate_when, *saving, progress)
         validation_metric = eval_metric if validation_metric is None else validation_metric
         eval_metric = metric.create(eval_metric)
         # By keyword, and no more than these: users' subclasses have their own signatures.
@@ -119,59 +151,41 @@ class BaseModule(ModuleInterface):
         )
         self.init_optimizer(kvstore=kvstore, optimizer=optimizer, optimizer_params=optimizer_params)
 
-        for epoch in self._each_epoch(train_data, range(begin_epoch, num_epoch)):
-            tic = time.time()
-            eval_metric.reset()
-            steps = self._train_steps(train_data, eval_metric, monitor, sparse_row_id_fn)
-            for nbatch, (data_batch, end_of_batch) in enumerate(steps):  # noqa: B007 (seen in `locals`)
-                if end_of_batch:  # before a callback can reset the metric
-                    results = eval_metric.get_global_name_value()
-                if batch_end_callback is not None:
-                    call_each(batch_end_callback, BatchEndParam(epoch, nbatch, eval_metric, locals()))
-            self._log_results(epoch, "Train", results)
-            self.logger.info("Epoch[%d] Time cost=%.3f", epoch, time.time() - tic)
+        run, train_state = Run(self, plan, train_data, eval_data, eval_metric), self.train_state
 
-            arg_params, aux_params = self.get_params()
-            self.set_params(arg_params, aux_params)  # the devices now share their mean auxiliary states
-            if epoch_end_callback is not None:
-                call_each(epoch_end_callback, epoch, self.symbol, arg_params, aux_params)
-            if eval_data is not None:
-                callbacks = {
-                    "batch_end_callback": eval_batch_end_callback,
-                    "score_end_callback": eval_end_callback,
-                }
-                scores = self.score(eval_data, validation_metric, epoch=epoch, **callbacks)
-                self._log_results(epoch, "Validation", scores)
+        def validate(in_mid_epoch: bool) -> Any:
+            callbacks = {
+                "batch_end_callback": eval_batch_end_callback,
+                "score_end_callback": eval_end_callback,
+            }
+            chosen = run.metric_for_validation(validation_metric, in_mid_epoch)
+            scores = self.score(eval_data, chosen, epoch=epoch, **callbacks)
+            self._log_results(epoch, "Validation", scores)
+            return scores
 
-    def _each_epoch(self, train_data: Any, epochs: range) -> Iterator[int]:
+        with run.progress:
+            for epoch in self._each_epoch(train_data, run.epochs()):
+                tic = time.time()
+                for nbatch, data_batch, end_of_batch in run.steps(monitor, sparse_row_id_fn):  # noqa: B007
+                    if end_of_batch:  # before a callback can reset the metric
+                        results = eval_metric.get_global_name_value()
+                        train_state.settle_loss(first_value(results))
+                    if batch_end_callback is not None:
+                        call_each(batch_end_callback, BatchEndParam(epoch, nbatch, eval_metric, locals()))
+                    if end_of_batch:
+                        self._log_results(epoch, "Train", results)
+                        self.logger.info("Epoch[%d] Time cost=%.3f", epoch, time.time() - tic)
+                        arg_params, aux_params = self.get_params()
+                        self.set_params(arg_params, aux_params)  # the devices share their mean statistics
+                        if epoch_end_callback is not None:
+                            call_each(epoch_end_callback, epoch, self.symbol, arg_params, aux_params)
+                    run.pause(validate)
+
+    def _each_epoch(self, train_data: Any, epochs: Iterable[int]) -> Iterator[int]:
         """The epochs, with the data made ready for each."""
         for epoch in epochs:
             yield epoch
             train_data.reset()
-
-    def _train_steps(
-        self, train_data: Any, eval_metric: Any, monitor: Any, sparse_row_id_fn: Callable | None
-    ) -> Iterator[tuple[Any, bool]]:
-        """Train on each batch, then yield it and whether it was the last."""
-        batches = iter(train_data)
-        batch = next(batches, None)
-        if batch is None:
-            raise InvalidValue("fit: train_data gave no batch; it is empty, or was used up and not reset")
-        if sparse_row_id_fn is not None:
-            self.prepare(batch, sparse_row_id_fn=sparse_row_id_fn)
-        while batch is not None:
-            if monitor is not None:
-                monitor.tic()
-            self.forward_backward(batch)
-            self.update()
-            self._measure_batch(eval_metric, batch)
-            following = next(batches, None)  # no sooner: an iterator may reuse the batch's arrays
-            if following is not None:
-                self.prepare(following, sparse_row_id_fn=sparse_row_id_fn)
-            if monitor is not None:
-                monitor.toc_print()
-            yield batch, following is None
-            batch = following
 
     def _inference_steps(
         self, eval_data: Any, num_batch: int | None, reset: bool, sparse_row_id_fn: Callable | None

@@ -57,9 +57,13 @@ class BucketingModule(BaseModule):
     def _new_bucket(self, key: Any) -> Module:
         with NameManager():  # so that every bucket numbers its unnamed layers alike
             symbol, data_names, label_names = self._sym_gen(key)
-        return Module(
-            self._saved_symbols.get(key, symbol), data_names, label_names, self.logger, *self._options
-        )
+        symbol = self._saved_symbols.get(key, symbol)
+        bucket = Module(symbol, data_names, label_names, self.logger, *self._options)
+        bucket.train_state = self.train_state
+        return bucket
+
+    def _parts(self) -> list[Any]:
+        return [self._default]
 
     @property
     def _default(self) -> Module:

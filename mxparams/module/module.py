@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 
 from mxparams import optimizer as opt
@@ -9,11 +10,15 @@ from mxparams.formats.atomic import save_bytes
 from mxparams.formats.files import FilePath
 from mxparams.kvstore.kvstore import load_states
 from mxparams.kvstore.updates import choose_kvstore, fill_kvstore, update_in_kvstore, update_on_devices
+from mxparams.module import measuring
 from mxparams.module.base_module import DEFAULT_OPTIMIZER_PARAMS
 from mxparams.module.checkpoint import epoch_file, load_checkpoint, log_saved, symbol_file
 from mxparams.module.checks import BOUND, INITIALIZED, OPTIMIZING, needs
 from mxparams.module.graph_module import GraphModule
 from mxparams.ops.errors import InvalidType, InvalidValue, require
+from mxparams.training.team import team_of
+
+_COUNTING = (opt.Adam, opt.Adamax, opt.Nadam, opt.FTML, opt.LAMB)  # their steps depend on the update count
 
 
 class Module(GraphModule):
@@ -29,6 +34,8 @@ class Module(GraphModule):
     _update_on_kvstore = False
     _optimized_names: Sequence[str] = ()  # the parameters, in the order by which the optimizer numbers them
     _preload_opt_states: str | None = None
+    _is_training = False  # whether the last forward pass was
+    _warned_of_count = False
 
     @staticmethod
     def load(prefix: FilePath, epoch: int, load_optimizer_states: bool = False, **kwargs: Any) -> "Module":
@@ -50,6 +57,13 @@ class Module(GraphModule):
         if save_optimizer_states:
             self.save_optimizer_states(epoch_file(prefix, epoch, "states"))
             log_saved("optimizer state", epoch_file(prefix, epoch, "states"))
+
+    def _parts(self) -> list[Any]:
+        return [self]
+
+    @cached_property
+    def _loss_heads(self) -> list[int]:
+        return measuring.loss_heads(self._symbol)
 
     def _share(self, other: Any) -> None:
         super()._share(other)
@@ -90,10 +104,12 @@ class Module(GraphModule):
             if inside:
                 store.set_optimizer(optimizer)
             fill_kvstore(store, self._exec_group.param_arrays, arg_params, self._param_names, inside)
+            self._params_dirty |= team_of(store).size > 1  # the devices now have rank 0's weights
         self._optimizer, self._kvstore, self._update_on_kvstore = optimizer, store, inside
         self._updater = None if inside else opt.get_updater(optimizer)
         self._optimized_names = self._param_names
         self.optimizer_initialized = True
+        measuring.attach(self.train_state, self)
         if self._preload_opt_states is not None:
             self.load_optimizer_states(self._preload_opt_states)
             self._preload_opt_states = None
@@ -123,6 +139,7 @@ class Module(GraphModule):
         theirs, ours = shared_module._optimized_names, self._param_names
         self._optimized_names = theirs if theirs != ours and set(ours) <= set(theirs) else ours
         self.optimizer_initialized = True
+        measuring.attach(self.train_state, self)
 
     @needs(OPTIMIZING)
     def save_optimizer_states(self, fname: FilePath) -> None:
@@ -139,8 +156,36 @@ class Module(GraphModule):
             self._kvstore.load_optimizer_states(fname)
         else:
             load_states(self._updater, fname)
+        self._warn_of_lost_count()
+
+    def _warn_of_lost_count(self) -> None:
+        """Training goes on from an earlier run: say so, once, if the optimizer misses its update count."""
+        updater = self._updater or getattr(self._kvstore, "_updater", None)
+        optimizer = getattr(updater, "optimizer", self._optimizer)  # a file may have brought its own
+        counts = isinstance(optimizer, _COUNTING) or getattr(optimizer, "lr_scheduler", None) is not None
+        if counts and optimizer.num_update == 0 and not self._warned_of_count:
+            self._warned_of_count = True
+            warnings.warn(
+                f"{type(optimizer).__name__} counts its updates from 0 again, as in MXNet, so this run will "
+                "drift from an unbroken one. Give the optimizer begin_num_update, or resume exactly with "
+                "fit(checkpoint_prefix=..., resume=True)",
+                stacklevel=4,
+            )
 
     # One step
+
+    def forward(self, data_batch: Any, is_train: bool | None = None) -> None:
+        training = self._is_training = self.for_training if is_train is None else is_train
+        if training:
+            self.train_state.begin_step()
+        super().forward(data_batch, is_train)
+        if training:
+            self.train_state.begin_step(measuring.records_in(data_batch, self._data_shapes))
+
+    def update_metric(self, eval_metric: Any, labels: Any, pre_sliced: bool = False) -> None:
+        super().update_metric(eval_metric, labels, pre_sliced)
+        if self._is_training and not self._loss_heads:
+            measuring.note_metric(self.train_state, eval_metric)
 
     @needs(BOUND)
     def prepare(self, data_batch: Any, sparse_row_id_fn: Callable | None = None) -> None:
@@ -174,3 +219,4 @@ class Module(GraphModule):
             update_in_kvstore(weights, grads, self._kvstore, names)
         else:
             update_on_devices(weights, grads, self._updater, len(self._context), self._kvstore, names)
+        measuring.note_update(self.train_state, [self])

@@ -5,6 +5,7 @@ import logging
 from collections import Counter
 from typing import Any
 
+from mxparams.module import measuring
 from mxparams.module.base_module import DEFAULT_INITIALIZER, DEFAULT_OPTIMIZER_PARAMS, BaseModule
 from mxparams.module.checkpoint import Params
 from mxparams.module.checks import BOUND, INITIALIZED, OPTIMIZING, needs
@@ -16,6 +17,8 @@ class SequentialModule(BaseModule):
 
     META_TAKE_LABELS = "take_labels"
     META_AUTO_WIRING = "auto_wiring"
+
+    _is_training = False  # whether the last forward pass was
 
     def __init__(self, logger: Any = logging) -> None:
         super().__init__(logger)
@@ -137,9 +140,17 @@ class SequentialModule(BaseModule):
         for module in self._modules:
             module.init_optimizer(**options, force_init=force_init)
         self.optimizer_initialized = True
+        for part in self._parts()[:1]:
+            measuring.attach(self.train_state, part)
+
+    def _parts(self) -> list[Any]:
+        return [part for module in self._modules for part in getattr(module, "_parts", list)()]
 
     @needs(BOUND, INITIALIZED)
     def forward(self, data_batch: Any, is_train: bool | None = None) -> None:
+        self._is_training = self.for_training if is_train is None else is_train
+        if self._is_training:
+            self.train_state.begin_step(measuring.records_in(data_batch, self.data_shapes))
         self._modules[0].forward(data_batch, is_train=is_train)
         for previous, module, names in zip(self._modules, self._modules[1:], self._input_names[1:]):
             batch = copy.copy(data_batch)
@@ -158,6 +169,7 @@ class SequentialModule(BaseModule):
     def update(self) -> None:
         for module in self._modules:
             module.update()
+        measuring.note_update(self.train_state, self._parts())
 
     @needs(BOUND, INITIALIZED)
     def get_outputs(self, merge_multi_context: bool = True) -> list[Any]:
@@ -173,6 +185,8 @@ class SequentialModule(BaseModule):
         for module, labelled in zip(self._modules, self._labelled):
             if labelled:
                 module.update_metric(eval_metric, labels, *extra)
+        if self._is_training and not any(part._loss_heads for part in self._parts()):
+            measuring.note_metric(self.train_state, eval_metric)
 
     @needs(BOUND)
     def install_monitor(self, mon: Any) -> None:

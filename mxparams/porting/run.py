@@ -7,13 +7,17 @@ import runpy
 import sys
 from collections.abc import Sequence
 from importlib.machinery import SourceFileLoader
+from importlib.util import find_spec
 from types import ModuleType, TracebackType
+from typing import Any
 
 from mxparams.porting.alias import install
 
 # This is the function behind `python -m`. runpy's public ones take `__main__` away again when the
 # code ends, while its threads and exit handlers may still need it.
 _run_as_main = runpy._run_module_as_main  # type: ignore[attr-defined]
+
+_LAUNCHER_RANKS = {"PMI_RANK", "PMIX_RANK", "OMPI_COMM_WORLD_RANK"}
 
 
 def run(target: str, arguments: Sequence[str], is_module: bool = False) -> None:
@@ -22,6 +26,7 @@ def run(target: str, arguments: Sequence[str], is_module: bool = False) -> None:
     vars(main).update(__builtins__=builtins, __annotations__={})
     sys.argv = ["-m" if is_module else target, *arguments]
     path = os.path.join(os.getcwd(), target)
+    team = _join_workers()
     try:
         if is_module:
             _prepare_imports(os.getcwd())
@@ -35,9 +40,32 @@ def run(target: str, arguments: Sequence[str], is_module: bool = False) -> None:
             vars(main).update(__file__=path, __cached__=None, __loader__=SourceFileLoader("__main__", path))
             exec(compile(source, path, "exec", dont_inherit=True), vars(main))
     except BaseException as error:
+        if team and isinstance(error, SystemExit) and error.code:
+            _end_job(team, error.code)
         # Python itself reports the error and picks the exit status; we only keep our frames out of it.
         _report_from(error.__traceback__.tb_next if error.__traceback__ else None)
         raise
+
+
+def _join_workers() -> Any:
+    """Under an MPI launcher, join the others at once: a worker that ended sooner would leave them waiting."""
+    if not _LAUNCHER_RANKS & os.environ.keys() or not find_spec("mpi4py"):
+        return None
+    from mxparams.kvstore.mpi import join
+    from mxparams.ops.errors import MXNetError
+
+    try:
+        team = join()
+    except MXNetError:  # it is raised again if the script asks for a distributed store
+        return None
+    return team if team.size > 1 else None
+
+
+def _end_job(team: Any, code: object) -> None:
+    print(
+        f"mxparams: worker {team.rank} of {team.size} exited with {code}, which ends the job", file=sys.stderr
+    )
+    team.abort(code if isinstance(code, int) else 1)
 
 
 def _read_script(path: str) -> bytes:

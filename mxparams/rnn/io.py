@@ -84,6 +84,7 @@ class BucketSentenceIter(DataIter):
             for bucket, table in enumerate(self.data)
             for batch in range(len(table) // batch_size)
         ]
+        self._orders = [np.arange(len(table)) for table in self.data]  # where each row first stood
         self.reset()
 
     def _padded(self, sentences: list[Sequence[int]], size: int) -> np.ndarray:
@@ -103,8 +104,24 @@ class BucketSentenceIter(DataIter):
         """Shuffle the batches with `random`, and each bucket's sentences with `numpy.random`."""
         self.curr_idx = 0
         random.shuffle(self.idx)
-        for table in self.data:
-            np.random.shuffle(table)
+        self._move_rows([np.random.permutation(len(table)) for table in self.data])
+
+    def _move_rows(self, moves: list[np.ndarray]) -> None:
+        for table, rows in zip(self.data, moves):
+            table[:] = table[rows]
+        self._orders = [order[rows] for order, rows in zip(self._orders, moves)]
+
+    def get_position(self) -> Any:
+        """The order of batches and of sentences, and the place in it, for a checkpoint."""
+        return self.curr_idx, list(self.idx), self._orders
+
+    def set_position(self, position: Any) -> None:
+        """Go on from where an iterator over the same sentences was."""
+        place, batches, orders = position
+        same = sorted(batches) == sorted(self.idx) and list(map(len, orders)) == list(map(len, self.data))
+        require(same, "BucketSentenceIter: the position is that of other sentences, buckets or batches")
+        self.curr_idx, self.idx = place, list(batches)
+        self._move_rows([np.argsort(own)[order] for own, order in zip(self._orders, orders)])
 
     def next(self) -> DataBatch:
         if self.curr_idx >= len(self.idx):

@@ -28,6 +28,16 @@ class Trigger(ABC):
     def __call__(self, state: State) -> bool:
         """Whether the condition holds now."""
 
+    def start(self, state: State) -> None:
+        """Called as a run starts or resumes, for a Trigger that compares a state with an earlier one."""
+        for part in self.parts():
+            if part is not self:
+                part.start(state)
+
+    def parts(self) -> list["Trigger"]:
+        """The Triggers that `&` and `|` joined into this one, or else itself."""
+        return [self]
+
     @staticmethod
     def everyEpoch() -> "Trigger":
         """Fires when the epoch has changed since the last call. The first call only notes the epoch."""
@@ -93,6 +103,9 @@ class _EveryEpoch(Trigger):
     def __init__(self) -> None:
         self.last_epoch: int | None = None
 
+    def start(self, state: State) -> None:
+        self.last_epoch = self._read(state, StateEntry.EPOCH)
+
     def __call__(self, state: State) -> bool:
         before, self.last_epoch = self.last_epoch, self._read(state, StateEntry.EPOCH)
         return before is not None and bool(before != self.last_epoch)
@@ -104,6 +117,9 @@ class _EveryEpoch(Trigger):
 class _Joined(Trigger):
     def __init__(self, left: Trigger, sign: str, right: Trigger) -> None:
         self.sides, self.sign = (left, right), sign
+
+    def parts(self) -> list[Trigger]:
+        return [part for side in self.sides for part in side.parts()]
 
     def __call__(self, state: State) -> bool:
         answers = [side(state) for side in self.sides]

@@ -76,7 +76,7 @@ def test_a_users_store_is_made_by_name():
         (lambda store: store.push("a", mx.nd.ones(3)), r"shape \(2,\), but value has \(3,\)"),
         (lambda store: store.pull("a"), "out must be an NDArray"),
         (lambda store: store.save_optimizer_states("unused"), "set_optimizer"),
-        (lambda store: mx.kv.create("dist_sync"), "not supported"),
+        (lambda store: mx.kv.create("dist_async"), "dist_async.*not supported"),
     ],
 )
 def test_bad_input_is_named_and_changes_nothing(store, act, words):

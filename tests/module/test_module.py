@@ -149,7 +149,7 @@ def test_a_refused_set_of_parameters_changes_nothing():
         (lambda: ready().set_params({}, {}), "lacks.*fc1_weight"),
         (lambda: ready().predict(np.ones((2, 5))), "fc1_weight"),
         (lambda: ready().init_optimizer(optimizer="fast"), "no optimizer 'fast'"),
-        (lambda: ready().init_optimizer(kvstore="dist_sync"), "dist_sync.*not supported"),
+        (lambda: ready().init_optimizer(kvstore="dist_async"), "dist_async.*not supported"),
         (lambda: bound().fit(batches(mx)), "num_epoch"),
         (lambda: bound(context=[mx.cpu(i) for i in range(7)]), "batch of 6"),
         (lambda: mx.mod.Module(network(mx)).bind([("data", 3)]), "data_shapes"),

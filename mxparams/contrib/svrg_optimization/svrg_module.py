@@ -1,6 +1,6 @@
 """A Module that corrects each batch's gradient by a snapshot's gradient over all the data."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from mxparams import ndarray as nd
@@ -18,6 +18,8 @@ class SVRGModule(Module):
     `update_full_grads`. The other options are Module's.
     """
 
+    _resumable = False  # a checkpoint would lack the snapshot
+
     def __init__(self, symbol: Symbol, *args: Any, update_freq: int | None = None, **kwargs: Any) -> None:
         if not isinstance(update_freq, int):
             raise InvalidType(f"SVRGModule: update_freq must be a number of epochs, not {update_freq!r}")
@@ -34,7 +36,7 @@ class SVRGModule(Module):
             shapes = self._data_shapes, self._label_shapes
             self._mod_aux.bind(*shapes, force_rebind=True, grad_req=self._grad_req)
 
-    def _each_epoch(self, train_data: Any, epochs: range) -> Iterator[int]:
+    def _each_epoch(self, train_data: Any, epochs: Iterable[int]) -> Iterator[int]:
         for epoch in epochs:
             if epoch % self.update_freq == 0 or not self._param_dict:
                 self.update_full_grads(train_data)

@@ -1,0 +1,107 @@
+"""Saving a call of `fit` between two steps, and taking it up there."""
+
+import copy
+from typing import TYPE_CHECKING, Any
+
+from mxparams.formats.files import FilePath
+from mxparams.io.positions import packed, unpacked
+from mxparams.module import resuming
+from mxparams.module.checkpoint import log_saved, symbol_file
+from mxparams.ops.errors import MXNetError, Unsupported, located
+from mxparams.training import Trigger, snapshots
+from mxparams.training.checkpoints import Checkpoints
+from mxparams.training.positions import saved_position, warn_if_lost
+from mxparams.training.train_state import EPOCH, NEVAL
+
+if TYPE_CHECKING:
+    from mxparams.module.run import Run
+
+
+class Saver:
+    """The checkpoints of a run."""
+
+    def __init__(self, run: "Run", prefix: FilePath) -> None:
+        if not (run.module._resumable and run.module._parts()):
+            raise Unsupported(f"fit: a {type(run.module).__name__} does not support checkpoint_prefix")
+        self._run, self._files = run, Checkpoints(prefix, run.state.team)
+        self._description = resuming.describe(run.module) | {"train_data": type(run.train_data).__name__}
+        self._triggers = {
+            f"{name} {index} {type(part).__name__}": part
+            for name, trigger in run.plan.triggers.items()
+            for index, part in enumerate(trigger.parts() if isinstance(trigger, Trigger) else [trigger])
+        }
+        self._as_given = {key: _memory(trigger) for key, trigger in self._triggers.items()}
+        warn_if_lost(saved_position(run.train_data))
+
+    def trigger_memories(self) -> dict[str, Any]:
+        """What the Triggers have learnt. Their limits are left out, so that a resumed run may raise them."""
+        return {
+            key: {
+                name: value
+                for name, value in _memory(trigger).items()
+                if repr(value) != repr(self._as_given[key].get(name))
+            }
+            for key, trigger in self._triggers.items()
+        }
+
+    def save(self, triggers: dict[str, Any]) -> None:
+        """Write a checkpoint of the present moment."""
+        run = self._run
+        weights, shared_parts, own_parts = resuming.capture(run.module)
+        data = saved_position(run.train_data)
+        own = {
+            "parts": own_parts,
+            "data": data,
+            "following": None if "fault" in data else packed(run.following),
+            "eval_data": saved_position(None if run.eval_data is run.train_data else run.eval_data),
+            "metric": (type(run.metric).__name__, snapshots.fields(run.metric)),
+            "triggers": triggers,
+            "generators": snapshots.generators(),  # last: an iterator's threads have come to rest by now
+        }
+        nbatch = None if run.following is None else run.nbatch
+        shared = {"parts": shared_parts, "state": run.state.get_position(), "nbatch": nbatch}
+        writes = run.state.team.rank == 0
+        if writes and len(parts := run.module._parts()) == 1:
+            parts[0].symbol.save(symbol_file(self._files.prefix))
+        path = self._files.save(run.state[NEVAL] - 1, self._description, weights, shared, own)
+        if writes:
+            log_saved("checkpoint", path)
+
+    def resume(self) -> bool:
+        """Take up the newest checkpoint, and say whether there was one."""
+        run, checkpoint = self._run, self._files.load(self._description)
+        if checkpoint is None:
+            return False
+        own, nbatch = checkpoint.own, checkpoint.shared["nbatch"]
+        try:
+            self._restore_data(own, nbatch)
+        except MXNetError as error:
+            raise located(error, checkpoint.path) from None
+        resuming.restore(run.module, checkpoint)
+        run.state.set_position(checkpoint.shared["state"])
+        if own["metric"][0] == type(run.metric).__name__:
+            snapshots.restore_fields(run.metric, own["metric"][1])
+        for key, trigger in self._triggers.items():
+            if isinstance(trigger, Trigger):
+                trigger.start(run.state)
+            snapshots.restore_fields(trigger, {"plain": own["triggers"].get(key, {}), "parts": {}})
+        snapshots.restore_generators(own["generators"])
+        if nbatch is None:
+            run.train_data.reset()  # the save came before the next epoch's shuffle
+        run.module.logger.info('Resumed from "%s" in epoch %d', checkpoint.path, run.state[EPOCH] - 1)
+        return True
+
+    def _restore_data(self, own: dict[str, Any], nbatch: int | None) -> None:
+        run = self._run
+        run.nbatch = nbatch or 0
+        if "position" in own["data"]:
+            run.train_data.set_position(own["data"]["position"])
+            run.batches, run.following = iter(run.train_data), unpacked(own["following"])
+        elif nbatch is not None:
+            run.skip(nbatch)
+        if "position" in own["eval_data"] and own["eval_data"]["kind"] == type(run.eval_data).__name__:
+            run.eval_data.set_position(own["eval_data"]["position"])
+
+
+def _memory(trigger: Any) -> dict[str, Any]:
+    return copy.deepcopy(snapshots.fields(trigger)["plain"])

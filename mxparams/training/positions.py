@@ -1,0 +1,76 @@
+"""Where a run is in its data. An iterator says so with `get_position`, and goes back with `set_position`."""
+
+import random
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from mxparams.io.positions import position_of
+from mxparams.ops.errors import Unsupported
+from mxparams.training import snapshots
+
+
+def saved_position(data: Any) -> dict[str, Any]:
+    """An iterator's position, or else why it has none."""
+    try:
+        return {"kind": type(data).__name__, "position": position_of(data)}
+    except Unsupported as error:
+        return {"kind": type(data).__name__, "fault": str(error)}
+
+
+def warn_if_lost(saved: Mapping[str, Any]) -> bool:
+    """Say so if `saved_position` found no position, and return whether that is the case."""
+    if "fault" in saved:
+        warnings.warn(
+            f"{saved['fault']}. A resumed run may see other batches than a straight one", stacklevel=4
+        )
+    return "fault" in saved
+
+
+class Resumable:
+    """A DataLoader, or anything else that is iterated once an epoch, with a position to save.
+
+    After `set_position`, the next loop starts the epoch with the same random numbers, and so in the same
+    order, and passes over the batches that were done.
+    """
+
+    def __init__(self, loader: Iterable[Any]) -> None:
+        self.loader = loader
+        self._opening: Any = None  # the generators as the epoch began; None between epochs
+        self._taken, self._resuming = 0, False
+
+    def __len__(self) -> int:
+        return len(self.loader)  # type: ignore[arg-type]
+
+    def __iter__(self) -> Iterator[Any]:
+        if self._resuming:
+            batches, self._resuming = self._replayed(), False
+        else:
+            self._opening, self._taken = (random.getstate(), np.random.get_state()), 0
+            batches = iter(self.loader)
+        for batch in batches:
+            self._taken += 1
+            yield batch
+        self._opening = None
+
+    def _replayed(self) -> Iterator[Any]:
+        present = snapshots.generators()
+        random.setstate(self._opening[0])
+        np.random.set_state(self._opening[1])
+        batches = iter(self.loader)
+        for _ in islice(batches, self._taken):
+            pass
+        snapshots.restore_generators(present)
+        return batches
+
+    def get_position(self) -> Any:
+        """How the epoch began, and how many batches it has given."""
+        return self._opening, self._taken
+
+    def set_position(self, position: Any) -> None:
+        """Let the next loop go on from there."""
+        self._opening, self._taken = position
+        self._resuming = self._opening is not None
