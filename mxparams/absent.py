@@ -1,11 +1,13 @@
 """Parts of MXNet that mxparams lacks. They can be imported, as scripts often do for nothing, but not used."""
 
+import os
 import sys
 from collections.abc import Callable
+from functools import cache
 from types import ModuleType
 from typing import Any, NoReturn
 
-from mxparams.ops.errors import Unsupported
+from mxparams.ops.errors import LeftOut, Unsupported
 
 
 class Absent(ModuleType):
@@ -49,3 +51,38 @@ def members(module: str, advice: str, submodules: tuple[str, ...] = ()) -> Calla
     for name in submodules:
         sys.modules[f"{module}.{name}"] = _Submodule(f"{whole.__name__}.{name}", advice)
     return whole.__getattr__
+
+
+def advice(stand_in: Absent) -> str:
+    """What to do instead. It is no method, since every attribute of an `Absent` stands for one of MXNet's."""
+    return stand_in._advice
+
+
+def mxnet_has(module: str, name: str) -> bool:
+    """Whether MXNet 1.9.1 has this public name in its counterpart of one of our modules."""
+    return not name.startswith("__") and name in _mxnet_names().get(module.partition(".")[2], "").split()
+
+
+@cache
+def _mxnet_names() -> dict[str, str]:
+    import json
+
+    with open(os.path.join(os.path.dirname(__file__), "porting", "mxnet_names.json"), "rb") as file:
+        return json.load(file)["modules"]
+
+
+def missing(module: str, name: str) -> AttributeError:
+    """The error for a name that one of our modules lacks. It says so if MXNet has that name."""
+    if mxnet_has(module, name):
+        theirs = module.replace("mxparams", "mxnet", 1)
+        return LeftOut(f"{theirs}.{name} is in MXNet 1.9.1, but mxparams does not have it")
+    return AttributeError(f"module {module!r} has no attribute {name!r}")
+
+
+def explaining(module: str) -> Callable[[str], NoReturn]:
+    """The `__getattr__` of a module that lacks some of MXNet's names."""
+
+    def refuse(name: str) -> NoReturn:
+        raise missing(module, name)
+
+    return refuse

@@ -66,6 +66,11 @@ def _old_names(np: Any) -> dict[str, object]:
     }
 
 
+def removed_names(np: Any) -> dict[str, str | None]:
+    """Each name that is restored, and what NumPy calls it now, if anything."""
+    return {**dict.fromkeys(_old_names(np)), **_RENAMED, "fromstring": "frombuffer"}
+
+
 def _with_binary_mode(np: Any, text_mode: Any) -> Any:
     """`fromstring` as it was. Without a separator it read raw bytes, as scripts do for MNIST and images."""
 

@@ -1,0 +1,242 @@
+"""Following a program's imports and aliases to the names of MXNet and NumPy that it uses."""
+
+import ast
+import re
+from collections import ChainMap, deque
+from collections.abc import Iterable
+from typing import Any
+
+from mxparams.porting.check import calls, names
+from mxparams.porting.check.findings import UNRESOLVED, UNSUPPORTED, WARNING, Finding, Remark
+from mxparams.porting.check.names import EITHER, MXNET, NUMPY, Dotted, meaning
+
+Scope = ChainMap[str, Dotted | None]  # None stands for anything of the user's own
+
+_ROOTS = {"mxnet": MXNET, "mxparams": MXNET, "numpy": NUMPY}
+_BUILT_ON_MXNET = r"gluon(cv|nlp|ts)\b|\w+\.mxnet\b|sockeye\b|mxboard\b"
+_GUARDING_ERRORS = {"AttributeError", "ImportError", "ModuleNotFoundError"}
+
+
+class Program(ast.NodeVisitor):
+    """Reads one script, or all the cells of a notebook."""
+
+    def __init__(self) -> None:
+        self.findings: list[Finding] = []
+        # `mx` often arrives through `from common import *`.
+        self._scope: Scope = ChainMap({}, {"mx": (MXNET,)})
+        self._bodies: deque[tuple[list[Any], Scope, int]] = deque()
+        self._cell = 0
+        self._is_guarded = self._in_branch = False
+        self._imports_mxnet = False
+        self._patched: set[Dotted] = set()
+        self._warned: set[tuple[str, Remark]] = set()
+
+    def read(self, cells: dict[int, ast.Module]) -> None:
+        """Read the top level first, and then the functions, which see all that it defines."""
+        self._bodies.extend((tree.body, self._scope, cell) for cell, tree in cells.items())
+        while self._bodies:
+            body, self._scope, self._cell = self._bodies.popleft()
+            self._visit_all(body)
+
+    def _visit_all(self, nodes: Iterable[ast.AST | None]) -> None:
+        for node in filter(None, nodes):
+            self.visit(node)
+
+    def _note(self, node: Any, name: str, remark: Remark | None) -> None:
+        if remark is None or (name, remark) in self._warned:
+            return
+        if remark.level == WARNING:
+            self._warned.add((name, remark))  # once in a file is enough
+        elif remark.level == UNSUPPORTED and self._is_guarded:
+            remark = Remark(WARNING, f"{remark.advice} (the code seems ready for that)")
+        self.findings.append(Finding(self._cell, node.lineno, name, *remark))
+
+    def _dotted(self, node: ast.AST) -> Dotted | None:
+        """The full name that an expression stands for, if it starts at one of the roots."""
+        match node:
+            case ast.Name(name):
+                return self._scope.get(name)
+            case ast.Attribute(owner, name) | ast.Call(ast.Name("getattr"), [owner, ast.Constant(str(name))]):
+                return (*start, name) if (start := self._dotted(owner)) else None
+            case ast.Call(
+                ast.Name("__import__" | "import_module") | ast.Attribute(attr="import_module"),
+                [ast.Constant(str(module))],
+            ):
+                return _rooted(module)
+            case ast.IfExp(_, first, second):
+                return self._dotted(first) or self._dotted(second)
+        return None
+
+    # Statements that give names.
+
+    def visit_Import(self, node: ast.Import) -> None:
+        for alias in node.names:
+            dotted = self._imported(node, alias.name)
+            if alias.asname:
+                self._scope[alias.asname] = dotted
+            else:
+                self._scope[alias.name.partition(".")[0]] = dotted and dotted[:1]
+
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> None:
+        for alias in node.names:
+            module = "." * node.level + (node.module or "")
+            dotted = self._imported(alias, module if alias.name == "*" else f"{module}.{alias.name}")
+            if alias.name != "*":
+                self._scope[alias.asname or alias.name] = dotted or ((MXNET,) if alias.name == "mx" else None)
+            elif dotted and (remark := meaning(dotted).remark):
+                self._note(alias, f"{module}.*", remark)
+            elif dotted and dotted[0] == MXNET:
+                self._scope.update({name: (*dotted, name) for name in names.public_names(dotted)})
+
+    def _imported(self, node: ast.AST, name: str) -> Dotted | None:
+        if library := re.match(_BUILT_ON_MXNET, name):
+            advice = "it is built on MXNet, and is not followed; check its folder too"
+            if not any(finding.name == library[0] for finding in self.findings):
+                self._note(node, library[0], Remark(UNRESOLVED, advice))
+        if dotted := _rooted(name):
+            self._imports_mxnet |= dotted[0] == MXNET
+            if not meaning(dotted).exists:  # what is only absent does no harm until it is used
+                self._note(node, name, meaning(dotted).remark)
+                return None
+        return dotted
+
+    def visit_Assign(self, node: ast.Assign) -> None:
+        self.visit(node.value)
+        dotted = self._dotted(node.value)
+        if dotted and meaning(dotted).remark:
+            dotted = None  # it has just been reported
+        for target in node.targets:
+            if not isinstance(target, ast.Name):
+                self.visit(target)
+            elif not (isinstance(node.value, ast.Constant) and node.value.value is None):
+                self._scope[target.id] = dotted  # `mx = None` after a failed import leaves `mx` as it is
+
+    def visit_FunctionDef(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> None:
+        self._decorators(node.decorator_list)
+        self._scope[node.name] = None
+        self._function(node.args, node.body, is_hybrid=node.name == "hybrid_forward")
+
+    visit_AsyncFunctionDef = visit_FunctionDef
+
+    def visit_Lambda(self, node: ast.Lambda) -> None:
+        self._function(node.args, [node.body], is_hybrid=False)
+
+    def _function(self, arguments: ast.arguments, body: list[Any], is_hybrid: bool) -> None:
+        self._visit_all([*arguments.defaults, *arguments.kw_defaults])
+        positional = [*arguments.posonlyargs, *arguments.args]
+        parameters = filter(None, [*positional, *arguments.kwonlyargs, arguments.vararg, arguments.kwarg])
+        own: dict[str, Dotted | None] = {parameter.arg: None for parameter in parameters}
+        if is_hybrid and len(positional) > 1:
+            own[positional[1].arg] = (EITHER,)
+        elif "F" in own and self._imports_mxnet:  # a helper of some hybrid_forward
+            own["F"] = (EITHER,)
+        visible = [scope for scope in self._scope.maps if not isinstance(scope, _ClassScope)]
+        self._bodies.append((body, ChainMap(own, *visible), self._cell))
+
+    def visit_ClassDef(self, node: ast.ClassDef) -> None:
+        self._decorators(node.decorator_list)
+        self._visit_all([*node.bases, *node.keywords])
+        self._inside(_ClassScope(), node.body)
+        self._scope[node.name] = None
+
+    def _decorators(self, decorators: list[ast.expr]) -> None:
+        for decorator in decorators:
+            self.visit(ast.copy_location(ast.Call(decorator, [], []), decorator))
+
+    def _comprehension(self, node: Any) -> None:
+        results = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
+        steps = [part for each in node.generators for part in (each.iter, each.target, *each.ifs)]
+        self._inside({}, steps + results)
+
+    visit_ListComp = visit_SetComp = visit_DictComp = visit_GeneratorExp = _comprehension
+
+    def _inside(self, scope: dict[str, Dotted | None], nodes: list[Any]) -> None:
+        self._scope = self._scope.new_child(scope)
+        self._visit_all(nodes)
+        self._scope = self._scope.parents
+
+    # Code that is ready for a name to be missing.
+
+    def visit_Try(self, node: ast.Try) -> None:
+        caught = {
+            part.id
+            for handler in node.handlers
+            if handler.type and not isinstance(handler.body[-1], ast.Raise)
+            for part in ast.walk(handler.type)
+            if isinstance(part, ast.Name)
+        }
+        self._guarded(node.body, bool(caught & _GUARDING_ERRORS))
+        self._visit_all([*node.handlers, *node.orelse, *node.finalbody])
+
+    def visit_If(self, node: ast.If) -> None:
+        self.visit(node.test)
+        outer = self._in_branch
+        match node.test:
+            case ast.Compare(ast.Name("__name__")):
+                self._visit_all([*node.body, *node.orelse])
+            case ast.Call(ast.Name("hasattr"), [owner, _]) if self._dotted(owner):
+                self._guarded([*node.body, *node.orelse], True)
+            case _:
+                self._in_branch = True
+                self._visit_all([*node.body, *node.orelse])
+        self._in_branch = outer
+
+    def _guarded(self, body: list[ast.stmt], is_guarded: bool) -> None:
+        outer = self._is_guarded
+        self._is_guarded |= is_guarded
+        self._visit_all(body)
+        self._is_guarded = outer
+
+    # Uses.
+
+    def visit_Name(self, node: ast.Name) -> None:
+        if isinstance(node.ctx, ast.Load):
+            self._use(node)
+        else:
+            self._scope[node.id] = None
+
+    def visit_Attribute(self, node: ast.Attribute) -> None:
+        dotted = self._dotted(node)
+        if dotted and isinstance(node.ctx, ast.Load):
+            self._use(node)
+            return
+        if dotted:
+            self._patched.add(dotted)
+        elif self._imports_mxnet:
+            self._note(node, node.attr, names.refused_methods().get(node.attr))
+        self.visit(node.value)
+
+    def _use(self, node: ast.expr) -> None:
+        dotted = self._dotted(node)
+        if dotted and not any(dotted[:end] in self._patched for end in range(len(dotted) + 1)):
+            self._note(node, ".".join(dotted), meaning(dotted).remark)
+
+    def visit_Call(self, node: ast.Call) -> None:
+        match node:
+            case ast.Call(ast.Name("isinstance" | "hasattr"), [value, other]):
+                dotted = self._dotted(other)  # an absent class may be asked about
+                self._visit_all([value] if dotted and meaning(dotted).exists else node.args)
+                return
+            case ast.Call(ast.Name("getattr"), [owner, name, *_]) if not isinstance(name, ast.Constant):
+                if (dotted := self._dotted(owner)) and dotted[0] != NUMPY:
+                    advice = "the name is known only when the program runs"
+                    self._note(node, f"getattr({'.'.join(dotted)}, ...)", Remark(UNRESOLVED, advice))
+            case ast.Call(ast.Attribute(attr="fromstring")) if any(k.arg == "sep" for k in node.keywords):
+                self._visit_all([*node.args, *node.keywords])  # NumPy removed only its binary mode
+                return
+        self._use(node)
+        if (dotted := self._dotted(node.func)) and dotted not in self._patched:
+            function, remark, _ = meaning(dotted)
+            if callable(function) and not remark:
+                for each in calls.remarks(function, node, self._in_branch):
+                    self._note(node, ".".join(dotted), each)
+        self.generic_visit(node)
+
+
+class _ClassScope(dict[str, Dotted | None]):
+    """The names in a class's body, which its methods do not see."""
+
+
+def _rooted(name: str) -> Dotted | None:
+    root, *rest = name.split(".")
+    return (_ROOTS[root], *rest) if root in _ROOTS else None

@@ -1,0 +1,200 @@
+"""`mxparams inspect`: what is in a checkpoint, graph, `.states` or `.rec` file."""
+
+import glob
+import io
+import math
+import os
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from mxparams.formats import params, recordio, symbol_json
+from mxparams.formats.files import HEAD_SIZE, naming, reading, recognise, wrong_format
+from mxparams.ops.errors import InvalidValue, MXNetError, require
+from mxparams.porting.text import counted, printable, show, show_table
+
+Shapes = Mapping[str, tuple[int, ...]]
+
+_STARTS = {
+    ".params": rb"\x12\x01\0{6}",
+    ".rec": re.escape(recordio.MAGIC),
+    ".states": rb"\x80[\x02-\x05]|\(d",
+    ".json": rb"(?!.{4}\0{4})[\xef\xbb\xbf\xff\xfe\0\s]*\{",
+}
+_STATISTICS = ("min", "max", "NaN", "inf")
+_PARAMETER_NAME = r"(weight|bias|gamma|beta|_mean|_var|_avg|parameters|_const)$"
+
+
+def inspect(path: str, stats: bool, shapes: Shapes) -> None:
+    """Describe a file, whose first bytes tell its kind, or the files of a checkpoint's prefix."""
+    if not os.path.isfile(path) and (os.path.isfile(f"{path}-symbol.json") or _epochs(path)):
+        return _checkpoint(path, stats, shapes)
+    with reading(path) as stream:
+        head = stream.read(HEAD_SIZE)
+        kind = next((kind for kind, start in _STARTS.items() if re.match(start, head, re.DOTALL)), None)
+        if kind is None or "safetensors" in (recognise(head) or ""):
+            raise wrong_format(head, "a .params, symbol JSON, .states or .rec file")
+    if kind == ".json":
+        return _graph(path, shapes)
+    require(not shapes, f"--shape needs a graph, and {path} is a {kind} file")
+    {".params": _params, ".rec": _records, ".states": _states}[kind](path, stats)
+
+
+def _epochs(prefix: str) -> dict[int, str]:
+    paths = glob.glob(f"{glob.escape(prefix)}-*.params")
+    numbers = {path.rpartition("-")[2].removesuffix(".params"): path for path in paths}
+    return {int(n): path for n, path in numbers.items() if n.isdecimal() and path == f"{prefix}-{n}.params"}
+
+
+def _checkpoint(prefix: str, stats: bool, shapes: Shapes) -> None:
+    epochs = _epochs(prefix)
+    show(f"{prefix}: a checkpoint with the epochs {', '.join(map(str, sorted(epochs))) or '(none)'}")
+    names = params.load_headers(epochs[max(epochs)])[1] if epochs else []
+    if shapes or os.path.exists(f"{prefix}-symbol.json"):
+        show()
+        _graph(f"{prefix}-symbol.json", shapes, {re.sub("^(arg|aux):", "", name) for name in names})
+    if epochs:
+        show()
+        _params(epochs[max(epochs)], stats)
+
+
+def _params(path: str, stats: bool) -> None:
+    with reading(path) as stream:
+        reader = params.Reader(stream)
+        headers, names = reader.contents()
+        rows: list[tuple[Any, ...]] = [("name", "shape", "dtype", "bytes", *_STATISTICS * stats)]
+        for name, header in zip(names or (f"[{index}]" for index in range(len(headers))), headers):
+            dtype = "bfloat16" if header.values.dtype == params.BFLOAT16 else header.values.dtype.name
+            size = sum(block.nbytes for block in (header.values, *header.aux))
+            figures = _statistics(reader.record(header).values) if stats else ()
+            rows.append((name, header.shape, _with_storage(dtype, header.stype), size, *figures))
+    versions = " and ".join(map(str, sorted({header.version for header in headers})))
+    show(f"{path}: .params" + (f", version {versions}" if versions else ""))
+    _show_arrays(rows)
+
+
+def _with_storage(dtype: str, stype: str) -> str:
+    return dtype if stype == "default" else f"{dtype} {stype}"
+
+
+def _show_arrays(rows: list[tuple[Any, ...]]) -> None:
+    show_table(rows)
+    elements, size = sum(math.prod(row[1]) for row in rows[1:]), sum(row[3] for row in rows[1:])
+    show(f"{counted(len(rows) - 1, 'array')}, {counted(elements, 'element')}, {counted(size, 'byte')}")
+
+
+def _statistics(values: np.ndarray) -> tuple[str, str, int, int]:
+    """The range of the finite values, and how many are NaN and infinite."""
+    if values.dtype == params.BFLOAT16:
+        values = (values["bfloat16"].astype(np.uint32) << 16).view(np.float32)
+    finite = values[np.isfinite(values)]
+    style = ".6g" if values.dtype.kind == "f" else "d"
+    low, high = (format(pick(finite).item(), style) if finite.size else "-" for pick in (np.min, np.max))
+    nans = int(np.isnan(values).sum())
+    return low, high, nans, values.size - finite.size - nans
+
+
+def _states(path: str, stats: bool) -> None:
+    from mxparams.optimizer import Optimizer, saving
+
+    with reading(path) as stream:
+        data = stream.read()  # a pickle has no headers to skip by
+        states = saving.loads(data, None)
+    heading = f"{path}: optimizer states, pickle protocol {data[1] if data[0] == 0x80 else 0}"
+    if isinstance(states, tuple) and len(states) == 2 and isinstance(states[1], Optimizer):
+        states, optimizer = states
+        heading += f", of {type(optimizer).__name__} after update {getattr(optimizer, 'num_update', 0)}"
+    rows: list[tuple[Any, ...]] = [("state", "shape", "dtype", "bytes", *_STATISTICS * stats)]
+    for name, array in _arrays_in(states, "", set()):
+        dtype = np.dtype(array.dtype)
+        figures = _statistics(array.asnumpy()) if stats else ()
+        size = array.size * dtype.itemsize
+        rows.append((name, array.shape, _with_storage(dtype.name, array.stype), size, *figures))
+    show(heading)
+    _show_arrays(rows)
+
+
+def _arrays_in(value: Any, name: str, seen: set[int]) -> Iterator[tuple[str, Any]]:
+    if hasattr(value, "asnumpy") and not isinstance(value, type):
+        yield name, value
+    elif isinstance(value, dict | list | tuple) and id(value) not in seen:
+        seen.add(id(value))
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _arrays_in(item, f"{name}[{key!r}]", seen)
+
+
+class _Skimming(io.FileIO):
+    """A file that gives the start of what is asked for, and steps over the rest."""
+
+    def read(self, size: Any = -1) -> bytes:
+        start = super().read(min(size, HEAD_SIZE))
+        if size > HEAD_SIZE:
+            self.seek(size - HEAD_SIZE, io.SEEK_CUR)
+        return start
+
+
+def _records(path: str, stats: bool) -> None:
+    sizes, labels = [], []
+    with naming(path), open(path, "rb") if stats else _Skimming(path) as stream:
+        reader, start = recordio.Reader(stream), 0
+        while (record := reader.read()) is not None:
+            sizes.append(stream.tell() - start)
+            start += sizes[-1]
+            if stats and (label := _label(record)) is not None:
+                labels.append(label)
+    show(f"{path}: RecordIO, {counted(len(sizes), 'record')}, {counted(sum(sizes), 'byte')}")
+    show(f"a record takes {min(sizes):,} to {max(sizes):,} bytes with its frame")
+    if os.path.isfile(index := f"{os.path.splitext(path)[0]}.idx"):
+        show(f"{index}: {counted(sum(1 for _ in recordio.read_index(index, str)), 'key')}")
+    if stats and len(labels) < len(sizes):
+        show("no labels: the records were not made by recordio.pack")
+    elif stats:
+        widths = ", ".join(map(str, sorted({label.size for label in labels})))
+        show_table([("labels in a record", *_STATISTICS), (widths, *_statistics(np.concatenate(labels)))])
+
+
+def _label(record: bytes) -> np.ndarray | None:
+    try:
+        return np.array(recordio.unpack(record)[0].label, np.float32, ndmin=1)
+    except InvalidValue:
+        return None
+
+
+def _graph(path: str, shapes: Shapes, saved: Collection[str] = ()) -> None:
+    """`saved` names the parameters. Without it, their names have to tell them from the inputs."""
+    from mxparams import symbol, visualization
+
+    with reading(path) as stream:
+        graph = symbol_json.loads(stream.read())
+    variables = [node.name for node in graph.nodes if node.op is None]
+    inputs = [n for n in variables if not (n in saved if saved else re.search(_PARAMETER_NAME, n))]
+    operators = Counter(node.op for node in graph.nodes if node.op)
+    nodes = [node._replace(name=printable(node.name)) for node in graph.nodes]
+    try:
+        with naming(path):
+            network = symbol.load_json(symbol_json.dumps(graph._replace(nodes=nodes)))
+        outputs, fault = network.list_outputs(), None
+    except MXNetError as error:
+        outputs, fault = [nodes[place].name for place, _, _ in graph.heads], error
+
+    version = f"{graph.version // 10000}.{graph.version // 100 % 100}.{graph.version % 100}"
+    show(f"{path}: symbol JSON of MXNet {version}" + " or older" * (graph.version == symbol_json.UNVERSIONED))
+    show_table(
+        [
+            ("inputs", ", ".join(inputs)),
+            ("outputs", ", ".join(outputs)),
+            ("parameters", str(len(variables) - len(inputs))),
+            ("operators", ", ".join(f"{count} {name}" for name, count in operators.most_common())),
+        ]
+    )
+    if fault and shapes:
+        raise fault
+    if fault:
+        show(f"mxparams cannot load it: {fault}")
+    for name in shapes:
+        require(name in variables, f"--shape: {path} has no input {name!r}; it has {', '.join(inputs)}")
+    if shapes:
+        visualization.print_summary(network, {printable(name): shape for name, shape in shapes.items()})

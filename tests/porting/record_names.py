@@ -1,0 +1,55 @@
+"""Records the public names of each of MXNet's modules. Run with MXNet's Python.
+
+The list ships with the package, which uses it to tell a name that it lacks from a misspelt one.
+"""
+
+import json
+import pkgutil
+import re
+import sys
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+
+import mxnet
+
+TARGET = Path(__file__).parents[2] / "mxparams" / "porting" / "mxnet_names.json"
+# Generated copies of other modules, and the inner parts of what is absent as a whole.
+SKIPPED = (
+    r".*\.(_(?!internal)|gen_)|mxnet\.(tools|(numpy|numpy_extension|onnx|contrib\.onnx)\.)|.*\.numpy\w*\."
+)
+GENERATED = r"_?backward_|gen_(_internal|contrib|image|linalg|op|sparse)$"
+
+
+def is_offered(module, name, value):
+    """A module also holds what it imports for its own use, which is no part of its interface."""
+    if name in getattr(module, "__all__", ()):
+        return True
+    home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
+    return isinstance(home, str) and f"{home}.".startswith(f"{module.__name__}.")
+
+
+def public_names(module):
+    if module.__name__.endswith("._internal"):
+        names = [name for name in module.__all__ if name[0] == "_" and not re.match("_np", name)]
+    else:
+        names = [n for n, value in vars(module).items() if n[0] != "_" and is_offered(module, n, value)]
+    return " ".join(sorted({name for name in names if not re.match(GENERATED, name)}))
+
+
+def record():
+    for found in pkgutil.walk_packages(mxnet.__path__, "mxnet.", onerror=lambda name: None):
+        if not re.match(SKIPPED, found.name):
+            with suppress(ImportError, OSError):  # some need other packages, and some are C libraries
+                import_module(found.name)
+    modules = {
+        name.removeprefix("mxnet").lstrip("."): public_names(module)
+        for name, module in sorted(sys.modules.items())
+        if name.partition(".")[0] == "mxnet" and not re.match(SKIPPED, name)
+    }
+    TARGET.write_text(json.dumps({"version": 1, "modules": modules}, indent=0) + "\n")
+
+
+if __name__ == "__main__":
+    record()
