@@ -1,10 +1,12 @@
 """`Plan`: a graph laid out once as a list of steps, and run many times."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from mxparams.executor.devices import Device, device_of
 from mxparams.executor.dispatch import apply, moved
+from mxparams.executor.fusion import chains
 from mxparams.executor.graph import Entry, Graph, Node
 from mxparams.executor.inference import infer_dtypes, infer_shapes
 from mxparams.executor.modes import Mode
@@ -21,6 +23,7 @@ class Step(NamedTuple):
 
     node: Node
     op: Any
+    run: Callable[[list[Any], Mode], list[Any]] | None  # in place of `apply`
     inputs: list[int]
     outputs: slice
     last_used: list[int]
@@ -32,8 +35,9 @@ class Plan:
     """The steps of a graph. `specs` gives each entry's device and, as far as known, its shape and dtype."""
 
     def __init__(self, graph: Graph, specs: Mapping[Entry, Spec]) -> None:
-        slots = {(node, 0): slot for slot, node in enumerate(graph.variables)}
-        self.steps: list[Step] = []
+        self._graph, self._specs = graph, specs
+        self._slots = slots = {(node, 0): slot for slot, node in enumerate(graph.variables)}
+        steps = []
         for node in graph.nodes:
             if node.op is not None:
                 entries = [(node, index) for index in range(node.output_count)]
@@ -42,30 +46,36 @@ class Plan:
                 # An operator with no inputs may owe its shape to those that use it, as an RNN's first state.
                 like = [] if node.inputs else [specs[entry] for entry in entries]
                 inputs = [slots[entry] for entry in node.inputs]
-                op = node.op.for_one_node()
-                self.steps.append(Step(node, op, inputs, outputs, [], like, specs[node, 0].device))
+                op: Any = node.op.for_one_node()
+                run = op.run if op.subgraphs else None
+                steps.append(Step(node, op, run, inputs, outputs, [], like, specs[node, 0].device))
         self._heads = [slots[entry] for entry in graph.heads]
         self.head_specs = [specs[entry] for entry in graph.heads]
         self._blank = [None] * (len(slots) - len(graph.variables))
         self._crosses_devices = len({spec.device for spec in specs.values()}) > 1
+        self.steps = self._note_last_uses(steps)
 
-        needed_later = set(self._heads)
-        for step in reversed(self.steps):
-            touched = {*step.inputs, *range(step.outputs.start, step.outputs.stop)}
-            step.last_used.extend(touched - needed_later)
-            needed_later |= touched
+    @cached_property
+    def fused_steps(self) -> list[Step]:
+        """The steps for prediction, where each chain runs at once in the place of its last node."""
+        steps = {step.node: step._replace(last_used=[]) for step in self.steps}
+        for chain in () if self._crosses_devices else chains(self._graph, self._specs):
+            *others, last = chain.nodes
+            steps[last] = steps[last]._replace(run=chain.run, inputs=[self._slots[e] for e in chain.inputs])
+            for node in others:
+                del steps[node]
+        return self._note_last_uses(list(steps.values()))
 
     def run(self, variables: Sequence[Value], mode: Mode, watch: Watcher | None = None) -> list[Any]:
         """The graph's outputs, which may be views of the variables, in any memory order."""
         slots: list[Any] = [*variables, *self._blank]
-        for node, op, input_slots, output_slots, last_used, like, device in self.steps:
+        steps = self.steps if mode.recording or mode.training or watch else self.fused_steps
+        for node, op, run, input_slots, output_slots, last_used, like, device in steps:
             inputs = [slots[slot] for slot in input_slots]
             if self._crosses_devices:
                 inputs = [v if v._spec.device.mixes_with(device) else moved(v, device, mode) for v in inputs]
             try:
-                slots[output_slots] = (
-                    op.run(inputs, mode) if op.subgraphs else apply(op, inputs, (), like, mode, True)
-                )
+                slots[output_slots] = run(inputs, mode) if run else apply(op, inputs, (), like, mode, True)
             except MXNetError as error:
                 raise located(error, node.name) from error.__cause__
             if watch is not None:
@@ -73,6 +83,14 @@ class Plan:
             for slot in last_used:
                 slots[slot] = None
         return [slots[slot] for slot in self._heads]
+
+    def _note_last_uses(self, steps: list[Step]) -> list[Step]:
+        needed_later = set(self._heads)
+        for step in reversed(steps):
+            touched = {*step.inputs, *range(step.outputs.start, step.outputs.stop)}
+            step.last_used.extend(touched - needed_later)
+            needed_later |= touched
+        return steps
 
 
 class Planner:

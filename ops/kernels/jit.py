@@ -1,6 +1,6 @@
 """When numba's kernels run, where they are kept, and on which threads. This module does not import numba.
 
-Each of them gives its plain form's result bit for bit, so a run may change over at any moment.
+Those that training uses give their plain forms' results bit for bit, so a run may change over at any moment.
 """
 
 import hashlib
@@ -39,13 +39,23 @@ def pays_off(nbytes: int) -> bool:
     return mode() != "never" and (_worked > PATIENCE or mode() == "always") and _numba_loads()
 
 
-def compiled(function: Callable[..., Any]) -> Any:
+def compiled(function: Callable[..., Any], **options: Any) -> Any:
     """A decorator. The machine code is kept on disk, beside the source or in the user's cache."""
     njit = import_module("numba").njit
     try:
-        return njit(function, nogil=True, error_model="numpy", cache=True)
+        return njit(function, nogil=True, error_model="numpy", cache=True, **options)
     except RuntimeError:  # there is no folder to write to
-        return njit(function, nogil=True, error_model="numpy")
+        return njit(function, nogil=True, error_model="numpy", **options)
+
+
+def inlined(function: Callable[..., Any]) -> Any:
+    """`compiled`, for a helper that allocates nothing and becomes part of its callers' loops."""
+    return compiled(function, forceinline=True, _nrt=False)
+
+
+def reordered(function: Callable[..., Any]) -> Any:
+    """`inlined`, for a helper whose sums may be taken in any order, and so with vector instructions."""
+    return compiled(function, forceinline=True, _nrt=False, fastmath={"reassoc", "contract"})
 
 
 def module_from(source: str) -> Any:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mxparams.ops.declaration import Array, Backend
+from mxparams.ops.kernels.cpu import winograd
 from mxparams.ops.nn.convolution import Convolution, Deconvolution, Filtering
 from mxparams.ops.nn.moments import summed
 from mxparams.ops.nn.windows import Slide
@@ -68,7 +69,7 @@ class PointwiseConvolution(Convolution):
         )
 
 
-@kernel("cpu", _has_short_rows)
+@kernel("cpu", lambda op, specs: _has_short_rows(op, specs) and not winograd.suits(op, specs))
 class SmallMapConvolution(Convolution):
     """With the batch innermost, windows are copied in long runs however small the images are."""
 

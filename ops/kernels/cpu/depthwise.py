@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from mxparams.ops.declaration import Array, Backend
+from mxparams.ops.kernels.cpu.channels_last import placed
 from mxparams.ops.nn.convolution import Convolution
 from mxparams.ops.nn.windows import Slide, Windows
-from mxparams.ops.options import Shape
 from mxparams.ops.registry import kernel
 
 
@@ -26,10 +26,10 @@ class DepthwiseConvolution(Convolution):
     def spread(self, xp: Backend, windows: Windows, features: Array, filters: Array) -> Array:
         # This is a convolution too: of the features, spaced by the stride, with the filters reversed.
         slides, sizes = windows.slides, windows.padded_shape[1:]
-        spaced = _zeros(
-            (len(features), *(size + s.span - 1 for size, s in zip(sizes, slides))), features.dtype
+        shape = (len(features), *(size + s.span - 1 for size, s in zip(sizes, slides)))
+        spaced = placed(
+            features, shape, (..., *(slice(s.span - 1, size, s.stride) for s, size in zip(slides, sizes)))
         )
-        spaced[(..., *(slice(s.span - 1, size, s.stride) for s, size in zip(slides, sizes)))] = features
         needed = spaced[(..., *(slice(s.pad, -s.pad or None) for s in slides))]
         back = Windows(needed.shape, tuple(Slide(s.kernel, dilate=s.dilate) for s in slides))
         return _filtered(back, needed, filters[..., ::-1])
@@ -43,14 +43,8 @@ class DepthwiseConvolution(Convolution):
         return np.moveaxis(np.ascontiguousarray(np.moveaxis(array, 0, -1)), -1, 0)
 
 
-def _zeros(shape: Shape, dtype: np.dtype) -> Array:
-    return np.moveaxis(np.zeros((*shape[1:], shape[0]), dtype), -1, 0)
-
-
 def _padded(windows: Windows, image: Array) -> Array:
-    result = _zeros(windows.padded_shape, image.dtype)
-    result[windows.interior] = image
-    return result
+    return placed(image, windows.padded_shape, windows.interior)
 
 
 def _letters(windows: Windows) -> tuple[str, str]:

@@ -1,0 +1,61 @@
+"""A convolution together with its epilogue, for graphs that only predict."""
+
+import math
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from mxparams.ops import registry
+from mxparams.ops.declaration import Array
+from mxparams.ops.kernels import jit
+from mxparams.ops.kernels.cpu import winograd
+from mxparams.ops.kernels.epilogue import Epilogue
+from mxparams.ops.nn.windows import Slide, Windows
+
+SMALLEST = (
+    200_000  # products; with fewer, a layer is never compiled, so small networks keep their last digits
+)
+
+
+class PredictingConvolution:
+    """Runs the operator's usual kernel or, once numba pays off, a compiled one that rounds differently."""
+
+    def __init__(self, op: Any, specs: Sequence[Any]) -> None:
+        self._op, self._kernel = op, registry.fastest(op, "cpu", specs)
+        batch, channels, *sizes = specs[0].shape
+        self._windows = Windows((channels, batch, *sizes), (Slide(), *op.slides))
+        pixels, depth = math.prod(self._windows.counts), math.prod(specs[1].shape[1:])
+        self._scales_weight = depth < pixels  # rather than the result, which is then the larger
+        self._work = 4 * (pixels * depth * op.num_group + op.num_filter * (pixels + depth))
+        self._form = _compiled_form(op, specs) if pixels * depth * op.num_filter >= SMALLEST else None
+        self._compiled: Any = None
+
+    def __call__(self, epilogue: Epilogue, data: Array, weight: Array, bias: Array = None) -> Array:
+        epilogue = epilogue.after(bias)
+        if jit.pays_off(self._work) and self._form:
+            if self._compiled is None:
+                module, name = self._form
+                form = getattr(import_module(f"mxparams.ops.kernels.compiled.{module}"), name)
+                self._compiled = form(self._windows, len(weight))
+            return self._compiled(data, weight, epilogue)
+        if self._scales_weight and epilogue.scale is not None:
+            weight = weight * epilogue.scale.reshape(-1, *[1] * (weight.ndim - 1))
+            epilogue = epilogue._replace(scale=None)
+        return epilogue.finish(self._kernel.forward(np, data, weight))
+
+
+def _compiled_form(op: Any, specs: Sequence[Any]) -> tuple[str, str] | None:
+    """The module and the name of the compiled kernel for a convolution."""
+    _, channels, *sizes = specs[0].shape
+    # Compiled transforms are cheaper than NumPy's, so they pay for more shapes.
+    if channels % 16 == op.num_filter % 16 == 0 and winograd.suits(op, specs, highest_cost=1.15):
+        return "winograd", "Winograd"
+    if op.num_group == 1:
+        return "convolution", "Dense"
+    return (
+        ("convolution", "Depthwise")
+        if op.num_group == channels == op.num_filter and len(sizes) == 2
+        else None
+    )
