@@ -1,4 +1,4 @@
-"""The same sparse autoencoder with Param objects, `Uniform` by name, `GpuRmsprop` and Triggers.
+"""The same sparse autoencoder with Param objects, `Uniform` by name, `GpuRmsprop`, Triggers and a bar.
 
 python fluent_autoencoder.py
 """
@@ -10,6 +10,7 @@ from sklearn.datasets import load_digits
 import mxparams as mx
 from mxparams import GpuRmsprop, RmspropParams, StateEntry, Trigger, Uniform, execute
 from mxparams.javaapi import FullyConnectedParam, IdentityAttachKLSparseRegParam, MakeLossParam
+from mxparams.training import Progress, TrainState
 
 UNITS, TARGET, BATCH = 100, 0.1, 50
 
@@ -45,27 +46,32 @@ def reconstruct(batch):
     return layer(execute(sparse)[0], "decoder", 64)
 
 
+def train_on(batch):
+    with mx.autograd.record():
+        error = (reconstruct(batch) - batch).square().sum(axis=1, keepdims=True)
+        loss = execute(MakeLossParam(error).setNormalization("batch"))[0]
+    loss.backward()
+    for array in weights.values():
+        optimizer.step(array, array.grad)
+    return loss
+
+
 optimizer = GpuRmsprop(RmspropParams(learning_rate=0.003, centered=True))
-state = {StateEntry.EPOCH: 1, StateEntry.LOSS: float("inf")}
+state = TrainState()
 finished = Trigger.maxEpoch(40) | Trigger.minLoss(0.1)
 
-while not finished(state):
-    losses = []
-    for batch in mx.nd.random.shuffle(images).reshape(-1, BATCH, 64):
-        with mx.autograd.record():
-            error = (reconstruct(batch) - batch).square().sum(axis=1, keepdims=True)
-            loss = execute(MakeLossParam(error).setNormalization("batch"))[0]
-        loss.backward()
-        for array in weights.values():
-            optimizer.step(array, array.grad)
-        losses.append(loss.mean().asscalar())
-    epoch = state[StateEntry.EPOCH]
-    state.update({StateEntry.EPOCH: epoch + 1, StateEntry.LOSS: np.mean(losses)})
-    if epoch == 1 or epoch % 5 == 0:
-        activation = mean_activation.mean().asscalar()
-        print(
-            f"epoch {epoch:2}  loss {np.mean(losses):.5f}  mean activation {activation:.5f} (target {TARGET})"
-        )
+with Progress(state, batches=len(images) // BATCH) as bar:  # it shows on a terminal
+    while not finished(state):
+        epoch, losses = state[StateEntry.EPOCH], []
+        for batch in mx.nd.random.shuffle(images).reshape(-1, BATCH, 64):
+            losses.append(train_on(batch))
+            state.end_step(BATCH)
+            state.report(loss=losses[-1])
+            bar.update()
+        state.report(loss=losses, epoch_end=True)  # the Trigger sees the epoch's mean
+        if epoch == 1 or epoch % 5 == 0:
+            loss, activation = state[StateEntry.LOSS], mean_activation.mean().asscalar()
+            print(f"epoch {epoch:2}  loss {loss:.5f}  mean activation {activation:.5f} (target {TARGET})")
 
 mx.nd.save("fluent.params", weights)
 rows = [np.hstack(batch.asnumpy().reshape(-1, 8, 8)) for batch in (images[:12], reconstruct(images[:12]))]

@@ -18,10 +18,10 @@ def position_of(data: Any) -> Any:
             return data.get_position()
         if _MOVES & vars(cls).keys() and not cls.__module__.startswith("mxparams."):
             break
-    raise Unsupported(
-        f"{type(data).__name__} cannot restore its position: it needs get_position() and "
-        "set_position(position), or for a DataLoader, mx.training.Resumable(loader)"
-    )
+    remedy = "get_position() and set_position(position)"
+    if not hasattr(data, "reset"):
+        remedy = "to be wrapped in mx.training.Resumable"
+    raise Unsupported(f"{type(data).__name__} cannot restore its position: it needs {remedy}")
 
 
 def packed(batch: Any) -> Any:

@@ -21,6 +21,8 @@ from mxparams.module.graph_module import as_contexts
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidType, require
 from mxparams.symbol import Symbol
+from mxparams.training import StateEntry
+from mxparams.training.train_state import first_value
 
 _LOG_VALIDATION = LogValidationMetricsCallback()
 _FIT_OPTIONS = (
@@ -148,6 +150,7 @@ class FeedForward:
         module.init_optimizer(kvstore, self.optimizer, self.kwargs)
 
         train_data.reset()
+        module.train_state.set(StateEntry.EPOCH, self.begin_epoch + 1)
         for epoch in range(self.begin_epoch, self.num_epoch or 0):
             tic = time.time()
             eval_metric.reset()
@@ -163,11 +166,13 @@ class FeedForward:
             logger.info("Epoch[%d] Time cost=%.3f", epoch, time.time() - tic)
             (self.arg_params, self.aux_params), self._predictor = module.get_params(), None
             call_each(epoch_end_callback, epoch, self.symbol, self.arg_params, self.aux_params)
+            scores = None
             if eval_data is not None:
-                module.score(
+                scores = module.score(
                     eval_data, eval_metric, None, eval_batch_end_callback, eval_end_callback, epoch=epoch
                 )
                 eval_data.reset()
+            module.train_state.report(score=first_value(scores) if scores else None, epoch_end=True)
 
     def _trainer(self, data: Any, **options: Any) -> Any:
         """A bound module with this model's parameters, and the initializer's for the rest."""

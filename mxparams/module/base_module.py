@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from mxparams import metric
 from mxparams import ndarray as nd
 from mxparams.formats.files import FilePath
 from mxparams.io import DataBatch
+from mxparams.module.calling import BatchEndParam, _as_list, call_each  # noqa: F401 (scripts import it)
 from mxparams.module.checkpoint import Params, read_params, write_params
 from mxparams.module.checks import BOUND, INITIALIZED, check_input_names, describe_inputs, needs
 from mxparams.module.interface import DEFAULT_INITIALIZER, DEFAULT_OPTIMIZER_PARAMS, ModuleInterface
@@ -22,35 +23,8 @@ from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidType, InvalidValue
 from mxparams.training.train_state import TrainState, first_value
 
-
-class BatchEndParam(NamedTuple):
-    """What a callback gets after a batch. `locals` has the loop's variables, such as `data_batch`."""
-
-    epoch: int
-    nbatch: int
-    eval_metric: Any
-    locals: Any
-
-    @property
-    def train_state(self) -> TrainState | None:
-        """The state of the module that is training or scoring."""
-        variables = self.locals or {}
-        return getattr(variables.get("module", variables.get("self")), "train_state", None)
-
-
-def _as_list(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
-
-
 # Modules copied from MXNet's own, as in the R-CNN family, import these names from here.
 _check_input_names, _parse_data_desc = check_input_names, describe_inputs
-
-
-def call_each(callbacks: Any, *args: Any) -> None:
-    """Call None, one callback or a list of them."""
-    if callbacks is not None:
-        for callback in _as_list(callbacks):
-            callback(*args)
 
 
 def without_padding(arrays: Iterable[NDArray], batch: Any) -> list[NDArray]:

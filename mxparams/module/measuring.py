@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from mxparams.io import DataDesc
-from mxparams.metric import CompositeEvalMetric
+from mxparams.metric import CompositeEvalMetric, EvalMetric
 from mxparams.symbol import Symbol
 from mxparams.training.team import team_of
 from mxparams.training.train_state import LOSS, SumOfMeans, TrainState, first_value
@@ -24,10 +24,10 @@ def records_in(batch: Any, data_shapes: Sequence[Any]) -> int:
     """How many examples a batch, or a list with one for each device, has apart from padding."""
     if isinstance(batch, list):
         return sum(records_in(part, data_shapes) for part in batch)
-    for desc, array in zip(data_shapes, batch.data):
+    for desc, array in zip(data_shapes, getattr(batch, "data", None) or ()):
         if 0 <= (axis := DataDesc.get_batch_axis(getattr(desc, "layout", None))) < len(array.shape):
             return array.shape[axis] - (getattr(batch, "pad", None) or 0)
-    return 1
+    return 0
 
 
 def attach(state: TrainState, module: Any) -> None:
@@ -52,11 +52,9 @@ def note_metric(state: TrainState, metric: Any) -> None:
     """Let the first training metric stand for the loss."""
     while isinstance(metric, CompositeEvalMetric) and metric.metrics:
         metric = metric.metrics[0]
-    if not hasattr(metric, "get_name_value"):
-        return
-    if getattr(metric.get, "__module__", "").startswith("mxparams.") and isinstance(metric.sum_metric, float):
-        state.set(LOSS, _value_of(metric))
-    else:  # a script's own `get` may be slow or may print, so it runs only if someone asks
+    if getattr(type(metric), "get", None) is EvalMetric.get and isinstance(metric.sum_metric, float):
+        state.set(LOSS, metric.get()[1])
+    elif hasattr(metric, "get_name_value"):  # this `get` may be slow or may print: it runs only when asked
         state.set(LOSS, partial(_value_of, metric))
 
 

@@ -69,7 +69,7 @@ class Run:
             self.state.set(entry, fresh[entry])
         for trigger in plan.triggers.values():
             if isinstance(trigger, Trigger):
-                trigger.start(self.state)
+                trigger._begin_run(self.state)
         self._saver: Any = None
         if plan.checkpoint_prefix is not None:
             from mxparams.module.saver import Saver
@@ -127,7 +127,7 @@ class Run:
         module.update()
         module._measure_batch(self.metric, batch)
         if state[NEVAL] == before:  # a module of the user's own, which does not keep the state
-            state.end_step(measuring.records_in(batch, self.train_data.provide_data))
+            state.end_step(measuring.records_in(batch, self.train_data.provide_data or ()))
             measuring.note_metric(state, self.metric)
         if state.team.size > 1:
             state.set(LOSS, state.team.mean(state[LOSS], "averaging the loss"))
@@ -173,6 +173,8 @@ class Run:
     def _fires(self, trigger: Any, default: bool) -> bool:
         if trigger is None:
             return default
+        if self.state.team.size == 1:
+            return bool(trigger(self.state))
         # Rank 0 decides: a Trigger that reads a clock might answer differently elsewhere.
         return bool(self.state.team.numbers([bool(trigger(self.state))], "asking a Trigger")[0][0])
 

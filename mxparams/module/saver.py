@@ -28,7 +28,7 @@ class Saver:
         self._triggers = {
             f"{name} {index} {type(part).__name__}": part
             for name, trigger in run.plan.triggers.items()
-            for index, part in enumerate(trigger.parts() if isinstance(trigger, Trigger) else [trigger])
+            for index, part in enumerate(trigger._leaves() if isinstance(trigger, Trigger) else [trigger])
         }
         self._as_given = {key: _memory(trigger) for key, trigger in self._triggers.items()}
         warn_if_lost(saved_position(run.train_data))
@@ -83,7 +83,7 @@ class Saver:
             snapshots.restore_fields(run.metric, own["metric"][1])
         for key, trigger in self._triggers.items():
             if isinstance(trigger, Trigger):
-                trigger.start(run.state)
+                trigger._begin_run(run.state)
             snapshots.restore_fields(trigger, {"plain": own["triggers"].get(key, {}), "parts": {}})
         snapshots.restore_generators(own["generators"])
         if nbatch is None:

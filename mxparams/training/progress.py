@@ -7,11 +7,11 @@ from contextlib import ExitStack
 from time import perf_counter
 from typing import Any, Self
 
-from mxparams.training.train_state import EPOCH, LOSS, NEVAL, SCORE, THROUGHPUT
+from mxparams.training.train_state import EPOCH, LOSS, SCORE, THROUGHPUT
 
 _SECONDS_APART = 0.2  # reading the loss makes a GPU wait, so it is not done in every step
-_WITH_TOTAL = "{desc} {percentage:3.0f}%|{bar}| {n}/{total} [{elapsed}<{remaining}{postfix}]"
-_WITHOUT_TOTAL = "{desc} {n} batches [{elapsed}{postfix}]"
+_WITH_TOTAL = "{desc} |{bar}| {n}/{total}, {remaining} left{postfix}"
+_WITHOUT_TOTAL = "{desc}: {n} batches{postfix}"
 
 
 class Progress:
@@ -27,6 +27,7 @@ class Progress:
         self._state, self._batches = state, batches
         self._show = _is_terminal(sys.stderr) if show is None else show
         self._bar: Any = None
+        self._shown_epoch = None
         self._epoch, self._done, self._due = state[EPOCH], 0, 0.0
         self._visible, self._line_is_open = False, False
         self._undo = ExitStack()
@@ -41,7 +42,8 @@ class Progress:
         with self._undo:
             if self._bar is not None:
                 self._bar.leave = not self._line_is_open
-                self._describe()
+                if self._bar.leave:
+                    self._draw()
                 self._bar.close()
             self._bar, self._visible = None, False
 
@@ -61,13 +63,10 @@ class Progress:
             from tqdm import tqdm
 
             self._bar = tqdm(file=self._file, bar_format=" ", miniters=1, dynamic_ncols=True, smoothing=0)
-            self._shown_epoch = None
         if self._shown_epoch != self._epoch:
-            self._shown_epoch, self._bar.initial, self._bar.start_t = (
-                self._epoch,
-                self._done,
-                self._bar._time(),
-            )
+            self._bar.bar_format = " "  # `reset` draws
+            self._bar.reset()
+            self._shown_epoch, self._bar.initial = self._epoch, self._done
         self._describe()
         self._bar.refresh()
         self._visible = True
@@ -76,7 +75,7 @@ class Progress:
         bar, state = self._bar, self._state
         bar.total = self._batches if self._batches and self._done <= self._batches else None
         bar.n, bar.bar_format = self._done, _WITH_TOTAL if bar.total else _WITHOUT_TOTAL
-        bar.desc = f"epoch {self._epoch}, step {state[NEVAL] - 1}"
+        bar.desc = f"epoch {self._epoch}"
         bar.postfix = f"loss {state[LOSS]:.4g}, score {state[SCORE]:.4g}, {state[THROUGHPUT]:,.0f} records/s"
 
     def _guard_streams(self) -> None:

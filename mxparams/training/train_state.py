@@ -106,6 +106,8 @@ class TrainState(Mapping[str, Any]):
     def set_position(self, position: Mapping[str, Any]) -> None:
         """Take over what `get_position` gave."""
         self._entries.update({StateEntry(key): value for key, value in position.items()})
+        if self[NEVAL] > 1:  # a checkpoint comes after an update
+            self._entries.update({FINISHED: self[PARALLELISM], AGGREGATED: True})
         self._fed = 0
         self.restart_clock()
 

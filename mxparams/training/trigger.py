@@ -28,13 +28,13 @@ class Trigger(ABC):
     def __call__(self, state: State) -> bool:
         """Whether the condition holds now."""
 
-    def start(self, state: State) -> None:
+    def _begin_run(self, state: State) -> None:
         """Called as a run starts or resumes, for a Trigger that compares a state with an earlier one."""
-        for part in self.parts():
+        for part in self._leaves():
             if part is not self:
-                part.start(state)
+                part._begin_run(state)
 
-    def parts(self) -> list["Trigger"]:
+    def _leaves(self) -> list["Trigger"]:
         """The Triggers that `&` and `|` joined into this one, or else itself."""
         return [self]
 
@@ -103,7 +103,7 @@ class _EveryEpoch(Trigger):
     def __init__(self) -> None:
         self.last_epoch: int | None = None
 
-    def start(self, state: State) -> None:
+    def _begin_run(self, state: State) -> None:
         self.last_epoch = self._read(state, StateEntry.EPOCH)
 
     def __call__(self, state: State) -> bool:
@@ -118,8 +118,8 @@ class _Joined(Trigger):
     def __init__(self, left: Trigger, sign: str, right: Trigger) -> None:
         self.sides, self.sign = (left, right), sign
 
-    def parts(self) -> list[Trigger]:
-        return [part for side in self.sides for part in side.parts()]
+    def _leaves(self) -> list[Trigger]:
+        return [part for side in self.sides for part in side._leaves()]
 
     def __call__(self, state: State) -> bool:
         answers = [side(state) for side in self.sides]

@@ -1,0 +1,132 @@
+"""The files of a resumable checkpoint.
+
+`samples/` has one of format version 1, which `fit(5)` wrote. It stays as it is when the format moves on.
+"""
+
+import random
+import shutil
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import mxparams as mx
+from mxparams.training import archive, checkpoints
+from tests.training.networks import batches, bits, classifier, hidden, seed
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def fit(steps, network=None, data=None, seeded=0, **options):
+    seed(seeded)
+    module = mx.mod.Module(classifier() if network is None else network)
+    options = {"optimizer": "adam", "checkpoint_prefix": "net", "resume": True} | options
+    module.fit(data or batches(shuffle=True), end_when=mx.Trigger.maxIteration(steps), **options)
+    return module
+
+
+def test_the_sample_of_version_1_resumes():
+    shutil.copytree(Path(__file__).with_name("samples"), ".", dirs_exist_ok=True)
+    resumed, straight = fit(10, seeded=1), fit(10, checkpoint_prefix="straight")
+    for name, array in straight.get_params()[0].items():  # another machine rounded the first steps
+        np.testing.assert_allclose(resumed.get_params()[0][name].asnumpy(), array.asnumpy(), atol=1e-4)
+
+
+def test_the_weights_are_an_ordinary_checkpoint_and_the_rest_has_no_pickle():
+    module = fit(6)
+    names = "net-0004.params net-0004.resume net-0006.params net-0006.resume net-symbol.json"
+    assert sorted(path.name for path in Path().iterdir()) == names.split()
+    _, args, _ = mx.model.load_checkpoint("net", 6)
+    assert all(
+        np.array_equal(args[name].asnumpy(), a.asnumpy()) for name, a in module.get_params()[0].items()
+    )
+    assert b'["version", 1]' in zipfile.ZipFile("net-0006.resume").read("contents.json")
+
+
+@pytest.mark.parametrize("name", ["net-0006.params", "net-0006.resume"])
+@pytest.mark.parametrize("damage", ["cut", "emptied", "flipped"])
+def test_a_damaged_newest_checkpoint_is_skipped(name, damage):
+    straight = bits(fit(6))
+    data = bytearray(Path(name).read_bytes())
+    data[len(data) // 2] ^= 1
+    Path(name).write_bytes({"cut": data[:100], "emptied": b"", "flipped": data}[damage])
+    steps = []
+    with pytest.warns(UserWarning, match="skipping the checkpoint net-0006.resume"):
+        assert bits(fit(6, seeded=1, batch_end_callback=steps.append)) == straight
+    assert len(steps) == 2
+
+
+def test_a_failed_save_leaves_nothing(monkeypatch):
+    def full_disk(*_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(checkpoints, "save_bytes", full_disk)
+    with pytest.raises(mx.MXNetError, match=r"net-0001.*No space"):
+        fit(1)
+    assert [path.name for path in Path().iterdir()] == ["net-symbol.json"]
+
+
+def test_the_latest_run_counts_although_an_earlier_one_got_further():
+    fit(8)
+    fit(2, seeded=1, resume=False)
+    assert bits(fit(3)) == bits(fit(3, seeded=1, checkpoint_prefix="straight"))
+
+
+def test_a_finished_run_is_not_trained_further():
+    assert bits(fit(6)) == bits(fit(6, seeded=1, batch_end_callback=pytest.fail))
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda: {"network": classifier(hidden(9))}, r"'fc_weight' is float32 of shape \(8, 5\) there"),
+        (lambda: {"network": classifier(hidden(act_type="relu"))}, r"layer 2 is Activation\(act_type=tanh\)"),
+        (lambda: {"optimizer": "sgd"}, "the optimizer is Adam there and SGD here"),
+        (lambda: {"data": batches(48, shuffle=True)}, "64 examples.*48 examples"),
+    ],
+)
+def test_a_checkpoint_of_another_run_is_refused(change, words):
+    fit(2)
+    with pytest.raises(mx.MXNetError, match=f"net-0002.*{words}"):
+        fit(4, **change())
+
+
+def test_a_later_format_is_refused(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(checkpoints, "FORMAT_VERSION", 2)
+        fit(1)
+    with pytest.raises(mx.MXNetError, match=r"net-0001\.resume has format version 2"):
+        fit(2)
+
+
+def test_plain_checkpoints_are_not_passed_over_in_silence():
+    fit(1, checkpoint_prefix=None, resume=False).save_checkpoint("net", 7)
+    with pytest.warns(UserWarning, match="net-0007.params has no .resume file"):
+        fit(1)
+
+
+def test_an_archive_gives_back_what_it_was_given():
+    def draw(depth):
+        leaves = [
+            None,
+            True,
+            2**70,
+            -0.0,
+            float("inf"),
+            "é\0",
+            b"\xff",
+            np.float32(0.1),
+            np.eye(2, dtype="i1"),
+        ]
+        items = [draw(depth - 1) for _ in range(rng.randrange(4) if depth else 0)]
+        return rng.choice([items, tuple(items), dict(zip([1, "dict", (2, "a")], items)), rng.choice(leaves)])
+
+    rng = random.Random(0)
+    for value in (draw(3) for _ in range(100)):
+        assert repr(archive.loads(archive.dumps(value))) == repr(value)
+    with pytest.raises(mx.MXNetError, match="but not <class 'int'>"):
+        archive.dumps([int])
