@@ -7,6 +7,8 @@ MXNET_PYTHON ?= $(CURDIR)/.venv-mxnet/bin/python
 BIN := .venv/bin
 PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -q -n auto
 ORACLE := $(if $(filter file,$(origin MXNET_PYTHON)),.venv-mxnet/ready)
+# Left to itself it would put a second OpenCV, which needs a screen's libraries, over the headless one.
+install_gluoncv = $(1)/pip install -q autocfg 'pandas<2.3' portalocker pyyaml tqdm yacs && $(1)/pip install -q --no-deps gluoncv==0.10.5
 
 .PHONY: demo test test-fast lint test-oracle test-cuda test-gpu bench-gpu goldens stubs bench
 
@@ -29,7 +31,7 @@ lint: .venv/ready
 
 # Every check that needs MXNet itself.
 test-oracle: .venv/ready $(ORACLE)
-	$(BIN)/pip install -q gluoncv==0.10.5
+	$(call install_gluoncv,$(BIN))
 	MXNET_PYTHON=$(MXNET_PYTHON) $(PYTEST) tests/oracle/test_*.py $(ARGS)
 
 # The GPU path without a GPU: on a stand-in for CuPy, with the host's C++ compiler and with NVRTC.
@@ -66,5 +68,6 @@ bench: .venv/ready $(ORACLE)
 .venv-mxnet/ready:
 	$(OLD_PYTHON) -m venv .venv-mxnet
 	.venv-mxnet/bin/pip install -q mxnet==1.9.1 numpy==1.23.5 scipy scikit-learn matplotlib \
-	    'opencv-python<4.10' gluoncv==0.10.5
+	    'opencv-python-headless<4.10'
+	$(call install_gluoncv,.venv-mxnet/bin)
 	touch $@
