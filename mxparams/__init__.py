@@ -120,7 +120,7 @@ def __getattr__(name: str) -> Any:
     elif name in _public_names():
         value = import_module(f"{__name__}.{_SHORT_NAMES.get(name, name)}")
     else:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        raise import_module(f"{__name__}.absent").missing(__name__, name)
     globals()[name] = value
     return value
 

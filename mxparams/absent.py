@@ -58,13 +58,13 @@ def advice(stand_in: Absent) -> str:
     return stand_in._advice
 
 
-def mxnet_has(module: str, name: str) -> bool:
-    """Whether MXNet 1.9.1 has this public name in its counterpart of one of our modules."""
-    return not name.startswith("__") and name in _mxnet_names().get(module.partition(".")[2], "").split()
+def mxnet_names(module: str) -> list[str]:
+    """The public names that MXNet 1.9.1 has in its counterpart of one of our modules."""
+    return _recorded_names().get(module.partition(".")[2], "").split()
 
 
 @cache
-def _mxnet_names() -> dict[str, str]:
+def _recorded_names() -> dict[str, str]:
     import json
 
     with open(os.path.join(os.path.dirname(__file__), "porting", "mxnet_names.json"), "rb") as file:
@@ -73,7 +73,7 @@ def _mxnet_names() -> dict[str, str]:
 
 def missing(module: str, name: str) -> AttributeError:
     """The error for a name that one of our modules lacks. It says so if MXNet has that name."""
-    if mxnet_has(module, name):
+    if not name.startswith("__") and name in mxnet_names(module):
         theirs = module.replace("mxparams", "mxnet", 1)
         return LeftOut(f"{theirs}.{name} is in MXNet 1.9.1, but mxparams does not have it")
     return AttributeError(f"module {module!r} has no attribute {name!r}")

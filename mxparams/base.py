@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from mxparams import absent
 from mxparams.ops.errors import MXNetError, Unsupported
 from mxparams.version import MXNET_VERSION
 
@@ -65,4 +66,4 @@ class _CInterface:
 def __getattr__(name: str) -> Any:
     if name in _C_INTERFACE:
         return _CInterface(name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    raise absent.missing(__name__, name)

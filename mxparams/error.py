@@ -1,5 +1,6 @@
 """The exceptions, under the names that MXNet 1.7 added."""
 
+from mxparams import absent as _absent
 from mxparams.ops.errors import MXNetError
 
 __all__ = ["InternalError", "MXNetError"]
@@ -7,3 +8,6 @@ __all__ = ["InternalError", "MXNetError"]
 
 class InternalError(MXNetError):
     """A fault in the library itself."""
+
+
+__getattr__ = _absent.explaining(__name__)

@@ -12,6 +12,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, Self
 
+from mxparams import absent as _absent
 from mxparams.executor.call import Call
 from mxparams.executor.sparse_call import SparseCall
 from mxparams.formats.atomic import save_bytes
@@ -238,3 +239,6 @@ def _statistics(times: list[float]) -> dict[str, float]:
 def _check_process(process: str) -> None:
     if process != "worker":
         raise Unsupported(f"profile_process={process!r} is not supported: there are no parameter servers")
+
+
+__getattr__ = _absent.explaining(__name__)

@@ -5,6 +5,7 @@ import os
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
+from mxparams import absent as _absent
 from mxparams.context import gpu_memory_info, num_gpus
 from mxparams.executor import modes
 from mxparams.ops.errors import InvalidType, Unsupported
@@ -97,3 +98,6 @@ def setenv(name: str, value: str | None) -> None:
         os.environ.pop(name, None)
     else:
         os.environ[name] = value
+
+
+__getattr__ = _absent.explaining(__name__)

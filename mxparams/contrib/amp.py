@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from mxparams import absent as _absent
 from mxparams.ops.errors import InvalidType
 
 _amp_initialized = False  # libraries read it to choose float16 paths, so it stays off
@@ -63,3 +64,6 @@ def convert_bucketing_module(bucketing_mod: Any, *args: Any, **kwargs: Any) -> A
     """The same module, with a warning."""
     _warn("convert_bucketing_module")
     return bucketing_mod
+
+
+__getattr__ = _absent.explaining(__name__)

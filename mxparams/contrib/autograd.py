@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any
 
+from mxparams import absent as _absent
 from mxparams import autograd
 from mxparams.autograd import backward
 from mxparams.autograd import mark_variables as mark_variables
@@ -41,3 +42,6 @@ def grad(func: Callable[..., Any], argnum: int | Sequence[int] | None = None) ->
     """As `grad_and_loss`, for the gradients alone."""
     both = grad_and_loss(func, argnum)
     return wraps(func)(lambda *args: both(*args)[0])
+
+
+__getattr__ = _absent.explaining(__name__)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from mxparams import absent
 from mxparams.ops import registry
 from mxparams.ops.declaration import Operator
 from mxparams.ops.errors import LeftOut
@@ -38,7 +39,7 @@ def operators_in(
         if declaration is None:
             if reason := registry.why_left_out(name if prefix == "_" else prefix + name):
                 raise LeftOut(f"{module}.{name}: {reason}")
-            raise AttributeError(f"module {module!r} has no attribute {name!r}")
+            raise absent.missing(module, name)
         namespace[name] = make(declaration, name, module)
         return namespace[name]
 

@@ -3,6 +3,7 @@
 import builtins
 from typing import Any, ClassVar
 
+from mxparams import absent as _absent
 from mxparams.formats.files import FilePath
 from mxparams.ops.errors import InvalidType, Unsupported
 
@@ -62,3 +63,6 @@ class KVStoreBase:
 
     def _lacks(self, member: str) -> Unsupported:
         return Unsupported(f"{type(self).__name__} does not define {member}")
+
+
+__getattr__ = _absent.explaining(__name__)

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from mxparams import absent
 from mxparams.context import Context
 from mxparams.executor import values
 from mxparams.executor.devices import device_of, to_host
@@ -330,6 +331,6 @@ values.CLASSES["default"] = NDArray
 
 def __getattr__(name: str) -> Any:
     """In MXNet this module also holds `array`, `zeros` and the other functions of `mx.nd`."""
-    if name.startswith("_"):
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name.startswith("_") or not hasattr(import_module(NDArray._namespace), name):
+        raise absent.missing(__name__, name)
     return getattr(import_module(NDArray._namespace), name)

@@ -1,5 +1,6 @@
 """Helpers for testing code that uses mxparams, under the names of `mxnet.test_utils`."""
 
+from mxparams import absent as _absent
 from mxparams.context import current_context as default_context
 from mxparams.context import set_default_context
 from mxparams.test_utils.comparing import (
@@ -69,3 +70,5 @@ from mxparams.test_utils.scaffolding import (
     retry,
 )
 from mxparams.util import use_np
+
+__getattr__ = _absent.explaining(__name__)

@@ -11,6 +11,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from mxparams import absent as _absent
 from mxparams import ndarray as nd
 from mxparams.context import Context, cpu_pinned
 from mxparams.gluon.data.sampler import BatchSampler, RandomSampler, SequentialSampler
@@ -218,3 +219,6 @@ class _MultiWorkerIter:
 
     def __len__(self) -> int:
         return len(self._batch_sampler)
+
+
+__getattr__ = _absent.explaining(__name__)

@@ -81,7 +81,7 @@ def _attribute(parent: Any, name: str) -> Any:
 def _why_missing(parent: Any, name: str, error: AttributeError) -> str:
     if isinstance(error, LeftOut) and (family := str(error).partition(": ")[2]):
         return family
-    if isinstance(error, LeftOut) or absent.mxnet_has(parent.__name__, name):
+    if isinstance(error, LeftOut) or (inspect.ismodule(parent) and name in absent.mxnet_names(parent.__name__)):
         return "MXNet has it, but mxparams does not; remove it, or copy it into your code"
     similar = difflib.get_close_matches(name, dir(parent), 1, 0.8)
     hint = f"did you mean {similar[0]}?" if similar else "is it from a plugin, a fork or another version?"
@@ -115,6 +115,10 @@ def _numpy_remark(name: str) -> Remark | None:
 
 
 def public_names(dotted: Dotted) -> list[str]:
-    """What `from MODULE import *` gives."""
+    """What `from MODULE import *` gives, and what more it gives in MXNet."""
     module = meaning(dotted).value
-    return list(getattr(module, "__all__", None) or [name for name in dir(module) if name[0] != "_"])
+    if not inspect.ismodule(module):
+        return []
+    given = getattr(module, "__all__", None) or [name for name in dir(module) if name[0] != "_"]
+    more = {*absent.mxnet_names(module.__name__)} - {*given, "np", "numpy"}  # those two stay NumPy's
+    return [*given, *more]

@@ -17,7 +17,7 @@ _NOT_THE_USERS = ("__pycache__", "node_modules", "site-packages")
 def check(paths: Sequence[str]) -> dict[str, list[Finding]]:
     """The findings in each file. A file that cannot be read is a finding too."""
     results: dict[str, list[Finding]] = {}
-    for path, is_named in [entry for path in paths for entry in _files(path)]:
+    for path, is_named in [entry for given in paths for entry in _files(given)]:
         try:
             with open(path, "rb") as file, warnings.catch_warnings(action="ignore"):
                 found = _check_file(path.lower(), file.read(), is_named)
@@ -58,10 +58,7 @@ def _check_file(name: str, data: bytes, is_named: bool) -> list[Finding] | None:
     if name.endswith(".json"):
         return graphs.check(data) if is_named or graphs.is_graph(data) else None
     program = Program()
-    if name.endswith(".ipynb"):
-        cells = sources.cells(data)
-    else:
-        cells = {0: sources.decoded(data, program.findings)}
+    cells = sources.cells(data) if name.endswith(".ipynb") else {0: sources.decoded(data, program.findings)}
     if any("\0" in text for text in cells.values()):
         raise InvalidValue("it is binary, and no script; `mxparams inspect` reads checkpoints")
     program.read({cell: sources.parsed(text, cell, program.findings) for cell, text in cells.items()})
