@@ -1,19 +1,30 @@
-"""`make bench`: times the workloads in turn, each in a new process, and prints ratios.
+"""`make bench`: times mxparams beside MXNet and, if it is installed, PyTorch, and prints Markdown.
 
 It exits with 1 if a workload fails or gives another checksum than MXNet's. Linux only.
 """
 
 import argparse
 import ast
-import json
 import math
 import os
-import subprocess
+import platform
+import re
+import statistics
 import sys
 import tempfile
+from importlib import metadata, util
 from pathlib import Path
 
-OURS = [sys.executable, "-m", "mxparams", "run"]
+from tests.benchmarks import limits
+from tests.benchmarks.processes import Failure, Side, in_turns, run, timed
+from tests.benchmarks.report import Report
+
+PYTHON = Side([sys.executable], {})
+OURS = {"plain": PYTHON.plus("-m", "mxparams", "run", MXPARAMS_FAST="never")}
+if util.find_spec("numba"):
+    OURS["fast"] = OURS["plain"].plus(MXPARAMS_FAST="auto")
+BEST = list(OURS)[-1]
+DEMO = Path(__file__).parents[2] / "compat_docs" / "examples" / "legacy_autoencoder.py"
 PAIRS = {  # a label: the workload that is judged, and the one that it is compared with
     "fluent chain / mx.nd call": ("pairs.fluent_chain", "pairs.nd_call"),
     "GpuRmsprop / RMSProp": ("pairs.gpu_rmsprop_10m", "workloads.rmsprop_10m"),
@@ -22,109 +33,172 @@ PAIRS = {  # a label: the workload that is judged, and the one that it is compar
     "400 / 40 MB checkpoint": ("pairs.checkpoint_large", "pairs.checkpoint_small"),
     "10M / 100K embedding rows": ("pairs.sparse_embedding_large", "pairs.sparse_embedding_small"),
 }
-TIMED_SOURCE = """
-import json, time
-from tests.benchmarks.measure import peak_mb
-start = time.perf_counter()
-{}
-print(json.dumps(dict(seconds=time.perf_counter() - start, peak_mb=peak_mb(), checksum=0)))
-"""
+
+
+def declared(module):
+    """Each workload's name, and whether it has a batch. Read from the source, whose imports we may lack."""
+    tree = ast.parse(Path(__file__).with_name(f"{module}.py").read_text())
+    return {node.name: len(node.args.args) > 1 for node in tree.body if getattr(node, "decorator_list", None)}
 
 
 class Bench:
-    def __init__(self, threads, rounds):
-        self.threads, self.rounds, self.faults = threads, rounds, 0
+    def __init__(self, args):
+        self.mxnet, self.names, self.rounds = Side([args.mxnet], {}), args.names, args.rounds
+        self.report, self.faults = Report(), 0
 
-    def run(self, command):
-        cores = sorted(os.sched_getaffinity(0))[: self.threads]
-        # The first two force an older OpenBLAS kernel. The third would time the compiling of our source.
-        unfair = "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONDONTWRITEBYTECODE"
-        env = {key: value for key, value in os.environ.items() if key not in unfair}
-        env |= dict.fromkeys(
-            ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"), str(self.threads)
-        )
-        done = subprocess.run(
-            command,
-            env=env,
-            capture_output=True,
-            text=True,
-            preexec_fn=lambda: os.sched_setaffinity(0, cores),
-        )
-        if done.returncode:
-            raise RuntimeError((done.stderr.strip().splitlines() or [f"exit {done.returncode}"])[-1])
-        return json.loads(done.stdout.splitlines()[-1])
+    def chosen(self, labels):
+        return [label for label in labels if any(name in label for name in self.names or [""])]
 
-    def compare(self, label, judged, reference, tolerance=math.inf):
-        """Print the round whose ratio is the median."""
+    def measured(self, label, sides, threads=1):
+        """The results of the sides, or None after a row that says what went wrong."""
         try:
-            rounds = [(self.run(reference), self.run(judged)) for _ in range(self.rounds)]
-        except RuntimeError as error:
-            print(f"{label:30}{error}")
-            self.faults += "Unsupported" not in str(error)
-            return
-        base, ours = sorted(rounds, key=lambda pair: pair[1]["seconds"] / pair[0]["seconds"])[
-            self.rounds // 2
-        ]
-        agrees = tolerance == math.inf or math.isclose(ours["checksum"], base["checksum"], rel_tol=tolerance)
-        self.faults += not agrees
-        print(
-            f"{label:30}{ours['seconds'] * 1e3:10.3f}{base['seconds'] * 1e3:12.3f}"
-            f"{ours['seconds'] / base['seconds']:8.3f}{ours['peak_mb']:7.0f}{base['peak_mb']:9.0f}"
-            f"{'' if agrees else '  WRONG RESULT'}",
-            flush=True,
+            return in_turns(sides, threads, self.rounds)
+        except Failure as error:
+            self.report.row(label, f"FAILED: {error}")
+            self.faults += 1
+
+    def machine(self, threads):
+        name = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+        present = [package for package in ("numpy", "numba", "torch") if util.find_spec(package)]
+        versions = ", ".join(f"{package} {metadata.version(package)}" for package in present)
+        sides = {limit: PYTHON.measuring(f"limits.{limit}") for limit in declared("limits")}
+        found = {count: in_turns(sides, count, 3) for count in threads}
+        rates = "; ".join(
+            f"{limits.GIGAFLOP / found[count]['gemm'].seconds:.0f} GFLOP/s on {threads_text(count)}"
+            for count in threads
         )
+        bandwidth = limits.GIGABYTES / found[threads[0]]["bandwidth"].seconds
+        self.report.paragraph(
+            f"{name[1] if name else platform.machine()}, {len(os.sched_getaffinity(0))} cores; "
+            f"Python {platform.python_version()}, {versions}.\n"
+            f"A large float32 matrix product runs at {rates}.\n"
+            f"One core reads and writes memory at {bandwidth:.0f} GB/s."
+        )
+
+    def against_peers(self, title, module, threads, ours, with_pytorch=False):
+        """A table of a module's workloads. Returns each one's ratios by side."""
+        in_pytorch = declared("pytorch") if with_pytorch and util.find_spec("torch") else {}
+        columns, ratios = [*ours, *["PyTorch"] * bool(in_pytorch)], {}
+        if names := self.chosen(declared(module)):
+            self.report.table(
+                title, "workload", "MXNet ms", *columns, "MXNet MB", *(f"{side} MB" for side in ours)
+            )
+        for name in names:
+            sides = {"MXNet": self.mxnet} | {side: OURS[side] for side in ours}
+            sides = {label: side.measuring(f"{module}.{name}") for label, side in sides.items()}
+            if name in in_pytorch:
+                sides["PyTorch"] = PYTHON.measuring(f"pytorch.{name}")
+            if found := self.measured(name, sides, threads):
+                base = found.pop("MXNet")
+                ratios[name] = {side: result.seconds / base.seconds for side, result in found.items()}
+                # Two of MXNet's own back ends already differ by 1e-3 after two steps of training.
+                tolerance = 1e-2 if name.endswith("_train") else 2e-3
+                wrong = not all(
+                    math.isclose(found[s].checksum, base.checksum, rel_tol=tolerance) for s in ours
+                )
+                self.faults += wrong
+                peaks = (f"{result.peak_mb:,.0f}" for result in (base, *map(found.get, ours)))
+                self.report.row(
+                    name + " WRONG RESULT" * wrong,
+                    base.seconds * 1e3,
+                    *map(ratios[name].get, columns),
+                    *peaks,
+                )
+        if ratios:
+            means = (statistics.geometric_mean(row[side] for row in ratios.values()) for side in ours)
+            blanks = [""] * (len(columns) + 1)
+            self.report.row("**geometric mean**", "", *(f"**{mean:.2f}**" for mean in means), *blanks)
+            self.say_who_is_faster(ratios, ours)
+        return ratios
+
+    def say_who_is_faster(self, ratios, ours):
+        losses = {
+            f"MXNet is faster than {side}": [n for n, row in ratios.items() if row[side] > 1] for side in ours
+        }
+        losses[f"PyTorch is faster than {BEST}"] = [
+            n for n, row in ratios.items() if row.get("PyTorch", math.inf) < row[BEST]
+        ]
+        if sentences := [f"{who} on {', '.join(names)}." for who, names in losses.items() if names]:
+            self.report.paragraph("\n".join(sentences))
+
+    def growth(self):
+        batched = [name for name, has_batch in declared("workloads").items() if has_batch]
+        rows = {label: [OURS[BEST].measuring(name) for name in pair] for label, pair in PAIRS.items()}
+        for name in batched:
+            rows[f"{name}, 10 times the batch"] = [
+                OURS[BEST].measuring(f"workloads.{name}", n) for n in ("10", "1")
+            ]
+        if labels := self.chosen(rows):
+            self.report.table(f"mxparams against itself ({BEST})", "", "ms", "against ms", "ratio")
+        for label in labels:
+            if found := self.measured(label, dict(enumerate(rows[label]))):
+                self.report.row(
+                    label, found[0].seconds * 1e3, found[1].seconds * 1e3, found[0].seconds / found[1].seconds
+                )
+
+    def start_up(self):
+        self.report.table("Starting", "", "ms", "MXNet ms", "ratio")
+        sources = {
+            "import": "import {}",
+            "import and first operator": "import {} as mx; (mx.nd.ones(2) + 1).asnumpy()",
+        }
+        for label, source in sources.items():
+            ours, base = (
+                timed(side, source.format(name), 3).seconds
+                for side, name in [(PYTHON, "mxparams"), (self.mxnet, "mxnet")]
+            )
+            self.report.row(label, ours * 1e3, base * 1e3, ours / base)
+        with tempfile.TemporaryDirectory() as folder:
+
+            def demo(side):
+                return run(side.plus(str(DEMO)), cwd=tempfile.mkdtemp(dir=folder))[0]
+
+            base, uncached = demo(self.mxnet), OURS[BEST].plus(NUMBA_CACHE_DIR=folder, XDG_CACHE_HOME=folder)
+            for label in ("the demo, with no kernel compiled yet", "the demo, again"):
+                ours = demo(uncached)
+                self.report.row(label, ours * 1e3, base * 1e3, ours / base)
 
     def loading_peak(self):
         with tempfile.TemporaryDirectory() as folder:
             path, start = Path(folder, "big.params"), "from mxparams import nd; "
-            self.run(timed(sys.executable, f"{start}nd.save({str(path)!r}, [nd.ones((2**24,))] * 6)"))
-            loaded, idle = (
-                self.run(timed(sys.executable, start + rest)) for rest in (f"nd.load({str(path)!r})", "")
-            )
-            ratio = (loaded["peak_mb"] - idle["peak_mb"]) * 2**20 / path.stat().st_size
-        print(f"Loading a checkpoint peaks at {ratio:.2f} times its size above the import.")
+            timed(PYTHON, f"{start}nd.save({str(path)!r}, [nd.ones((2**24,))] * 6)")
+            loaded, idle = (timed(PYTHON, start + rest) for rest in (f"nd.load({str(path)!r})", ""))
+            ratio = (loaded.peak_mb - idle.peak_mb) * 2**20 / path.stat().st_size
+        self.report.paragraph(f"Loading a checkpoint peaks at {ratio:.2f} times its size above the import.")
 
 
-def timed(python, source):
-    return [python, "-c", TIMED_SOURCE.format(source)]
-
-
-def measured(interpreter, name):
-    return [*interpreter, "-m", "tests.benchmarks.measure", name]
-
-
-def shared_workloads():
-    """Read from the source, since importing it needs the name `mxnet`."""
-    tree = ast.parse(Path(__file__).with_name("workloads.py").read_text())
-    return [node.name for node in tree.body if getattr(node, "decorator_list", None)]
+def threads_text(count):
+    return "one thread" if count == 1 else f"{count} threads"
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="run only the rows whose labels have one of these")
     parser.add_argument("--mxnet", required=True, help="a Python that has real MXNet")
-    parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument(
+        "--threads", type=int, nargs="+", default=[1, 2], help="further counts get a short table"
+    )
+    parser.add_argument("--rounds", type=int, default=5, help="turns for each side")
+    parser.add_argument("--write", action="store_true", help="put the figures and a chart into the manual")
     args = parser.parse_args()
+    if args.write and args.names:
+        parser.error("--write needs all rows")
 
-    first_operator = "import {} as mx; (mx.nd.ones(2) + 1).asnumpy()"
-    rows = {
-        label: (timed(sys.executable, source.format("mxparams")), timed(args.mxnet, source.format("mxnet")))
-        for label, source in {"import": "import {}", "import and first operator": first_operator}.items()
-    }
-    for name in shared_workloads():
-        # Two of MXNet's own back ends already differ by 1e-3 after two steps of training.
-        tolerance = 1e-2 if name.endswith("_train") else 2e-3
-        rows[name] = *(measured(side, f"workloads.{name}") for side in (OURS, [args.mxnet])), tolerance
-    rows |= {label: [measured(OURS, name) for name in pair] for label, pair in PAIRS.items()}
-
-    bench = Bench(args.threads, args.rounds)
-    print(f"{'':30}{'ms':>10}{'against ms':>12}{'ratio':>8}{'MB':>7}{'against':>9}")
-    for label, row in rows.items():
-        if any(name in label for name in args.names or [""]):
-            bench.compare(label, *row)
-    if any(name in "checkpoint" for name in args.names or [""]):
+    bench, (first, *further) = Bench(args), args.threads
+    bench.machine(args.threads)
+    ratios = bench.against_peers(
+        f"On {threads_text(first)}", "workloads", first, list(OURS), with_pytorch=True
+    )
+    for count in further:
+        bench.against_peers(f"On {threads_text(count)}", "workloads", count, [BEST])
+    bench.against_peers(f"Other workloads, on {threads_text(first)}", "others", first, list(OURS))
+    bench.growth()
+    if bench.chosen(["checkpoint"]):
         bench.loading_peak()
+    if bench.chosen(["import and demo"]):
+        bench.start_up()
+    if args.write and not bench.faults:
+        bench.report.write(ratios)
     return int(bench.faults > 0)
 
 

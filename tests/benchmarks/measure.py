@@ -1,7 +1,10 @@
-"""Times one workload in this process, and prints a line of JSON: `python -m tests.benchmarks.measure NAME`.
+"""Times one workload in this process: `python -m tests.benchmarks.measure MODULE.NAME [BATCH_FACTOR]`.
 
-seconds   the median time of a step, after the warm-up
+It prints a line of JSON after the warm-up, and one more for each line of input, which holds the seconds
+to measure for. So several processes can take turns, and a busy spell of the machine slows them all alike.
+
 checksum  taken after the warm-up, so that it does not depend on how many steps are timed
+seconds   the median time of a step in this turn
 peak_mb   the peak resident size of the process
 """
 
@@ -12,13 +15,17 @@ import time
 from importlib import import_module
 from pathlib import Path
 
-WARM_UP_STEPS, FEWEST_STEPS, MOST_STEPS, SECONDS = 2, 5, 2000, 1.5
+WARM_UP_STEPS = 2
+MARK = "measured: "  # sets our lines apart from whatever a workload prints
 
 WORKLOADS = {}
 
 
 def workload(build):
-    """Register `build(rng) -> (step, checksum)`, which are both functions without arguments."""
+    """Register `build(rng) -> (step, checksum)`, which are both functions without arguments.
+
+    One that has a batch takes a second argument, by which to multiply its size.
+    """
     WORKLOADS[build.__name__] = build
     return build
 
@@ -29,27 +36,32 @@ def peak_mb():
     return int(fields["VmHWM"].split()[0]) / 1024
 
 
-def measure(name):
-    import mxnet as mx
+def serve(name, *factor):
     import numpy as np
+
+    mx = sys.modules.get("mxnet") or sys.modules.get("mxparams")  # PyTorch's workloads have neither
 
     def timed_step():
         start = time.perf_counter()
         step()
-        mx.nd.waitall()
+        if mx:
+            mx.nd.waitall()
         return time.perf_counter() - start
 
-    mx.random.seed(0)
-    step, checksum = WORKLOADS[name](np.random.RandomState(0))
+    if mx:
+        mx.random.seed(0)
+    step, checksum = WORKLOADS[name](np.random.RandomState(0), *map(int, factor))
     for _ in range(WARM_UP_STEPS):
         timed_step()
-    value, times = checksum(), []
-    while len(times) < FEWEST_STEPS or (sum(times) < SECONDS and len(times) < MOST_STEPS):
-        times.append(timed_step())
-    return {"seconds": statistics.median(times), "checksum": value, "peak_mb": peak_mb()}
+    print(MARK + json.dumps({"checksum": checksum()}), flush=True)
+    for line in sys.stdin:
+        end, times = time.perf_counter() + float(line), []
+        while not times or time.perf_counter() < end:
+            times.append(timed_step())
+        print(MARK + json.dumps({"seconds": statistics.median(times), "peak_mb": peak_mb()}), flush=True)
 
 
 if __name__ == "__main__":
     module, _, name = sys.argv[1].rpartition(".")
     import_module(f"tests.benchmarks.{module}")
-    print(json.dumps(import_module("tests.benchmarks.measure").measure(name)))
+    import_module("tests.benchmarks.measure").serve(name, *sys.argv[2:])

@@ -153,7 +153,7 @@ def module_training(rng, symbol, data, label_name, label, optimizer, optimizer_p
 
 
 @workload
-def autoencoder_module(rng):
+def autoencoder_module(rng, times=1):
     """784-256-64-256-784 sigmoid sparse autoencoder, Module, batch 128, RMSProp."""
     net = mx.sym.Variable("data")
     for index, width in enumerate([256, 64, 256, 784]):
@@ -162,12 +162,12 @@ def autoencoder_module(rng):
         if width == 64:
             net = mx.sym.IdentityAttachKLSparseReg(net, sparseness_target=0.1, name="kl")
     net = mx.sym.LinearRegressionOutput(net, mx.sym.Variable("target"))
-    data = uniform(rng, (128, 784), 0, 1)
+    data = uniform(rng, (128 * times, 784), 0, 1)
     return module_training(rng, net, data, "target", data, "rmsprop", {"learning_rate": 1e-3})
 
 
 @workload
-def lenet_module(rng):
+def lenet_module(rng, times=1):
     """LeNet (20 and 50 5x5 filters, 500 hidden, tanh), Module, batch 64, SGD with momentum."""
     net = mx.sym.Variable("data")
     for index, filters in enumerate([20, 50]):
@@ -178,7 +178,7 @@ def lenet_module(rng):
     net = mx.sym.Activation(net, act_type="tanh")
     net = mx.sym.FullyConnected(net, num_hidden=10, name="fc1")
     net = mx.sym.SoftmaxOutput(net, name="softmax")
-    data, label = uniform(rng, (64, 1, 28, 28), 0, 1), labels(rng, (64,), 10)
+    data, label = uniform(rng, (64 * times, 1, 28, 28), 0, 1), labels(rng, (64 * times,), 10)
     sgd = {"learning_rate": 0.01, "momentum": 0.9}
     return module_training(rng, net, data, "softmax_label", label, "sgd", sgd)
 
@@ -203,18 +203,17 @@ def gluon_training(rng, net, data, label, loss_fn):
 
 
 @workload
-def mlp_gluon(rng):
+def mlp_gluon(rng, times=1):
     """784-256-128-10 ReLU perceptron, imperative Gluon, batch 64."""
     nn = mx.gluon.nn
     net = nn.Sequential()
     net.add(nn.Dense(256, activation="relu"), nn.Dense(128, activation="relu"), nn.Dense(10))
-    data, label = uniform(rng, (64, 784), 0, 1), labels(rng, (64,), 10)
+    data, label = uniform(rng, (64 * times, 784), 0, 1), labels(rng, (64 * times,), 10)
     return gluon_training(rng, net, data, label, mx.gluon.loss.SoftmaxCrossEntropyLoss())
 
 
-def zoo_inference(rng, name):
-    net = mx.gluon.model_zoo.vision.get_model(name, pretrained=False)
-    data = uniform(rng, (1, 3, 224, 224))
+def inference(rng, net, shape):
+    data = uniform(rng, shape)
     fix_block(rng, net, data)
     net.hybridize(static_alloc=True, static_shape=True)
     last = [None]
@@ -226,32 +225,32 @@ def zoo_inference(rng, name):
 
 
 @workload
-def resnet18_infer(rng):
+def resnet18_infer(rng, times=1):
     """resnet18_v1, hybridized, batch 1, 224x224."""
-    return zoo_inference(rng, "resnet18_v1")
+    return inference(rng, mx.gluon.model_zoo.vision.resnet18_v1(), (times, 3, 224, 224))
 
 
 @workload
-def mobilenet_infer(rng):
+def mobilenet_infer(rng, times=1):
     """mobilenet1.0, hybridized, batch 1, 224x224."""
-    return zoo_inference(rng, "mobilenet1.0")
+    return inference(rng, mx.gluon.model_zoo.vision.mobilenet1_0(), (times, 3, 224, 224))
 
 
 @workload
-def resnet18_train(rng):
+def resnet18_train(rng, times=1):
     """resnet18_v1 with 10 classes, hybridized, batch 16, 64x64, SGD with momentum."""
     net = mx.gluon.model_zoo.vision.get_model("resnet18_v1", pretrained=False, classes=10)
-    data, label = uniform(rng, (16, 3, 64, 64)), labels(rng, (16,), 10)
+    data, label = uniform(rng, (16 * times, 3, 64, 64)), labels(rng, (16 * times,), 10)
     steps = gluon_training(rng, net, data, label, mx.gluon.loss.SoftmaxCrossEntropyLoss())
     net.hybridize(static_alloc=True, static_shape=True)
     return steps
 
 
 @workload
-def lstm_train(rng):
+def lstm_train(rng, times=1):
     """gluon.rnn.LSTM, 2 layers of 200, sequence 35, batch 32, SGD with momentum."""
     net = mx.gluon.rnn.LSTM(200, num_layers=2, input_size=200)
-    data, target = uniform(rng, (35, 32, 200)), uniform(rng, (35, 32, 200))
+    data, target = uniform(rng, (35, 32 * times, 200)), uniform(rng, (35, 32 * times, 200))
     return gluon_training(rng, net, data, target, mx.gluon.loss.L2Loss())
 
 
@@ -270,29 +269,3 @@ def params_io(rng):
         os.remove(path)  # overwriting would time the file system's flush instead
 
     return step, lambda: digest(*loaded.values())
-
-
-@workload
-def image_record_iter(rng):
-    """An epoch of ImageRecordIter: 256 JPEG pictures of 340x256, cropped to 224x224 and normalized."""
-    folder = tempfile.TemporaryDirectory()
-    path = os.path.join(folder.name, "pictures.rec")
-    records = mx.recordio.MXRecordIO(path, "w")
-    for index in range(256):
-        patches = rng.randint(0, 224, (16, 17, 3)).repeat(16, axis=0).repeat(20, axis=1)
-        pixels = (patches + rng.randint(0, 32, (256, 340, 1))).astype(np.uint8)
-        records.write(mx.recordio.pack_img((0, index % 10, index, 0), pixels, quality=90))
-    records.close()
-    normalization = {"mean_r": 124, "mean_g": 116, "mean_b": 104, "std_r": 58, "std_g": 57, "std_b": 57}
-    batches = mx.io.ImageRecordIter(
-        path_imgrec=path, data_shape=(3, 224, 224), batch_size=32, verbose=False, **normalization
-    )
-    last = [folder]
-
-    def step():
-        batches.reset()
-        for batch in batches:
-            batch.data[0].wait_to_read()
-            last[1:] = batch.data + batch.label
-
-    return step, lambda: digest(*last[1:])
