@@ -5,6 +5,7 @@ import io
 import math
 import os
 import re
+import warnings
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
@@ -165,7 +166,7 @@ def _label(record: bytes) -> np.ndarray | None:
 
 def _graph(path: str, shapes: Shapes, saved: Collection[str] = ()) -> None:
     """`saved` names the parameters. Without it, their names have to tell them from the inputs."""
-    from mxparams import symbol, visualization
+    from mxparams import symbol
 
     with reading(path) as stream:
         graph = symbol_json.loads(stream.read())
@@ -197,4 +198,14 @@ def _graph(path: str, shapes: Shapes, saved: Collection[str] = ()) -> None:
     for name in shapes:
         require(name in variables, f"--shape: {path} has no input {name!r}; it has {', '.join(inputs)}")
     if shapes:
-        visualization.print_summary(network, {printable(name): shape for name, shape in shapes.items()})
+        _layers(network, {printable(name): shape for name, shape in shapes.items()})
+
+
+def _layers(network: Any, shapes: Shapes) -> None:
+    from mxparams.visualization import print_summary
+
+    try:
+        with warnings.catch_warnings(action="error", category=UserWarning):  # it names the open shapes
+            print_summary(network, shapes)
+    except UserWarning as warning:
+        raise InvalidValue(f"--shape: {warning}") from None

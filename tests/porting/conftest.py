@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from mxparams.porting.cli import main
+
 
 @pytest.fixture
 def python(tmp_path):
@@ -21,5 +23,21 @@ def python(tmp_path):
             command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=120
         )
         return done.returncode, done.stdout, done.stderr
+
+    return run
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    """Run `mxparams ARGUMENTS` in this process, in an empty folder. Gives the status and the lines."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        try:
+            status = main(arguments)
+        except SystemExit as exit:
+            status = exit.code
+        out, err = capsys.readouterr()
+        return status, (out + err).splitlines()
 
     return run

@@ -81,7 +81,9 @@ def _attribute(parent: Any, name: str) -> Any:
 def _why_missing(parent: Any, name: str, error: AttributeError) -> str:
     if isinstance(error, LeftOut) and (family := str(error).partition(": ")[2]):
         return family
-    if isinstance(error, LeftOut) or (inspect.ismodule(parent) and name in absent.mxnet_names(parent.__name__)):
+    if isinstance(error, LeftOut) or (
+        inspect.ismodule(parent) and name in absent.mxnet_names(parent.__name__)
+    ):
         return "MXNet has it, but mxparams does not; remove it, or copy it into your code"
     similar = difflib.get_close_matches(name, dir(parent), 1, 0.8)
     hint = f"did you mean {similar[0]}?" if similar else "is it from a plugin, a fork or another version?"

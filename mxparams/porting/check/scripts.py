@@ -189,6 +189,12 @@ class Program(ast.NodeVisitor):
 
     # Uses.
 
+    def visit_Expr(self, node: ast.Expr) -> None:
+        match node.value:  # `print >>file, text` parses, and fails when it runs
+            case ast.Tuple([ast.BinOp(ast.Name("print"), ast.RShift()), *_]):
+                self._note(node, "Python 2", Remark(WARNING, "Python 3 needs print(...)"))
+        self.visit(node.value)
+
     def visit_Name(self, node: ast.Name) -> None:
         if isinstance(node.ctx, ast.Load):
             self._use(node)

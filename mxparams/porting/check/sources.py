@@ -22,6 +22,7 @@ _PYTHON_2 = {
     "one parameter for a tuple": (r"(\blambda\s*|\bdef\s+\w+\s*\([\w\s,]*)\(([\w\s,]+)\)", r"\1\2"),
     "another name than async": (r"\basync\b(?!\s+(def|for|with)\b)", "async_"),
 }
+_PLAIN_PRINT = r"""^(\s*)print(?=\s*["']|\s+\w)"""
 _TIMING_MAGIC = r"^(\s*)%(time|timeit|prun)\s+(-\w\s*\d*\s+)*"
 _OTHER_MAGIC = r"\s*([\w.,\s]+=\s*)?[%!?]|\s*[\w.]+\?+\s*$|(pip|conda|cd|ls|mkdir|cat|rm)\s+[^\s=(]"
 _PYTHON_CELL_MAGICS = ("time", "timeit", "capture", "prun", "python", "python3")
@@ -77,7 +78,10 @@ def parsed(text: str, cell: int, findings: list[Finding]) -> ast.Module:
             raise InvalidValue(f"Python cannot parse it: {error}") from None
         except SyntaxError as error:
             number = min(error.lineno or 1, len(lines))
-            if _mend(lines, number, error, cell, findings):
+            if _mend_magic(lines, number - 1):
+                continue
+            if spelling := _mend_python_2(lines, number - 1, error):
+                findings.append(Finding(cell, number, "Python 2", WARNING, f"Python 3 needs {spelling}"))
                 continue
             if number in broken or len(broken) == _MOST_BROKEN_LINES:
                 first = min(number, *broken)
@@ -105,28 +109,32 @@ def _placeholder(line: str) -> str:
     return indent + ("if 1:" if opens_block else "pass")
 
 
-def _mend(lines: list[str], number: int, error: SyntaxError, cell: int, findings: list[Finding]) -> bool:
-    """Rewrite a line of IPython or Python 2, and say whether that was the trouble."""
-    line = lines[number - 1]
+def _mend_magic(lines: list[str], index: int) -> bool:
+    """Replace a line of IPython's own, and say whether that was the trouble."""
+    while index and lines[index - 1].endswith("\\"):
+        index -= 1
+    line = lines[index]
     if re.match(_TIMING_MAGIC, line):
-        lines[number - 1] = re.sub(_TIMING_MAGIC, r"\1", line)
-        return True
-    if re.match(_OTHER_MAGIC, line):
-        lines[number - 1] = _placeholder(line)
-        while line.endswith("\\") and number < len(lines):
-            line, lines[number] = lines[number], ""
-            number += 1
-        return True
-    if isinstance(error, IndentationError) and any("\t" in each for each in lines):
-        lines[:] = [each.expandtabs() for each in lines]
-        if isinstance(error, TabError):
-            findings.append(
-                Finding(cell, number, "Python 2", WARNING, "indent with spaces or tabs, not both")
-            )
-        return True
+        lines[index] = re.sub(_TIMING_MAGIC, r"\1", line)
+    elif re.match(_OTHER_MAGIC, line):
+        lines[index] = _placeholder(line)
+        while line.endswith("\\") and (index := index + 1) < len(lines):
+            line, lines[index] = lines[index], ""
+    else:
+        return False
+    return True
+
+
+def _mend_python_2(lines: list[str], index: int, error: SyntaxError) -> str | None:
+    """Rewrite a line of Python 2, and return what Python 3 needs there; None if that was not the trouble."""
+    if isinstance(error, IndentationError) and any("\t" in line for line in lines):
+        lines[:] = [line.expandtabs() for line in lines]
+        return "spaces or tabs, not both" if isinstance(error, TabError) else None
+    if re.match(_PLAIN_PRINT, lines[index]):  # all at once, since each repair costs a parse
+        lines[:] = [re.sub(_PLAIN_PRINT, r"\1_ = ", line) for line in lines]
+        return "print(...)"
     for spelling, (pattern, replacement) in _PYTHON_2.items():
-        if (mended := re.sub(pattern, replacement, line)) != line:
-            lines[number - 1] = re.sub(r"_ = \s*(#.*)?$", "pass", mended)
-            findings.append(Finding(cell, number, "Python 2", WARNING, f"Python 3 needs {spelling}"))
-            return True
-    return False
+        if (mended := re.sub(pattern, replacement, lines[index])) != lines[index]:
+            lines[index] = re.sub(r"_ = \s*(#.*)?$", "pass", mended)
+            return spelling
+    return None

@@ -1,0 +1,200 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import mxparams as mx
+from mxparams.ops.errors import Unsupported
+from mxparams.porting.check import cautions
+from mxparams.porting.check.names import meaning
+
+DOCS = Path(__file__).parents[2] / "compat_docs"
+HEADER = "import mxnet as mx, numpy as np\n"
+
+
+@pytest.fixture
+def found(command):
+    """The (line, name, level) of each finding in a file with these contents."""
+
+    def check(source, name="a.py"):
+        Path(name).write_bytes(source if isinstance(source, bytes) else source.encode())
+        status, lines = command("check", name, "--json")
+        findings = json.loads("\n".join(lines))["findings"]
+        assert status == any(finding["level"] == "unsupported" for finding in findings)
+        return [((f["cell"], f["line"]) if f["cell"] else f["line"], f["name"], f["level"]) for f in findings]
+
+    return check
+
+
+def test_the_lines_and_the_summary(command):
+    Path("a.py").write_text(HEADER + "mx.rtc.CudaModule('')\nnp.float_(1)\nmx.sym.Convolutoin")
+    assert command("check", ".") == (
+        1,
+        [
+            "a.py:2: mxnet.rtc.CudaModule: not supported; use cupy.RawKernel, on cupy.from_dlpack(array)",
+            "a.py:3: numpy.float_: warning: removed from NumPy (now np.float64); "
+            "`mxparams run` and install() restore it",
+            "a.py:4: mxnet.sym.Convolutoin: not in mxparams, nor public in MXNet 1.9.1; "
+            "did you mean Convolution?",
+            "1 file checked: 2 unsupported in 1 file, 1 warning, 0 unresolved",
+        ],
+    )
+
+
+@pytest.mark.parametrize(
+    ("source", "name"),
+    [
+        ("from mxnet import np as n; n.ones(1).sum()", "mxnet.np.ones"),
+        ("import mxnet.contrib.onnx as o; o.import_model()", "mxnet.contrib.onnx.import_model"),
+        ("import mxnet.tvmop", "mxnet.tvmop"),
+        ("from mxnet.test_utils import has_tvm_ops", "mxnet.test_utils.has_tvm_ops"),
+        ("from mxnet.test_utils import *; has_tvm_ops()", "mxnet.test_utils.has_tvm_ops"),
+        ("from mxnet.base import _LIB; _LIB.MXNotifyShutdown()", "mxnet.base._LIB.MXNotifyShutdown"),
+        ("c = mx.nd.contrib; d = c; d.quantize(x)", "mxnet.nd.contrib.quantize"),
+        ("f = lambda: late.rtc.CudaModule; import mxnet as late", "mxnet.rtc.CudaModule"),
+        ("getattr(mx.nd, 'nothing')(x)", "mxnet.nd.nothing"),
+        ("def hybrid_forward(self, G, x): G.contrib.dgl_subgraph(x)", "F.contrib.dgl_subgraph"),
+        ("def helper(F, x): F.npx.relu(x)", "F.npx.relu"),
+        ("class A(mx.gluon.contrib.estimator.Estimator): pass", "mxnet.gluon.contrib.estimator.Estimator"),
+        ("mx.sym.Activation(x, 'swish')", "mxnet.sym.Activation"),
+        ("mx.nd.linalg.gemm2(x, y, transpose=True)", "mxnet.nd.linalg.gemm2"),
+        ("mx.mod.Module(net, contexts=[])", "mxnet.mod.Module"),
+        ("mx.npx.set_np()", "mxnet.npx.set_np"),
+        ("mx.kvstore.create('dist_async')", "mxnet.kvstore.create"),
+        ("net.optimize_for(x, backend='MKLDNN')", "optimize_for"),
+    ],
+)
+def test_what_is_unsupported(found, source, name):
+    assert found(HEADER + source) == [(2, name, "unsupported")]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "from mxnet.contrib import quantization; from mxnet.onnx import export_model",
+        "def f(mx): mx.nothing",
+        "[mx.nothing for mx in things]; 'mx.nothing'",
+        "class A:\n np = mx.np\n def f(self): np.ones(1)",
+        "import torch.nn.functional as F; F.nothing(x)",
+        "def hybrid_forward(self, F, x): F.array(x), F.Group(x), F.random.normal(), F._internal._plus",
+        "mx.nd.mine = 1; mx.nd.mine.more()",
+        "isinstance(x, mx.np.ndarray), getattr(mx, 'nothing', None)",
+        "mx.sym.FullyConnected(x, num_hidden=n, lr_mult=2, name='a', __mood__='b', **more)",
+        "mx.sym.Custom(x, op_type='mine', anything=1), mx.sym.concat(a=x, b=y, dim=1)",
+        "mx.npx.set_np(array=False); np.fromstring('1 2', sep=' ')",
+        "from mxnet import *; np.ones(1), nd.ones(1)",
+    ],
+)
+def test_what_is_fine(found, source):
+    assert found(HEADER + source) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "level"),
+    [
+        ("try: import mxnet.tvmop\nexcept ImportError: pass", "warning"),
+        ("if hasattr(mx, 'tvmop'): mx.tvmop", "warning"),
+        ("if never: mx.sym.Softmax(x, prob_label=True)", "warning"),
+        ("if __name__ == '__main__': mx.sym.Softmax(x, prob_label=True)", "unsupported"),
+        ("np.int(1); np.int(2)", "warning"),
+        ("mx.nd.LeakyReLU(x, act_type='selu'); mx.nd.LeakyReLU(x)", "warning"),
+        ("getattr(mx.sym, name)", "unresolved"),
+        ("from gluoncv import data, utils", "unresolved"),
+    ],
+)
+def test_levels(found, source, level):
+    assert [(line, level) for line, _, level in found(HEADER + source)] == [(2, level)]
+
+
+@pytest.mark.parametrize(
+    "old",
+    [
+        "print 'a %s' % (x,),",
+        "if x: print >>f, x",
+        "exec code in names",
+        "raise ValueError, 'a'",
+        "x = 10L",
+        "x = 0755",
+        "x = a <> b",
+        "x = ur'a'",
+        "x = `a`",
+        "f = lambda (a, b): a",
+        "try: pass\nexcept (A, B), error: pass",
+        "if x:\n\ta\n        b",
+    ],
+)
+def test_python_2_is_a_warning_and_hides_nothing(found, old):
+    findings = found(f"{HEADER}{old}\nmx.tvmop")
+    assert [finding[1:] for finding in findings] == [("Python 2", "warning"), ("mxnet.tvmop", "unsupported")]
+
+
+def test_what_does_not_parse_hides_as_little_as_possible(found):
+    assert found(HEADER + "a b c\nmx.tvmop") == [
+        (2, "syntax", "unresolved"),
+        (3, "mxnet.tvmop", "unsupported"),
+    ]
+    assert found(HEADER + "mx.tvmop\nf(\n" + "a b\n" * 50)[:1] == [(2, "mxnet.tvmop", "unsupported")]
+    assert found(b"\0\1\2") == found("[", "a.ipynb") == [(1, "file", "unresolved")]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "first_line", "warns"),
+    [
+        ("utf-8-sig", "#", False),
+        ("gbk", "# coding: gbk", False),
+        ("latin-1", "#", True),
+        ("utf-16", "#", True),
+    ],
+)
+def test_encodings(found, encoding, first_line, warns):
+    findings = found(f"{first_line}\r\nimport mxnet as mx  # é\r\nmx.tvmop".encode(encoding))
+    assert findings == [(1, "encoding", "warning")] * warns + [(3, "mxnet.tvmop", "unsupported")]
+
+
+def test_a_notebook(found):
+    sources = [
+        "%matplotlib inline\n!pip install \\\n  it's\nimport mxnet as m\nm.nd.ones?\nfiles = !ls",
+        "%%bash\nm.tvmop",
+        "%%time\nfor x in y:\n    !echo\n    %timeit -n 3 m.tvmop",
+        "  m.tvmop\n  x = (1\n  % 2)",
+    ]
+    cells = [{"cell_type": "markdown", "source": "m.tvmop"}]
+    cells += [{"cell_type": "code", "source": source.splitlines(keepends=True)} for source in sources]
+    findings = found(json.dumps({"cells": cells}), "a.ipynb")
+    assert findings == [(place, "mxnet.tvmop", "unsupported") for place in [(4, 4), (5, 1)]]
+
+
+def test_graphs(found):
+    text = mx.sym.Activation(mx.sym.var("x"), act_type="relu", name="a").tojson()
+    assert found(text, "a.json") == []
+    assert found(text.replace("Activation", "_contrib_quantize"), "a.json") == [
+        (9, "_contrib_quantize", "unsupported")
+    ]
+    assert found(text.replace("relu", "swish"), "a.json") == [(10, "graph", "unsupported")]
+
+
+def test_a_folder_is_searched_and_nothing_in_it_runs(python):
+    trap = "open('ran', 'w')\nimport mxnet, json, difflib"
+    files = {"json.py": trap, "difflib.py": trap, "b/c.py": trap, "b/settings.json": "{}"}
+    files |= {"env/pyvenv.cfg": "", "env/a.py": "mx.tvmop", ".hidden/a.py": "mx.tvmop"}
+    status, out, err = python("-m", "mxparams", "check", ".", files=files)
+    assert (status, out, err) == (0, "3 files checked: nothing unsupported, 0 warnings, 0 unresolved\n", "")
+    assert python("-c", "import os; print(os.path.exists('ran'))")[1] == "False\n"
+
+
+def test_cautions_agree_with_the_manual_and_the_package():
+    manual = (DOCS / "differences.md").read_text()
+    for caution in cautions.DIFFERENCES:
+        first = caution.names.split()[0].split(".")
+        assert first[-1] in manual if first[0] != "contrib" else first[1] in manual
+    for caution in cautions.DIFFERENCES + cautions.REFUSALS:
+        assert all(callable(meaning(("mxnet", *name.split("."))).value) for name in caution.names.split())
+    refused = [
+        mx.util.set_np,
+        mx.util.np_array,
+        mx.util.use_np(lambda: 0),
+        lambda: mx.kv.create("dist_async"),
+    ]
+    for call in refused:
+        with pytest.raises(Unsupported):
+            call()
