@@ -12,7 +12,16 @@ from mxparams.ops.dtypes import FLOATS
 from mxparams.ops.errors import require
 from mxparams.ops.facts import Shapes
 from mxparams.ops.nn.moments import summed
-from mxparams.ops.nn.windows import Block, Slide, Windows, channel_axis, moved, per_axis, slides_of
+from mxparams.ops.nn.windows import (
+    Block,
+    Slide,
+    Windows,
+    channel_axis,
+    moved,
+    per_axis,
+    slides_of,
+    windows_of,
+)
 from mxparams.ops.options import NonNegative, Positive, Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN, known, replaced
@@ -138,7 +147,7 @@ class Filtering(Operator):
         return None if self.no_bias else summed(xp, tuple(range(1, grad.ndim)), grad)
 
     def _windows(self, shape: Shape, slides: Slides) -> Windows:
-        return Windows(shape, (*slides, Slide()) if self.batch_last else (Slide(), *slides))
+        return windows_of(shape, (*slides, Slide()) if self.batch_last else (Slide(), *slides))
 
     def _grouped(self, array: Array) -> Array:
         """The array as (groups, its first axis within a group, all else)."""

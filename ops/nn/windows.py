@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from mxparams.ops.declaration import Array, Backend
@@ -131,3 +132,6 @@ class Windows:
                 stop = min(start + step, size)
                 block = (*(slice(index, index + 1) for index in outer), slice(start, stop))
                 yield block, slice((number * size + start) * inner, (number * size + stop) * inner)
+
+
+windows_of = lru_cache(maxsize=1024)(Windows)  # a network asks for the same ones in every pass

@@ -1,6 +1,7 @@
 """Compiled convolutions with their epilogues. Results lie in memory as (channels, batch, *sizes)."""
 
 import math
+from collections.abc import Callable
 from functools import reduce
 from typing import Any
 
@@ -51,18 +52,8 @@ class Dense:
             plain(weight).reshape(filters, -1),
             out,
         )
-        steps, work = steps_of(epilogue, filters), weight.size * count // _PRODUCTS_PER_BYTE
-
-        def by_places(part: slice) -> None:
-            products.dense(*arguments, steps, (0, filters, part.start * LANES, min(part.stop * LANES, count)))
-
-        def by_filters(part: slice) -> None:
-            products.dense(*arguments, steps, (part.start, part.stop, 0, count))
-
-        if count > filters:
-            in_threads(by_places, math.ceil(count / LANES), work)
-        else:
-            in_threads(by_filters, filters, work)
+        steps = steps_of(epilogue, filters)
+        in_shares(lambda share: products.dense(*arguments, steps, share), filters, count, weight.size * count)
         return out.reshape(filters, *self._windows.counts).swapaxes(0, 1)
 
     def _dealt(self, image: Array) -> Array:
@@ -121,6 +112,20 @@ class Depthwise:
             image.nbytes + out.nbytes,
         )
         return out.reshape(channels, *self._counts).swapaxes(0, 1)
+
+
+def in_shares(function: Callable[[Any], None], filters: int, places: int, work: int) -> None:
+    """Split `work` products among threads, by filters or by places, in whole vectors.
+
+    A share is (first filter, end of the filters, first place, end of the places).
+    """
+    longer = max(filters, places)
+
+    def run(part: slice) -> None:
+        ends = part.start * LANES, min(part.stop * LANES, longer)
+        function((*ends, 0, places) if longer == filters else (0, filters, *ends))
+
+    in_threads(run, math.ceil(longer / LANES), work // _PRODUCTS_PER_BYTE)
 
 
 def _offsets(*axes: Array) -> Array:

@@ -16,6 +16,34 @@ PANEL_VALUES = 1 << 15  # of gathered windows at a time, to stay in the second-l
 
 
 @inlined
+def six_rows(first: int, last: int) -> Any:
+    """The numbers of `ROWS` rows. Past the end, the last row is simply done again."""
+    return (
+        first,
+        min(first + 1, last),
+        min(first + 2, last),
+        min(first + 3, last),
+        min(first + 4, last),
+        min(first + 5, last),
+    )
+
+
+@inlined
+def times_panel(matrix: Array, start: int, rows: Any, depth: int, panel: Array, at: int) -> Any:
+    """Six rows of a matrix, each times a panel of `depth` vectors. `start` and `at` say where those begin."""
+    s0 = s1 = s2 = s3 = s4 = s5 = repeated(0)
+    for index in range(depth):
+        values, column = load(panel, at + index * LANES), start + index
+        s0 = multiply_add(repeated(item(matrix, rows[0] * depth + column)), values, s0)
+        s1 = multiply_add(repeated(item(matrix, rows[1] * depth + column)), values, s1)
+        s2 = multiply_add(repeated(item(matrix, rows[2] * depth + column)), values, s2)
+        s3 = multiply_add(repeated(item(matrix, rows[3] * depth + column)), values, s3)
+        s4 = multiply_add(repeated(item(matrix, rows[4] * depth + column)), values, s4)
+        s5 = multiply_add(repeated(item(matrix, rows[5] * depth + column)), values, s5)
+    return s0, s1, s2, s3, s4, s5
+
+
+@inlined
 def _finish(out: Array, at: int, sums: Any, channel: int, steps: Any) -> None:
     scale, shift, addend, low, high = steps
     values = multiply_add(sums, repeated(item(scale, channel)), repeated(item(shift, channel)))
@@ -69,7 +97,7 @@ def dense(
 ) -> None:
     """`out[f, p] = sum(weight[f, t] * image[taps[t] + places[p]])` for a share of the filters and places."""
     first_filter, filters_end, first_place, places_end = share
-    depth, count, last = len(taps), len(places), filters_end - 1
+    depth, count = len(taps), len(places)
     whole_end = places_end - (places_end - first_place) % LANES
     run = max(PANEL_VALUES // (depth * LANES), 4) * LANES
     panels, runs = np.empty(run * depth + LANES, np.float32), np.empty((LANES, 2), np.intp)
@@ -77,31 +105,12 @@ def dense(
         stop = min(start + run, whole_end)
         for place in range(start, stop, LANES):
             _gather(image, taps, places[place:], runs, panels[(place - start) * depth :])
-        for f0 in range(first_filter, filters_end, ROWS):
-            # Past the end, the last filter is simply done again.
-            f1, f2, f3, f4, f5 = (
-                min(f0 + 1, last),
-                min(f0 + 2, last),
-                min(f0 + 3, last),
-                min(f0 + 4, last),
-                min(f0 + 5, last),
-            )
+        for first in range(first_filter, filters_end, ROWS):
+            rows = six_rows(first, filters_end - 1)
             for place in range(start, stop, LANES):
-                s0 = s1 = s2 = s3 = s4 = s5 = repeated(0)
-                for tap in range(depth):
-                    values = load(panels, (place - start) * depth + tap * LANES)
-                    s0 = multiply_add(repeated(item(weight, f0 * depth + tap)), values, s0)
-                    s1 = multiply_add(repeated(item(weight, f1 * depth + tap)), values, s1)
-                    s2 = multiply_add(repeated(item(weight, f2 * depth + tap)), values, s2)
-                    s3 = multiply_add(repeated(item(weight, f3 * depth + tap)), values, s3)
-                    s4 = multiply_add(repeated(item(weight, f4 * depth + tap)), values, s4)
-                    s5 = multiply_add(repeated(item(weight, f5 * depth + tap)), values, s5)
-                _finish(out, f0 * count + place, s0, f0, steps)
-                _finish(out, f1 * count + place, s1, f1, steps)
-                _finish(out, f2 * count + place, s2, f2, steps)
-                _finish(out, f3 * count + place, s3, f3, steps)
-                _finish(out, f4 * count + place, s4, f4, steps)
-                _finish(out, f5 * count + place, s5, f5, steps)
+                sums = times_panel(weight, 0, rows, depth, panels, (place - start) * depth)
+                for index in range(ROWS):
+                    _finish(out, rows[index] * count + place, sums[index], rows[index], steps)
 
     left_over = np.empty((places_end - whole_end, depth), np.float32)  # too few to fill a vector
     for place in range(whole_end, places_end):

@@ -1,4 +1,4 @@
-"""Winograd's convolution with compiled transforms, the last of which does the epilogue too."""
+"""Winograd's convolution, compiled. Filters are transformed a vector at a time, just before their use."""
 
 import math
 from typing import Any
@@ -6,12 +6,16 @@ from typing import Any
 import numpy as np
 
 from mxparams.ops.declaration import Array
-from mxparams.ops.kernels.compiled.convolution import plain, steps_of
-from mxparams.ops.kernels.compiled.vectors import LANES, clipped, load, multiply_add, repeated, store
-from mxparams.ops.kernels.cpu.winograd import Tiling, along_one_axis, transformed_filters, transforms
+from mxparams.ops.kernels.compiled.convolution import in_shares, plain, steps_of
+from mxparams.ops.kernels.compiled.products import ROWS, six_rows, times_panel
+from mxparams.ops.kernels.compiled.vectors import LANES, clipped, item, load, multiply_add, repeated, store
+from mxparams.ops.kernels.cpu.winograd import Tiling, along_one_axis
 from mxparams.ops.kernels.epilogue import Epilogue
 from mxparams.ops.kernels.jit import compiled, inlined
 from mxparams.ops.nn.windows import Windows
+
+TILES_AT_ONCE = 120  # enough to make up for transforming the filters again
+ROOM = 6 * 6 * LANES  # for a vector at each point of the largest tile
 
 
 class Winograd:
@@ -19,24 +23,29 @@ class Winograd:
 
     def __init__(self, windows: Windows, filters: int) -> None:
         tiling = Tiling(windows, filters)
-        self._size, self._shape = tiling.size, (*windows.counts, filters)
-        self._pads = windows.slides[1].pad, windows.slides[2].pad
+        self._shape, self._pads = (*windows.counts, filters), (windows.slides[1].pad, windows.slides[2].pad)
         self._corners = plain(np.argwhere(np.ones(tiling.reading.counts)) * (1, tiling.size, tiling.size))
-        self._blocks = math.ceil(len(self._corners) / tiling.tiles_at_once)
-        # As tuples, their sizes are part of their type, and the loops over them are unrolled.
-        matrices = along_one_axis(tiling.size)
-        self._forth, self._back = (
-            tuple(map(tuple, m.astype(np.float32))) for m in (matrices.image, matrices.features.T)
-        )
+        # As tuples, the matrices' sizes are part of their type, and the loops over them are unrolled.
+        image, weights, features = along_one_axis(tiling.size)
+        self._matrices = [tuple(map(tuple, m.astype(np.float32))) for m in (image, weights, features.T)]
 
     def __call__(self, data: Array, weight: Array, epilogue: Epilogue) -> Array:
-        image, out = plain(data.transpose(0, 2, 3, 1)), np.empty(self._shape, np.float32)
-        filters = transformed_filters(transforms(self._size).filters, weight[None]).swapaxes(1, 2)
-        steps = steps_of(epilogue, len(weight), (0, 2, 3, 1))
-        for corners in np.array_split(self._corners, self._blocks):
-            tiles = np.empty((len(filters), len(corners), data.shape[1]), np.float32)
-            _transform_tiles(image, corners, self._pads, self._forth, tiles)
-            _restore_tiles(tiles @ filters, corners, self._back, out, steps)
+        image, weight, out = (
+            plain(data.transpose(0, 2, 3, 1)),
+            plain(weight),
+            np.empty(self._shape, np.float32),
+        )
+        steps, (for_image, *others) = steps_of(epilogue, len(weight), (0, 2, 3, 1)), self._matrices
+
+        def run(share: Any) -> None:
+            first_filter, filters_end, first, end = share
+            step = math.ceil((end - first) / math.ceil((end - first) / TILES_AT_ONCE))
+            for start in range(first, end, step):
+                corners = self._corners[start : min(start + step, end)]
+                tiles = _transformed_tiles(image, corners, self._pads, for_image)
+                _convolve_tiles(tiles, corners, weight, *others, out, steps, first_filter, filters_end)
+
+        in_shares(run, len(weight), len(self._corners), weight.size * len(self._corners))
         return out.transpose(0, 3, 1, 2)
 
 
@@ -49,11 +58,28 @@ def _combined(factors: Any, array: Array, at: int, step: int) -> Any:
     return total
 
 
+@inlined
+def _transform(matrix: Any, square: Array, start: int, spare: Array, out: Array, at: int, step: int) -> None:
+    """Write `matrix @ square @ matrix.T`, for a square of vectors, to evenly spaced places."""
+    rows, columns = len(matrix), len(matrix[0])
+    for i in range(rows):
+        for j in range(columns):
+            store(
+                spare,
+                (i * columns + j) * LANES,
+                _combined(matrix[i], square, start + j * LANES, columns * LANES),
+            )
+    for j in range(rows):
+        for i in range(rows):
+            store(out, at + (i * rows + j) * step, _combined(matrix[j], spare, i * columns * LANES, LANES))
+
+
 @compiled
-def _transform_tiles(image: Array, corners: Array, pads: Any, matrix: Any, tiles: Array) -> None:
+def _transformed_tiles(image: Array, corners: Array, pads: Any, matrix: Any) -> Array:
+    """For each point, a matrix (tiles, channels). Gaps keep them in different sets of the cache."""
     _, height, width, channels = image.shape
-    side = len(matrix)
-    square, half_done = np.empty(side * side * LANES, np.float32), np.empty(side * side * LANES, np.float32)
+    side, square, spare = len(matrix), np.empty(ROOM, np.float32), np.empty(ROOM, np.float32)
+    tiles = np.empty((side * side, len(corners) * channels + LANES), np.float32)
     for tile in range(len(corners)):
         sample, top, left = corners[tile, 0], corners[tile, 1] - pads[0], corners[tile, 2] - pads[1]
         for channel in range(0, channels, LANES):
@@ -65,42 +91,64 @@ def _transform_tiles(image: Array, corners: Array, pads: Any, matrix: Any, tiles
                             image, ((sample * height + top + i) * width + left + j) * channels + channel
                         )
                     store(square, (i * side + j) * LANES, values)
-            for i in range(side):
-                for j in range(side):
-                    store(
-                        half_done,
-                        (i * side + j) * LANES,
-                        _combined(matrix[i], square, j * LANES, side * LANES),
-                    )
-            for j in range(side):
-                for i in range(side):
-                    at = ((i * side + j) * len(corners) + tile) * channels + channel
-                    store(tiles, at, _combined(matrix[j], half_done, i * side * LANES, LANES))
+            _transform(matrix, square, 0, spare, tiles, tile * channels + channel, tiles.shape[1])
+    return tiles
 
 
 @compiled
-def _restore_tiles(products: Array, corners: Array, matrix: Any, out: Array, steps: Any) -> None:
+def _convolve_tiles(
+    tiles: Array,
+    corners: Array,
+    weight: Array,
+    forth: Any,
+    back: Any,
+    out: Array,
+    steps: Any,
+    first: int,
+    end: int,
+) -> None:
+    """Write the outputs of some tiles under the filters from `first` to `end`."""
+    points, count, channels = len(tiles), len(corners), weight.shape[1]
+    side_by_side, panels = (
+        np.empty(channels * 9 * LANES, np.float32),
+        np.empty((points, (channels + 1) * LANES), np.float32),
+    )
+    products, tile_step = np.empty(count * (points + 1) * LANES, np.float32), (points + 1) * LANES
+    square, spare = np.empty(ROOM, np.float32), np.empty(ROOM, np.float32)
+    for filter_ in range(first, end, LANES):
+        for index in range(channels * 9):
+            for lane in range(LANES):
+                side_by_side[np.uintp(index * LANES + lane)] = item(
+                    weight, (filter_ + lane) * channels * 9 + index
+                )
+        for channel in range(channels):
+            _transform(
+                forth, side_by_side, channel * 9 * LANES, spare, panels, channel * LANES, panels.shape[1]
+            )
+        for point in range(points):
+            for tile in range(0, count, ROWS):
+                rows = six_rows(tile, count - 1)
+                sums = times_panel(
+                    tiles, point * tiles.shape[1], rows, channels, panels, point * panels.shape[1]
+                )
+                for index in range(ROWS):
+                    store(products, rows[index] * tile_step + point * LANES, sums[index])
+        for tile in range(count):
+            _transform(back, products, tile * tile_step, spare, square, 0, LANES)
+            _finish(square, len(back), corners[tile], filter_, out, steps)
+
+
+@inlined
+def _finish(square: Array, size: int, corner: Array, channel: int, out: Array, steps: Any) -> None:
+    """Write the part of a tile that lies within the output, after the epilogue."""
     scale, shift, addend, low, high = steps
-    _, height, width, channels = out.shape
-    size, side, point_step = len(matrix), len(matrix[0]), len(corners) * channels
-    square, half_done = np.empty(side * side * LANES, np.float32), np.empty(size * side * LANES, np.float32)
-    for tile in range(len(corners)):
-        sample, top, left = corners[tile, 0], corners[tile, 1], corners[tile, 2]
-        for channel in range(0, channels, LANES):
-            for point in range(side * side):
-                store(square, point * LANES, load(products, point * point_step + tile * channels + channel))
-            for i in range(size):
-                for j in range(side):
-                    store(
-                        half_done,
-                        (i * side + j) * LANES,
-                        _combined(matrix[i], square, j * LANES, side * LANES),
-                    )
-            for j in range(min(size, width - left)):
-                for i in range(min(size, height - top)):
-                    at = ((sample * height + top + i) * width + left + j) * channels + channel
-                    values = _combined(matrix[j], half_done, i * side * LANES, LANES)
-                    values = multiply_add(values, load(scale, channel), load(shift, channel))
-                    if addend.size:
-                        values = multiply_add(load(addend, at), repeated(1), values)
-                    store(out, at, clipped(values, repeated(low), repeated(high)))
+    (_, height, width, channels), sample, top, left = out.shape, corner[0], corner[1], corner[2]
+    for i in range(min(size, height - top)):
+        for j in range(min(size, width - left)):
+            at = ((sample * height + top + i) * width + left + j) * channels + channel
+            values = multiply_add(
+                load(square, (i * size + j) * LANES), load(scale, channel), load(shift, channel)
+            )
+            if addend.size:
+                values = multiply_add(load(addend, at), repeated(1), values)
+            store(out, at, clipped(values, repeated(low), repeated(high)))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mxparams.ops.declaration import Array, Backend
-from mxparams.ops.kernels.cpu.channels_last import placed
+from mxparams.ops.kernels.cpu.channels_last import first, innermost, placed
 from mxparams.ops.nn.convolution import Convolution
 from mxparams.ops.nn.windows import Slide, Windows
 from mxparams.ops.registry import kernel
@@ -37,10 +37,10 @@ class DepthwiseConvolution(Convolution):
     def correlate(self, xp: Backend, windows: Windows, image: Array, features: Array) -> Array:
         taps, places = _letters(windows)
         view = windows.view(np, _padded(windows, image))
-        return np.moveaxis(np.einsum(f"c{taps}{places},c{places}->{taps}c", view, features), -1, 0)
+        return first(np.einsum(f"c{taps}{places},c{places}->{taps}c", view, features))
 
     def _compact(self, xp: Backend, array: Array) -> Array:
-        return np.moveaxis(np.ascontiguousarray(np.moveaxis(array, 0, -1)), -1, 0)
+        return first(np.ascontiguousarray(innermost(array)))
 
 
 def _padded(windows: Windows, image: Array) -> Array:
@@ -54,10 +54,10 @@ def _letters(windows: Windows) -> tuple[str, str]:
 def _filtered(windows: Windows, padded: Array, filters: Array) -> Array:
     """Each channel under its own filter."""
     taps, places = _letters(windows)
-    view = np.moveaxis(windows.view(np, padded), 0, -1)
+    view = innermost(windows.view(np, padded))
     filters = np.ascontiguousarray(filters.reshape(len(filters), -1).T).reshape(*windows.kernel, -1)
     if windows.slides[-1].stride == 1:  # then a whole row of pixels is one run, given a row of filters
         view = view.reshape(*view.shape[:-2], view.shape[-2] * view.shape[-1])
         filters, places = np.tile(filters, windows.counts[-1]), places[:-1]
     result = np.einsum(f"{taps}{places}c,{taps}c->{places}c", view, filters)
-    return np.moveaxis(result.reshape(*windows.counts, len(padded)), -1, 0)
+    return first(result.reshape(*windows.counts, len(padded)))

@@ -50,7 +50,7 @@ def _compiled_form(op: Any, specs: Sequence[Any]) -> tuple[str, str] | None:
     """The module and the name of the compiled kernel for a convolution."""
     _, channels, *sizes = specs[0].shape
     # Compiled transforms are cheaper than NumPy's, so they pay for more shapes.
-    if channels % 16 == op.num_filter % 16 == 0 and winograd.suits(op, specs, highest_cost=1.15):
+    if channels % 16 == op.num_filter % 16 == 0 and winograd.suits(op, specs, highest_cost=1.3):
         return "winograd", "Winograd"
     if op.num_group == 1:
         return "convolution", "Dense"

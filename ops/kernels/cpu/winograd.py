@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.dtypes import FLOAT32
 from mxparams.ops.kernels.cpu.channels_last import empty, placed
 from mxparams.ops.nn.convolution import Convolution
-from mxparams.ops.nn.windows import Block, Slide, Windows, moved
+from mxparams.ops.nn.windows import Block, Slide, Windows, moved, windows_of
 from mxparams.ops.options import Shape
 from mxparams.ops.registry import kernel
 
@@ -76,11 +76,14 @@ class Tiling:
         self.writing = Windows((filters, batch, *covered), (Slide(), *[Slide(size, size)] * 2))
         self.features_at = (..., *map(slice, counts))
         widest = max(channels, filters)  # a run should stay in the cache, yet make up for reading the filters
-        self.tiles_at_once = max(2**18 // (widest * (size + 2) ** 2), widest)
+        self._tiles_at_once = max(2**18 // (widest * (size + 2) ** 2), widest)
 
     def blocks(self) -> Iterator[Block]:
         """The runs of tiles to work in."""
-        return (block for block, _ in self.reading.blocks(self.tiles_at_once))
+        return (block for block, _ in self.reading.blocks(self._tiles_at_once))
+
+
+tiling_of = lru_cache(maxsize=1024)(Tiling)
 
 
 @kernel("cpu", suits)
@@ -88,19 +91,19 @@ class WinogradConvolution(Convolution):
     """Keeps the channels innermost. The filters are transformed in each call, so nothing can go stale."""
 
     def convolve(self, xp: Backend, windows: Windows, image: Array, filters: Array) -> Array:
-        tiling = Tiling(windows, filters.shape[1])
-        transformed = transformed_filters(transforms(tiling.size).filters, filters)
+        tiling = tiling_of(windows, filters.shape[1])
+        transformed = _transformed_filters(transforms(tiling.size).filters, filters)
         return _convolved(windows, tiling, image, transformed.swapaxes(1, 2))
 
     def spread(self, xp: Backend, windows: Windows, features: Array, filters: Array) -> Array:
         # This is a convolution too: of the features, with each filter turned round.
-        back = Windows(features.shape, (Slide(), *(Slide(3, pad=2 - s.pad) for s in windows.slides[1:])))
-        tiling = Tiling(back, windows.shape[0])
+        back = windows_of(features.shape, (Slide(), *(Slide(3, pad=2 - s.pad) for s in windows.slides[1:])))
+        tiling = tiling_of(back, windows.shape[0])
         turned = np.ascontiguousarray(transforms(tiling.size).filters[:, ::-1])
-        return _convolved(back, tiling, features, transformed_filters(turned, filters))
+        return _convolved(back, tiling, features, _transformed_filters(turned, filters))
 
     def correlate(self, xp: Backend, windows: Windows, image: Array, features: Array) -> Array:
-        tiling = Tiling(windows, len(features))
+        tiling = tiling_of(windows, len(features))
         total: Array = None
         matrices = transforms(tiling.size)
         padded = placed(image, tiling.reading.shape, windows.interior)
@@ -136,6 +139,6 @@ def _transformed(matrix: Array, tiles: Array) -> Array:
     return (matrix @ tiles.reshape(matrix.shape[1], -1)).reshape(len(matrix), -1, tiles.shape[-1])
 
 
-def transformed_filters(matrix: Array, filters: Array) -> Array:
+def _transformed_filters(matrix: Array, filters: Array) -> Array:
     """The filters as (points, filters, channels)."""
     return (matrix @ filters.reshape(-1, 9).T).reshape(len(matrix), filters.shape[1], -1)
