@@ -11,6 +11,7 @@ import statistics
 import sys
 import time
 from contextlib import redirect_stderr
+from itertools import pairwise
 from unittest import mock
 
 from tests.training.launching import launch
@@ -60,29 +61,26 @@ def watching(rounds):
     metric = mx.metric.MSE()
     logging.disable()  # fit says that the module is set up already
 
-    def watched():
-        end = mx.Trigger.maxEpoch(1) | mx.Trigger.minLoss(0)
-        with open(os.devnull, "w") as screen, redirect_stderr(screen):
-            module.fit(Repeated(module, batch), eval_metric=metric, end_when=end, progress=True)
-
-    def bare():
-        with mock.patch.object(measuring, "note_update", lambda *_: None):
-            for _ in range(STEPS_IN_A_BLOCK):
-                GraphModule.forward(module, batch, True)
-                module.backward()
-                module.update()
-                GraphModule.update_metric(module, metric, batch.label)
-                module.prepare(batch)
-
-    def timed(block):
-        start = time.process_time()
-        block()
-        return (time.process_time() - start) / STEPS_IN_A_BLOCK
+    def bare_step(_):
+        """Runs between the steps of `fit`, so that the machine's moods strike both alike."""
+        marks.append(time.process_time())
+        note_update, measuring.note_update = measuring.note_update, lambda *_: None
+        GraphModule.forward(module, batch, True)
+        module.backward()
+        module.update()
+        GraphModule.update_metric(module, metric, batch.label)
+        module.prepare(batch)
+        measuring.note_update = note_update
+        marks.append(time.process_time())
 
     pairs = []
-    for index in range(rounds + 1):  # the first warms up
-        times = {block: timed(block) for block in ((watched, bare) if index % 2 else (bare, watched))}
-        pairs.append((times[watched], times[bare]))
+    for _ in range(rounds + 1):  # the first warms up
+        marks, end = [], mx.Trigger.maxEpoch(1) | mx.Trigger.minLoss(0)
+        options = {"eval_metric": metric, "batch_end_callback": bare_step, "end_when": end, "progress": True}
+        with open(os.devnull, "w") as screen, redirect_stderr(screen):
+            module.fit(Repeated(module, batch), **options)
+        spans = [later - earlier for earlier, later in pairwise(marks)]
+        pairs.append((statistics.mean(spans[1::2]), statistics.mean(spans[::2])))
     return sorted(pairs[1:], key=lambda pair: pair[0] / pair[1])[rounds // 2]
 
 
@@ -141,7 +139,7 @@ def main():
             print(json.dumps(found))
         return
 
-    watched, bare = measured("watching", 7 * args.rounds)
+    watched, bare = measured("watching", 3 * args.rounds)
     print(
         f"autoencoder_module: {watched * 1e3:.3f} ms a step with the state, a Trigger and the bar, "
         f"{bare * 1e3:.3f} ms without: {watched / bare - 1:+.1%}"
