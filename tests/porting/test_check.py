@@ -83,6 +83,7 @@ def test_what_is_unsupported(found, source, name):
         "mx.sym.Custom(x, op_type='mine', anything=1), mx.sym.concat(a=x, b=y, dim=1)",
         "mx.npx.set_np(array=False); np.fromstring('1 2', sep=' ')",
         "from mxnet import *; np.ones(1), nd.ones(1)",
+        "mx.base.np.nothing",
     ],
 )
 def test_what_is_fine(found, source):

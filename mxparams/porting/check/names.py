@@ -37,12 +37,12 @@ def meaning(dotted: Dotted) -> Meaning:
     if root == NUMPY:
         return Meaning(remark=_numpy_remark(rest[0]) if len(rest) == 1 else None)
     if root == EITHER:
-        if rest[:1] in (["np"], ["npx"]):
-            return meaning((MXNET, *rest))
         in_graph, eager = meaning((MXNET, "sym", *rest)), meaning((MXNET, "nd", *rest))
         return eager if eager.exists and not in_graph.exists else in_graph
     if not rest:
         return Meaning(mxparams)
+    if len(rest) > 2 and rest[1] in ("np", "npx"):  # as in `mx.sym.np.dot`
+        return meaning((MXNET, *rest[1:]))
     parent = meaning(dotted[:-1])
     if parent.remark:
         return parent
@@ -62,6 +62,8 @@ def _member(parent: Any, name: str) -> Meaning:
         return Meaning(value, Remark(UNSUPPORTED, f"not supported; {absent.advice(value)}"))
     if isinstance(value, base._CInterface):
         return Meaning(None, Remark(UNSUPPORTED, "not supported: it belongs to MXNet's C library"))
+    if inspect.ismodule(value) and not value.__name__.startswith("mxparams"):
+        return Meaning()  # such as the `np` that one of our modules imports
     return Meaning(value, refusal(value))
 
 
@@ -122,5 +124,4 @@ def public_names(dotted: Dotted) -> list[str]:
     if not inspect.ismodule(module):
         return []
     given = getattr(module, "__all__", None) or [name for name in dir(module) if name[0] != "_"]
-    more = {*absent.mxnet_names(module.__name__)} - {*given, "np", "numpy"}  # those two stay NumPy's
-    return [*given, *more]
+    return sorted({*given, *absent.mxnet_names(module.__name__)} - {"np", "numpy"})  # those stay NumPy's
