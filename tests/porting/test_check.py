@@ -135,6 +135,7 @@ def test_what_does_not_parse_hides_as_little_as_possible(found):
         (3, "mxnet.tvmop", "unsupported"),
     ]
     assert found(HEADER + "mx.tvmop\nf(\n" + "a b\n" * 50)[:1] == [(2, "mxnet.tvmop", "unsupported")]
+    assert found("import\xa0mxnet.tvmop") == [(1, "mxnet.tvmop", "unsupported"), (1, "syntax", "warning")]
     assert found(b"\0\1\2") == found("[", "a.ipynb") == [(1, "file", "unresolved")]
 
 

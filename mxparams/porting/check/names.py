@@ -41,7 +41,7 @@ def meaning(dotted: Dotted) -> Meaning:
         return eager if eager.exists and not in_graph.exists else in_graph
     if not rest:
         return Meaning(mxparams)
-    if len(rest) > 2 and rest[1] in ("np", "npx"):  # as in `mx.sym.np.dot`
+    if len(rest) > 2 and rest[0] in ("nd", "ndarray", "sym", "symbol") and rest[1] in ("np", "npx"):
         return meaning((MXNET, *rest[1:]))
     parent = meaning(dotted[:-1])
     if parent.remark:

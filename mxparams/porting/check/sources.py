@@ -78,6 +78,10 @@ def parsed(text: str, cell: int, findings: list[Finding]) -> ast.Module:
             raise InvalidValue(f"Python cannot parse it: {error}") from None
         except SyntaxError as error:
             number = min(error.lineno or 1, len(lines))
+            if "U+00A0" in error.msg and "\xa0" in lines[number - 1]:  # code that was copied from a web page
+                lines = [line.replace("\xa0", " ") for line in lines]
+                findings.append(Finding(cell, number, "syntax", WARNING, "Python refuses no-break spaces"))
+                continue
             if _mend_magic(lines, number - 1):
                 continue
             if spelling := _mend_python_2(lines, number - 1, error):
