@@ -40,7 +40,7 @@ test-cuda: .venv/cuda-ready
 
 # These two use PYTHON as it is, which must have CuPy and pytest, and for the second PyTorch. They download nothing.
 test-gpu:
-	$(PYTHON) -m pytest -q --need-gpu $(ARGS)
+	$(PYTHON) -m pytest -q --need-gpu -k gpu $(ARGS)
 
 bench-gpu:
 	$(PYTHON) -m tests.benchmarks.gpu $(ARGS)
@@ -53,8 +53,11 @@ goldens: $(ORACLE)
 stubs: .venv/ready
 	$(BIN)/python -m tests.generated
 
+# EXAMPLES= names a folder of scripts, such as MXNet's example/, to time `mxparams check` on.
 bench: .venv/ready $(ORACLE)
 	$(BIN)/python -m tests.benchmarks.compare --mxnet $(MXNET_PYTHON) $(ARGS)
+	$(if $(ARGS),,$(BIN)/python -m tests.benchmarks.scaling)
+	$(if $(ARGS),,$(BIN)/python -m tests.benchmarks.tools $(EXAMPLES))
 
 .venv/ready: setup.cfg
 	$(PYTHON) -m venv .venv

@@ -59,7 +59,7 @@ before = list(sys.meta_path), list(sys.path), dict(os.environ)
 import mxparams
 assert not {"numpy", "mxnet"} & set(sys.modules)
 mxparams.nd.ones(2) + 1
-assert not {"scipy", "cupy", "attrs", "mxnet", "numpy.random", "mxparams.module"} & set(sys.modules)
+assert not {"scipy", "cupy", "attrs", "mxnet", "numba", "mxparams.module"} & set(sys.modules)
 assert before == (sys.meta_path, sys.path, os.environ)
 assert "int" not in vars(sys.modules["numpy"])
 """,

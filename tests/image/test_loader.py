@@ -14,6 +14,7 @@ import pytest
 import mxparams as mx
 from mxparams.contrib.io import DataLoaderIter
 from mxparams.gluon.data import ArrayDataset, DataLoader, SimpleDataset
+from tests.processes import ROOT
 
 WORKERS = pytest.mark.parametrize("thread_pool", [False, True])
 
@@ -127,7 +128,13 @@ if __name__ == "__main__":
 def test_workers_start_in_any_way_and_end_with_their_parent(pictures, method):
     (pictures / "script.py").write_text(SCRIPT)
     # The output only closes once the workers, which share it, have gone too.
-    done = subprocess.run([sys.executable, "script.py", method], capture_output=True, text=True, timeout=60)
+    done = subprocess.run(
+        [sys.executable, "script.py", method],
+        env=os.environ | {"PYTHONPATH": str(ROOT)},
+        capture_output=True,
+        text=True,
+        timeout=60,
+    )
     assert done.stdout == "True\n", done.stderr
 
 
