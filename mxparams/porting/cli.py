@@ -27,8 +27,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"mxparams {VERSION} (MXNet {MXNET_VERSION})")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for add in (_add_run, _add_check, _add_inspect, _add_convert, _add_info):
-        add(commands)
+    argv = sys.argv[1:] if argv is None else argv
+    _add_run(commands)
+    if not argv or argv[0] != "run":  # a script's start does not pay for the other parsers
+        for add in (_add_check, _add_inspect, _add_convert, _add_info):
+            add(commands)
     options = parser.parse_args(argv)
     return options.handler(options)
 
