@@ -192,4 +192,5 @@ def _to_unit(words: Array, out: Array) -> None:
         np.multiply(words, 2.0**-32, out=out, dtype=np.float32, casting="unsafe")
     else:
         out[...] = (words[:, 0::2] + words[:, 1::2] * 2.0**32) * 2.0**-64
-    np.minimum(out, 1 - np.finfo(out.dtype).epsneg, out=out, dtype=out.dtype)
+    if words.max(initial=0) >= 2**32 - 256:  # only such a word can round up to 1
+        np.minimum(out, 1 - np.finfo(out.dtype).epsneg, out=out, dtype=out.dtype)
