@@ -14,6 +14,7 @@ from typing import Any, Self
 
 from mxparams import absent as _absent
 from mxparams.executor.call import Call
+from mxparams.executor.plan import Plan
 from mxparams.executor.sparse_call import SparseCall
 from mxparams.formats.atomic import save_bytes
 from mxparams.ops.errors import InvalidValue, Unsupported, require
@@ -55,6 +56,7 @@ def set_state(state: str = "stop", profile_process: str = "worker") -> None:
     was_running, _running = _running, state == "run"
     for (kind, step), method in _PLAIN.items():
         setattr(kind, step, _timed(kind, method, "_backward_" * (step == "backward")) if _running else method)
+    Plan.fuses = not _running
     if _running:  # no call may take the short way past those methods
         Call.direct = property(lambda call: None, lambda call, value: None)  # type: ignore[misc]
     elif was_running:

@@ -49,7 +49,7 @@ class Call:
             and self.outputs[0].shape
         )
         self.direct: Any = None
-        """The bare array code, once a run on whole arrays has shown that its result needs no finishing."""
+        """The bare array code, once a run on whole arrays has shown that its result needs at most a copy."""
 
         needs = schema.backward_needs
         self._backward_sources = [(name, _source(name, op.input_names)) for name in needs]
@@ -79,8 +79,8 @@ class Call:
             self._return_states(arrays, handed)
         if not isinstance(results, tuple | list):
             finished = self._finish(results, self.outputs[0], arrays, share)
-            if finished is results and not share and self._may_be_direct and results.base is None:
-                self.direct = self._forward
+            if not share and self._may_be_direct:
+                self._learn_direct(results, finished)
             return [finished], memo
         return [self._finish(r, spec, arrays, share) for r, spec in zip(results, self.outputs)], memo
 
@@ -97,6 +97,13 @@ class Call:
         if handed is not inputs:
             self._return_states(inputs, handed)
         return self._fit_gradients(xp, found if isinstance(found, tuple | list) else [found], wanted)
+
+    def _learn_direct(self, result: Array, finished: Array) -> None:
+        forward = self._forward
+        if finished is result and result.base is None:
+            self.direct = forward
+        elif type(result) is np.ndarray and (result.shape, result.dtype) == (finished.shape, finished.dtype):
+            self.direct = lambda *arrays: forward(*arrays).copy()  # of a view, or an input itself
 
     def _fit_gradients(self, xp: Backend, found: Sequence[Array], wanted: list[bool]) -> list[Array]:
         gradients: list[Array] = [None] * len(wanted)

@@ -14,7 +14,7 @@ from mxparams.executor.values import Spec, Value, new_value, spec_of
 from mxparams.ops.declaration import Array
 from mxparams.ops.dtypes import FLOAT32
 from mxparams.ops.errors import InvalidValue, MXNetError
-from mxparams.ops.kernels.epilogue import UNBOUNDED, Epilogue, by_channel
+from mxparams.ops.kernels.epilogue import UNBOUNDED, Epilogue
 
 CONVOLVE, NORMALIZE, ADD, CLIP = range(4)  # the stages of a chain, in their order; any may be missing
 
@@ -37,10 +37,12 @@ class Chain:
         self._bounds = _bounds(self.nodes[-1].op) or UNBOUNDED
         result = specs[self.nodes[-1], 0]
         self._spec = spec_of(result.shape, result.dtype, result.device, "default")
+        self._kernels = import_module("mxparams.ops.kernels.cpu.prediction")
         self._convolution = None
-        if CONVOLVE in stages:
-            kernels, node = import_module("mxparams.ops.kernels.cpu.prediction"), stages[CONVOLVE]
-            self._convolution = kernels.PredictingConvolution(node.op, [specs[e] for e in node.inputs])
+        if first := stages.get(CONVOLVE):
+            self._convolution = self._kernels.PredictingConvolution(
+                first.op, [specs[e] for e in first.inputs]
+            )
 
     def run(self, inputs: Sequence[Value], mode: Mode) -> list[Any]:
         """The output of the last node."""
@@ -60,11 +62,10 @@ class Chain:
             gamma, beta, mean, variance = arrays[self._inputs_of[NORMALIZE]][-4:]
             scale = (1 if self._norm.fix_gamma else gamma) / np.sqrt(variance + self._norm.eps)
             shift = beta - mean * scale
-        addend = arrays[-1] if ADD in self._inputs_of else None
+        epilogue = Epilogue(scale, shift, arrays[-1] if ADD in self._inputs_of else None, self._bounds)
         if self._convolution:
-            epilogue = Epilogue(scale, shift, addend, self._bounds)
             return self._convolution(epilogue, *arrays[self._inputs_of[CONVOLVE]])
-        return Epilogue(None, shift, addend, self._bounds).finish(arrays[0] * by_channel(scale, arrays[0]))
+        return self._kernels.normalized(epilogue, arrays[0])
 
 
 def chains(graph: Graph, specs: Mapping[Entry, Spec]) -> list[Chain]:

@@ -34,6 +34,8 @@ class Step(NamedTuple):
 class Plan:
     """The steps of a graph. `specs` gives each entry's device and, as far as known, its shape and dtype."""
 
+    fuses = True  # the profiler turns this off, to time each operator
+
     def __init__(self, graph: Graph, specs: Mapping[Entry, Spec]) -> None:
         self._graph, self._specs = graph, specs
         self._slots = slots = {(node, 0): slot for slot, node in enumerate(graph.variables)}
@@ -69,7 +71,8 @@ class Plan:
     def run(self, variables: Sequence[Value], mode: Mode, watch: Watcher | None = None) -> list[Any]:
         """The graph's outputs, which may be views of the variables, in any memory order."""
         slots: list[Any] = [*variables, *self._blank]
-        steps = self.steps if mode.recording or mode.training or watch else self.fused_steps
+        only_predicts = not (mode.recording or mode.training or watch)
+        steps = self.fused_steps if only_predicts and self.fuses else self.steps
         for node, op, run, input_slots, output_slots, last_used, like, device in steps:
             inputs = [slots[slot] for slot in input_slots]
             if self._crosses_devices:

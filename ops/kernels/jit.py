@@ -74,13 +74,19 @@ def module_from(source: str) -> Any:
 def in_threads(function: Callable[[slice], Any], count: int, nbytes: int) -> None:
     """Call a function on parts of `range(count)`. Idle threads sleep, so they never compete with BLAS."""
     parts = max(min(thread_count(), nbytes // SHARE, count), 1)
+    if parts == 1:
+        function(slice(0, count))
+        return
     first, *others = (slice(*ends) for ends in pairwise(count * part // parts for part in range(parts + 1)))
-    pending = [_pool().submit(function, part) for part in others]
+    pending = [(_pool().submit(function, part), part) for part in others]
     try:
         function(first)
     finally:
-        for future in pending:
-            future.result()
+        for future, part in pending:
+            if future.cancel():  # its thread has not even begun: the cores are busy
+                function(part)
+            else:
+                future.result()
 
 
 @cache

@@ -84,6 +84,16 @@ def test_a_small_script_never_loads_numba():
     run_python("-c", STEPS + "assert 'numba' not in sys.modules", MXPARAMS_FAST="auto")
 
 
+def test_nor_does_a_single_prediction():
+    script = """
+import sys, mxparams as mx
+layer = mx.sym.Convolution(mx.sym.var("data"), kernel=(9, 9), num_filter=1)
+layer.simple_bind(mx.cpu(), grad_req="null", data=(1, 16, 256, 256)).forward()
+assert "numba" not in sys.modules
+"""
+    run_python("-c", script, MXPARAMS_FAST="auto")
+
+
 def test_it_works_without_a_cache_folder_and_in_a_forked_child():
     child = """
 if os.fork() == 0:

@@ -79,6 +79,15 @@ def test_random_chains(kind):
         assert_fusion_changes_nothing(executor)
 
 
+def test_random_normalizations():
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        shape = tuple(map(int, (rng.integers(1, 3), *rng.integers(1, 12, rng.integers(1, 4)))))
+        x = mx.sym.BatchNorm(mx.sym.var("data"), fix_gamma=False)
+        x = x + mx.sym.var("other") if seed % 2 else x
+        assert_fusion_changes_nothing(bound(mx.sym.relu(x) if seed % 3 else x, rng, data=shape))
+
+
 def convolved(x, name):
     return mx.sym.Convolution(x, kernel=(3, 3), pad=(1, 1), num_filter=48, name=name)
 
@@ -110,10 +119,15 @@ def test_weights_and_statistics_are_read_afresh_in_each_pass():
         assert_fusion_changes_nothing(executor)
 
 
-def test_a_monitor_sees_every_node():
+def test_a_monitor_and_the_profiler_see_every_node(tmp_path):
     layer = mx.sym.relu(mx.sym.BatchNorm(convolved(mx.sym.var("data"), "a"), name="b"), name="c")
     executor, seen = bound(layer, np.random.default_rng(0), data=(1, 2, 4, 4)), []
     executor.forward()
+    mx.profiler.set_config(profile_all=True, aggregate_stats=True, filename=str(tmp_path / "trace.json"))
+    mx.profiler.set_state("run")
+    executor.forward()
+    mx.profiler.dump()
+    assert "BatchNorm" in mx.profiler.dumps(reset=True)
     executor.set_monitor_callback(lambda name, array: seen.append(name))
     executor.forward()
     assert seen == ["a_output", "b_output", "c_output"]

@@ -114,6 +114,17 @@ class Depthwise:
         return out.reshape(channels, *self._counts).swapaxes(0, 1)
 
 
+def finished(data: Array, epilogue: Epilogue) -> Array:
+    """The epilogue alone, in a new array."""
+    image = plain(data.swapaxes(0, 1))
+    out, steps = np.empty(image.shape, np.float32), steps_of(epilogue, len(image))
+    arguments = image.reshape(-1), image[0].size, out.reshape(-1), steps
+    in_threads(
+        lambda part: products.finish_planes(*arguments, part.start, part.stop), len(image), 2 * out.nbytes
+    )
+    return out.swapaxes(0, 1)
+
+
 def in_shares(function: Callable[[Any], None], filters: int, places: int, work: int) -> None:
     """Split `work` products among threads, by filters or by places, in whole vectors.
 

@@ -62,6 +62,19 @@ def _finish_one(out: Array, at: int, total: Any, channel: int, steps: Any) -> No
 
 
 @inlined
+def _finish_run(
+    values: Array, source: int, count: int, out: Array, target: int, channel: int, steps: Any
+) -> None:
+    if count < LANES:
+        for at in range(count):
+            _finish_one(out, target + at, values[source + at], channel, steps)
+    else:
+        for start in range(0, count, LANES):
+            at = min(start, count - LANES)  # the last vector overlaps the one before
+            _finish(out, target + at, load(values, source + at), channel, steps)
+
+
+@inlined
 def _gather(image: Array, taps: Array, places: Array, runs: Array, panel: Array) -> None:
     """The windows at `LANES` places, side by side. It writes, and may read, up to a vector too far."""
     count = 0
@@ -155,10 +168,11 @@ def depthwise(image: Array, layout: Any, weight: Array, out: Array, steps: Any, 
         for y in range(out_height):  # what a row writes past its end, the next one overwrites
             for x in range(0, out_width, LANES):
                 store(packed, y * out_width + x, load(sums, y * pitch + x))
-        if pixels < LANES:
-            for at in range(pixels):
-                _finish_one(out, number * pixels + at, packed[at], channel, steps)
-        else:
-            for start in range(0, pixels, LANES):
-                at = min(start, pixels - LANES)
-                _finish(out, number * pixels + at, load(packed, at), channel, steps)
+        _finish_run(packed, 0, pixels, out, number * pixels, channel, steps)
+
+
+@compiled
+def finish_planes(image: Array, pixels: int, out: Array, steps: Any, first: int, end: int) -> None:
+    """The epilogue on some channels of an image that lies in memory channel by channel."""
+    for channel in range(first, end):
+        _finish_run(image, channel * pixels, pixels, out, channel * pixels, channel, steps)

@@ -1,4 +1,4 @@
-"""A convolution together with its epilogue, for graphs that only predict."""
+"""Layers together with their epilogues, for graphs that only predict."""
 
 import math
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from mxparams.ops import registry
 from mxparams.ops.declaration import Array
 from mxparams.ops.kernels import jit
 from mxparams.ops.kernels.cpu import winograd
-from mxparams.ops.kernels.epilogue import Epilogue
+from mxparams.ops.kernels.epilogue import Epilogue, by_channel
 from mxparams.ops.nn.windows import Slide, Windows
 
 SMALLEST = (
@@ -31,10 +31,13 @@ class PredictingConvolution:
         self._work = 4 * (pixels * depth * op.num_group + op.num_filter * (pixels + depth))
         self._form = _compiled_form(op, specs) if pixels * depth * op.num_filter >= SMALLEST else None
         self._compiled: Any = None
+        self._has_run = False
 
     def __call__(self, epilogue: Epilogue, data: Array, weight: Array, bias: Array = None) -> Array:
         epilogue = epilogue.after(bias)
-        if jit.pays_off(self._work) and self._form:
+        # A script that predicts once is small, however large its network.
+        work, self._has_run = self._work if self._has_run else 0, True
+        if self._form and jit.pays_off(work):
             if self._compiled is None:
                 module, name = self._form
                 form = getattr(import_module(f"mxparams.ops.kernels.compiled.{module}"), name)
@@ -44,6 +47,13 @@ class PredictingConvolution:
             weight = weight * epilogue.scale.reshape(-1, *[1] * (weight.ndim - 1))
             epilogue = epilogue._replace(scale=None)
         return epilogue.finish(self._kernel.forward(np, data, weight))
+
+
+def normalized(epilogue: Epilogue, data: Array) -> Array:
+    """An epilogue that has a scale, on data that must stay as they are."""
+    if data.size >= SMALLEST // 10 and data.swapaxes(0, 1).flags.carray and jit.pays_off(0):
+        return import_module("mxparams.ops.kernels.compiled.convolution").finished(data, epilogue)
+    return epilogue._replace(scale=None).finish(data * by_channel(epilogue.scale, data))
 
 
 def _compiled_form(op: Any, specs: Sequence[Any]) -> tuple[str, str] | None:

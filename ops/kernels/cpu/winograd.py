@@ -52,7 +52,7 @@ def cost(tile: int, channels: int, filters: int, counts: Shape) -> float:
     return points * (products + transforming) / (9 * channels * (filters + COPY_COST / 2) * math.prod(counts))
 
 
-def suits(op: Any, specs: Sequence[Any], highest_cost: float = 0.85) -> bool:
+def suits(op: Any, specs: Sequence[Any], highest_cost: float = 1) -> bool:
     """Whether the operator is one that tiles make faster."""
     if op.num_group > 1 or len(op.slides) != 2 or any(s != Slide(3, pad=min(s.pad, 2)) for s in op.slides):
         return False
@@ -76,7 +76,7 @@ class Tiling:
         self.writing = Windows((filters, batch, *covered), (Slide(), *[Slide(size, size)] * 2))
         self.features_at = (..., *map(slice, counts))
         widest = max(channels, filters)  # a run should stay in the cache, yet make up for reading the filters
-        self._tiles_at_once = max(2**18 // (widest * (size + 2) ** 2), widest)
+        self._tiles_at_once = max(2**19 // (widest * (size + 2) ** 2), widest)
 
     def blocks(self) -> Iterator[Block]:
         """The runs of tiles to work in."""
