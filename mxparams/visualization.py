@@ -42,7 +42,7 @@ _LABEL_DEFAULTS = {"kernel": "[]", "stride": "1", "act_type": "Leaky", "pool_typ
 def _graph(symbol: Symbol) -> dict[str, Any]:
     if not isinstance(symbol, Symbol):
         raise InvalidType(f"symbol must be a Symbol, not {type(symbol).__name__}")
-    return json.loads(symbol.tojson())
+    return json.loads(symbol.tojson(), strict=False)  # control characters are raw, as in MXNet's
 
 
 def _inferred(symbol: Symbol, what: str, given: Mapping[str, Any] | None) -> dict[str, list[Any]]:

@@ -19,7 +19,8 @@ def describe(module: Any) -> dict[str, str]:
             group.param_names + group.aux_names, group.param_arrays + group.aux_arrays
         ):
             found[repr(name)] = f"{np.dtype(array.dtype).name} of shape {array.shape}"
-        layers = [node for node in json.loads(part.symbol.tojson())["nodes"] if node["op"] != "null"]
+        nodes = json.loads(part.symbol.tojson(), strict=False)["nodes"]
+        layers = [node for node in nodes if node["op"] != "null"]
         for index, node in enumerate(layers, 1):
             options = sorted(item for item in node.get("attrs", {}).items() if not item[0].startswith("__"))
             found[f"layer {index}{where}"] = f"{node['op']}({', '.join(map('='.join, options))})"

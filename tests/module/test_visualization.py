@@ -35,3 +35,8 @@ def test_names_stay_text_in_the_picture():
     source = mx.viz.plot_network(mx.sym.var("<<b>a:b</b>>") + 1).source
     assert 'label="<<b>a:b</b>>"' in source
     assert '-> "node #0"' in source
+
+
+def test_an_attribute_may_hold_a_control_character(capsys):
+    mx.viz.print_summary(mx.sym.relu(mx.sym.var("data", attr={"note": "a\x07b"}), name="act"))
+    assert "act(relu)" in capsys.readouterr().out

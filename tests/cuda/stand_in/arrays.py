@@ -109,6 +109,7 @@ def imitation(name, function, parameters):
             if (
                 name in ("sum", "mean")
                 and result.dtype == np.float32
+                and len(args) < 3
                 and not kwargs.keys() & {"dtype", "out"}
             ):
                 # A GPU adds in a tree, which loses far fewer digits than NumPy's loop across rows.

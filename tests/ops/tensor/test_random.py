@@ -102,8 +102,10 @@ def test_without_a_shape_there_is_one_sample():
 
 @pytest.mark.parametrize("sampler", [mx.nd.random.uniform, mx.nd.random.normal])
 def test_threads_share_one_sequence(sampler):
+    ctx = mx.current_context()  # each thread has its own
+
     def draw(_):
-        return sampler(shape=4).asnumpy().tolist()
+        return sampler(shape=4, ctx=ctx).asnumpy().tolist()
 
     mx.random.seed(3)
     in_turn = list(map(draw, range(1000)))
