@@ -58,9 +58,9 @@ def set_state(state: str = "stop", profile_process: str = "worker") -> None:
         setattr(kind, step, _timed(kind, method, "_backward_" * (step == "backward")) if _running else method)
     Plan.fuses = not _running
     if _running:  # no call may take the short way past those methods
-        Call.direct = property(lambda call: None, lambda call, value: None)  # type: ignore[misc]
+        Call.direct = property(lambda call: None, lambda call, value: None)
     elif was_running:
-        del Call.direct
+        del Call.direct  # type: ignore[misc]
     if was_running and not _running and _config["continuous_dump"]:
         dump(finished=False)
 
