@@ -55,7 +55,7 @@ def read(array: Value, key: Any) -> Any:
     """The part of an array that a key names. As in MXNet, it is a view if it is one block of memory."""
     device, key = array._spec.device, _raw_key(array, key)
     part = _checked(array, _contiguous_part, array._data, key)
-    result = wrap(part if part.ndim or current.mode.np_shape else part.reshape(1), device)
+    result = wrap(part if part.ndim or current.mode.np_shape else device.run(part.reshape, 1), device)
     if current.mode.recording and origin_of(array):
         attach(_Read(key, array._spec.shape), [array], [result])
     return result
@@ -67,6 +67,8 @@ def write(array: Value, key: Any, value: Any) -> None:
     recording = current.mode.recording and not isinstance(value, np.ndarray)
     if recording:
         check_writable([array])
+        if hasattr(value, "as_in_context") and not spec.device.mixes_with(value._spec.device):
+            value = value.as_in_context(spec.device.context)  # recorded, so the gradient finds its way back
     if isinstance(value, Value):
         source = value._dense()
     elif type(value) is spec.device.xp.ndarray:

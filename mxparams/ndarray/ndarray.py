@@ -135,7 +135,7 @@ class NDArray(Value, Operand):
         self._spec.device.synchronize()
 
     def __dlpack__(self, **options: Any) -> Any:
-        return self._dense().__dlpack__(**options)
+        return self._spec.device.run(lambda: self._dense().__dlpack__(**options))
 
     def __dlpack_device__(self) -> tuple[int, int]:
         return self._dense().__dlpack_device__()

@@ -138,3 +138,15 @@ def test_one_element_is_an_ordinary_array_otherwise():
     assert type(mx.nd.array(loss)._data) is type(mx.nd.from_numpy(loss)._data) is np.ndarray
     with pytest.raises(TypeError):
         float(loss.repeat(2))
+
+
+def test_single_elements_and_writes_from_another_device(ctx):
+    x = mx.nd.array([[1, 2], [3, 4]], ctx)
+    assert [item.asscalar() for item in x[1]] == [3, 4]
+    x.attach_grad()
+    with mx.autograd.record():
+        on_host = mx.nd.zeros(2)
+        on_host[1] = x[1, 0]
+        loss = on_host * 5
+    loss.backward()
+    assert_array_equal(x.grad.asnumpy(), [[0, 0], [5, 0]])
