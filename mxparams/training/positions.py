@@ -40,21 +40,38 @@ class Resumable:
     def __init__(self, loader: Iterable[Any]) -> None:
         self.loader = loader
         self._opening: Any = None  # the generators as the epoch began; None between epochs
-        self._taken, self._resuming = 0, False
+        self._opening_seed: int | None = None  # and that of a DataLoader's workers
+        self._taken, self._resuming, self._left_early = 0, False, False
 
     def __len__(self) -> int:
         return len(self.loader)  # type: ignore[arg-type]
 
     def __iter__(self) -> Iterator[Any]:
+        self._left_early = False
+        if getattr(self.loader, "auto_reload", False):  # an epoch begun ahead could not be begun again
+            self.loader.clean()  # type: ignore[attr-defined]
         if self._resuming:
             batches, self._resuming = self._replayed(), False
         else:
             self._opening, self._taken = (random.getstate(), np.random.get_state()), 0
+            self._opening_seed = self._workers_seed()
             batches = iter(self.loader)
-        for batch in batches:
-            self._taken += 1
-            yield batch
+        try:
+            for batch in batches:
+                self._taken += 1
+                yield batch
+        except GeneratorExit:
+            self._left_early = True
+            raise
         self._opening = None
+
+    def _workers_seed(self) -> int | None:
+        return getattr(getattr(self.loader, "_worker_pool", None), "last_seed", None)
+
+    def _skip_rest(self) -> None:
+        """The run is between epochs, so what a loop has left by `break` is not to be resumed."""
+        if self._left_early:
+            self._opening = None
 
     def _replayed(self) -> Iterator[Any]:
         present = snapshots.generators()
@@ -68,9 +85,12 @@ class Resumable:
 
     def get_position(self) -> Any:
         """How the epoch began, and how many batches it has given."""
-        return self._opening, self._taken
+        seed = self._workers_seed() if self._opening is None else self._opening_seed
+        return self._opening, self._taken, seed
 
     def set_position(self, position: Any) -> None:
         """Let the next loop go on from there."""
-        self._opening, self._taken = position
-        self._resuming = self._opening is not None
+        self._opening, self._taken, self._opening_seed = position
+        self._resuming, self._left_early = self._opening is not None, False
+        if self._opening_seed is not None and self._workers_seed() is not None:
+            self.loader._worker_pool.last_seed = self._opening_seed  # type: ignore[attr-defined]

@@ -8,7 +8,7 @@ from mxparams.gluon.parameter.loading import assign
 from mxparams.ops.errors import InvalidType, MXNetError, located, require
 from mxparams.training import snapshots
 from mxparams.training.checkpoints import Checkpoints
-from mxparams.training.positions import saved_position, warn_if_lost
+from mxparams.training.positions import Resumable, saved_position, warn_if_lost
 from mxparams.training.train_state import NEVAL, RECORDS
 
 
@@ -18,6 +18,8 @@ def save(trainer: Any, prefix: FilePath, net: Any, data: Any) -> str:
     with autograd.pause():
         updaters = trainer._active_updaters()
         weights = {name: param._reduce() for name, param in params.items()}
+    if isinstance(data, Resumable) and not state[RECORDS]:
+        data._skip_rest()
     position = None if data is None else saved_position(data)
     # Between epochs, what has no `reset` starts anew by itself, from the generators.
     if position and (state[RECORDS] or hasattr(data, "reset")):
@@ -33,6 +35,7 @@ def save(trainer: Any, prefix: FilePath, net: Any, data: Any) -> str:
     }
     own = {
         "statistics": {name: _copies(trainer, p) for name, p in params.items() if not p._differentiable},
+        "accumulated": {name: p.list_grad() for name, p in params.items() if p.grad_req == "add"},
         "residuals": snapshots.residuals(trainer._kvstore),
         "data": position,
         "generators": snapshots.generators(),
@@ -60,6 +63,9 @@ def load(trainer: Any, prefix: FilePath, net: Any, data: Any) -> bool:
         updaters = trainer._active_updaters()
         for name, copies in (shared["copies"] | own["statistics"]).items():
             snapshots.restore_copies(_copies(trainer, params[name]), copies, weights[name])
+        for name, gradients in own["accumulated"].items():
+            if params[name].grad_req == "add":
+                snapshots.restore_copies(params[name].list_grad(), gradients)
     snapshots.restore_optimizer(updaters, shared)
     snapshots.residuals(trainer._kvstore).update(own["residuals"])
     trainer.train_state.set_position(shared["state"])

@@ -184,3 +184,49 @@ def test_the_legacy_way_warns_once_where_it_loses_the_count(optimizer, options, 
         second.fit(batches(), optimizer=optimizer, optimizer_params=options, begin_epoch=1, num_epoch=2)
     assert sum("counts its updates from 0" in str(warning.message) for warning in caught) == count
     assert second._optimizer.num_update == 4 + options.get("begin_num_update", 0)
+
+
+def jittered(x):
+    return x + np.float32(np.random.uniform())
+
+
+@pytest.mark.parametrize(
+    ("loading", "batches_a_step", "batches_an_epoch"),
+    [({}, 2, 4), ({}, 1, 3), ({"num_workers": 1}, 1, 9), ({"num_workers": 1, "auto_reload": True}, 1, 9)],
+    ids=["accumulation", "break", "workers", "auto_reload"],
+)
+def test_every_checkpoint_of_a_gluon_loop_leads_to_the_same_end(loading, batches_a_step, batches_an_epoch):
+    def run(resumed=None):
+        """Without `resumed`, save after each batch and epoch, each time under a new prefix."""
+        seed(0)
+        net = mx.gluon.nn.Dense(2, in_units=3)
+        net.initialize()
+        net.collect_params().setattr("grad_req", "add")
+        trainer = mx.gluon.Trainer(net.collect_params(), "adam")
+        examples = mx.gluon.data.SimpleDataset(np.random.rand(8, 3).astype("float32")).transform(jittered)
+        loader = mx.training.Resumable(mx.gluon.data.DataLoader(examples, 2, shuffle=True, **loading))
+        prefixes = []
+
+        def save():
+            if resumed is None:
+                prefixes.append(f"save{len(prefixes)}")
+                trainer.save_checkpoint(prefixes[-1], net, loader)
+
+        assert resumed is None or trainer.load_checkpoint(resumed, net, loader)
+        while trainer.train_state["epoch"] <= 2:
+            for x in loader:
+                with mx.autograd.record():
+                    loss = net(x) ** 2
+                loss.backward()
+                if loader._taken % batches_a_step == 0:
+                    trainer.step(2)
+                    net.collect_params().zero_grad()
+                if loader._taken == batches_an_epoch:
+                    break
+                save()
+            trainer.report(epoch_end=True)
+            save()
+        return net.weight.data().asnumpy().tobytes(), prefixes
+
+    straight, prefixes = run()
+    assert [prefix for prefix in prefixes if run(prefix)[0] != straight] == []

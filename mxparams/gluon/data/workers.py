@@ -44,8 +44,7 @@ class Workers:
         self._finalizer = weakref.finalize(self, _stop, self._owner, self._tasks, count, self._processes)
         np_shape = modes.current.mode.np_shape
         # Reading NumPy's state, without drawing from it, makes a seeded script repeatable.
-        self._seed = zlib.crc32(repr((next(_pool_numbers), _numpy_state())).encode())
-        self._numbers = itertools.count()
+        self.last_seed = zlib.crc32(repr((next(_pool_numbers), _numpy_state())).encode()) - 1
         for _ in range(0 if in_threads else count):
             self._processes.append(_Process(job, np_shape))
         runners = [process.run for process in self._processes] or [lambda task, seed: job(task)] * count
@@ -55,7 +54,8 @@ class Workers:
     def submit(self, task: Any) -> Future[Any]:
         """Have the job run on `task` by the next worker that is free."""
         future: Future[Any] = Future()
-        self._tasks.put((future, task, (self._seed + next(self._numbers)) % 2**32))
+        self.last_seed += 1
+        self._tasks.put((future, task, self.last_seed % 2**32))
         return future
 
     @property
