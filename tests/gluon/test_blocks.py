@@ -155,3 +155,23 @@ def test_a_script_for_mixed_precision_trains_in_float32():
         autograd.backward(scaled)
     trainer.step(1)
     assert layer.weight.data().asscalar() == -3
+
+
+def test_usual_mistakes_are_explained():
+    net = nn.HybridSequential()
+    net.add(nn.Dense(2, in_units=3, prefix="first_"))
+    net.initialize()
+    with pytest.raises(mx.MXNetError) as caught:
+        net(nd.ones((4, 5)))
+    assert caught.value.__notes__ == ["in first (Dense), which was given (4, 5) float32"]
+
+    for mistake in (lambda F, x: x.shape, lambda F, x: nd.relu(x), lambda F, x: x.asnumpy()):
+        block = nn.HybridLambda(mistake)
+        block.hybridize()
+        with pytest.raises(Exception, match="hybrid_forward gets Symbols"):
+            block(nd.ones(2))
+
+    with pytest.raises(mx.MXNetError, match="call the class first"):
+        nn.Sequential().add(nn.Flatten)
+    with pytest.raises(mx.MXNetError, match=r"write add\(\*blocks\)"):
+        nn.Sequential().add([nn.Flatten()])

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 from mxparams import ndarray, symbol
+from mxparams.base import NotImplementedForSymbol
 from mxparams.context import Context
 from mxparams.formats.atomic import atomic_write
 from mxparams.gluon.block.base import Block
@@ -56,7 +57,17 @@ class HybridBlock(Block):
             except DeferredInitializationError:
                 self._settle_shapes(args, [*self.params.values(), *self._reg_params.values()])
                 weights = {key: param.data(ctx) for key, param in self._reg_params.items()}
-            return self.hybrid_forward(ndarray, *args, **weights)
+            try:
+                return self.hybrid_forward(ndarray, *args, **weights)
+            except MXNetError as error:
+                self._note_inputs(error, args)
+                raise
+
+    def _note_inputs(self, error: Exception, args: Sequence[Any]) -> None:
+        """An operator's error speaks of its own inputs, so add those of the innermost block."""
+        if not hasattr(error, "__notes__"):
+            arrays = [f"{x.shape} {x.dtype.__name__}" for x in leaves(args) if isinstance(x, NDArray)]
+            error.add_note(f"in {self.name} ({type(self).__name__}), which was given {', '.join(arrays)}")
 
     def hybridize(self, active: bool = True, backend: Any = None, clear: bool = True, **kwargs: Any) -> None:
         """Run as a graph from now on, or no longer. `static_alloc` and the like are only hints."""
@@ -149,7 +160,15 @@ class HybridBlock(Block):
             count = sum(item is not None for item in given)
             expect(count, f"{self.name} cannot be traced without an array among its inputs")
             inputs = [symbol.var("data" if count == 1 else f"data{number}") for number in range(count)]
-            outputs, self._out_format = _flatten(self._on_symbols(_regroup(inputs, layout)), "output")
+            try:
+                traced = self._on_symbols(_regroup(inputs, layout))
+            except (AttributeError, TypeError, NotImplementedForSymbol) as error:
+                error.add_note(
+                    f"{self.name} is being traced, so hybrid_forward gets Symbols. They have no shape, "
+                    "context or values, and only the operators of F take them"
+                )
+                raise
+            outputs, self._out_format = _flatten(traced, "output")
             self._in_format = layout
             self._cached_graph = inputs, symbol.Group([out for out in outputs if out is not None])
         return self._cached_graph

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from mxparams.gluon.block import Block, HybridBlock
+from mxparams.ops.errors import InvalidValue
 
 
 class _Chain(Block):
@@ -13,6 +14,9 @@ class _Chain(Block):
     def add(self, *blocks: Block) -> None:
         """Append blocks."""
         for block in blocks:
+            if isinstance(block, type | list | tuple):
+                remedy = "call the class first" if isinstance(block, type) else "write add(*blocks)"
+                raise InvalidValue(f"{type(self).__name__}.add takes blocks, but got {block!r}: {remedy}")
             self.register_child(block)
 
     def __repr__(self) -> str:
