@@ -40,6 +40,9 @@ class Checkpoints:
 
     def __init__(self, prefix: FilePath, team: Team) -> None:
         self.prefix, self._team = local_path(prefix), team
+        # As a prefix it would find nothing, and the run would start afresh without a word.
+        if stem := re.fullmatch(r"(.+)-\d{4,}\.(params|resume)", self.prefix):
+            raise InvalidValue(f"{self.prefix} is a checkpoint's file; give its prefix, {stem[1]!r}")
         self._serial: int | None = None  # counts saves, since a later run may have fewer iterations
         if team.rank == 0:
             PendingFile(f"{self.prefix}-0000.params").discard()  # a bad folder shows before the training

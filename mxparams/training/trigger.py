@@ -11,6 +11,7 @@ from mxparams.ops.errors import InvalidType, InvalidValue
 from mxparams.training.state import StateEntry
 
 State = Mapping[str, Any]
+Condition = Callable[[State], Any]  # a Trigger, or any function of the state
 
 
 class Trigger(ABC):
@@ -31,10 +32,10 @@ class Trigger(ABC):
     def _begin_run(self, state: State) -> None:
         """Called as a run starts or resumes, for a Trigger that compares a state with an earlier one."""
         for part in self._leaves():
-            if part is not self:
+            if isinstance(part, Trigger) and part is not self:
                 part._begin_run(state)
 
-    def _leaves(self) -> list["Trigger"]:
+    def _leaves(self) -> list[Condition]:
         """The Triggers that `&` and `|` joined into this one, or else itself."""
         return [self]
 
@@ -73,11 +74,13 @@ class Trigger(ABC):
         _check_number("minLoss", min)
         return _Comparison("minLoss", StateEntry.LOSS, operator.lt, float(min))
 
-    def __and__(self, other: "Trigger") -> "Trigger":
-        return _Joined(self, "&", other) if isinstance(other, Trigger) else NotImplemented
+    def __and__(self, other: Condition) -> "Trigger":
+        return _Joined(self, "&", other) if callable(other) else NotImplemented
 
-    def __or__(self, other: "Trigger") -> "Trigger":
-        return _Joined(self, "|", other) if isinstance(other, Trigger) else NotImplemented
+    def __or__(self, other: Condition) -> "Trigger":
+        return _Joined(self, "|", other) if callable(other) else NotImplemented
+
+    __rand__, __ror__ = __and__, __or__  # both sides are always asked, so their order is of no account
 
     def _read(self, state: State, entry: StateEntry) -> Any:
         try:
@@ -115,11 +118,12 @@ class _EveryEpoch(Trigger):
 
 
 class _Joined(Trigger):
-    def __init__(self, left: Trigger, sign: str, right: Trigger) -> None:
+    def __init__(self, left: Trigger, sign: str, right: Condition) -> None:
         self.sides, self.sign = (left, right), sign
 
-    def _leaves(self) -> list[Trigger]:
-        return [part for side in self.sides for part in side._leaves()]
+    def _leaves(self) -> list[Condition]:
+        groups = [side._leaves() if isinstance(side, Trigger) else [side] for side in self.sides]
+        return [part for group in groups for part in group]
 
     def __call__(self, state: State) -> bool:
         answers = [side(state) for side in self.sides]

@@ -230,3 +230,21 @@ def test_every_checkpoint_of_a_gluon_loop_leads_to_the_same_end(loading, batches
 
     straight, prefixes = run()
     assert [prefix for prefix in prefixes if run(prefix)[0] != straight] == []
+
+
+def test_a_checkpoints_file_is_not_taken_for_a_prefix():
+    net = mx.gluon.nn.Dense(2, in_units=3)
+    net.initialize()
+    trainer = mx.gluon.Trainer(net.collect_params(), "sgd")
+    with pytest.raises(mx.MXNetError, match="give its prefix, 'net'"):
+        trainer.load_checkpoint(trainer.save_checkpoint("net", net), net)
+
+
+def test_a_plain_function_joins_triggers_on_either_side():
+    def enough(state):
+        return state["neval"] > 3
+
+    for stop in (Trigger.maxEpoch(5) | enough, enough & Trigger.maxIteration(1)):
+        module = plain_module()
+        module.fit(batches(), end_when=stop, checkpoint_prefix="joined", resume=True)
+        assert module.train_state["neval"] == 4
