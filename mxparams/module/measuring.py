@@ -1,17 +1,19 @@
 """What a module's `train_state` learns from batches, loss heads and metrics."""
 
+import warnings
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 from mxparams.io import DataDesc
-from mxparams.metric import CompositeEvalMetric, EvalMetric
+from mxparams.metric import F1, MCC, PCC, Accuracy, CompositeEvalMetric, EvalMetric, TopKAccuracy
 from mxparams.symbol import Symbol
 from mxparams.training.team import team_of
 from mxparams.training.train_state import LOSS, SumOfMeans, TrainState, first_value
 
 # The outputs of these are losses. Those of SoftmaxOutput and its kind are predictions.
 _LOSS_OPERATORS = ("MakeLoss", "make_loss", "softmax_cross_entropy", "CTCLoss")
+_RISING_METRICS = (Accuracy, TopKAccuracy, F1, MCC, PCC)
 
 
 def loss_heads(symbol: Symbol) -> list[int]:
@@ -50,12 +52,28 @@ def note_update(state: TrainState, modules: Sequence[Any]) -> None:
 
 def note_metric(state: TrainState, metric: Any) -> None:
     """Let the first training metric stand for the loss."""
-    while isinstance(metric, CompositeEvalMetric) and metric.metrics:
-        metric = metric.metrics[0]
+    metric = _first(metric)
     if getattr(type(metric), "get", None) is EvalMetric.get and isinstance(metric.sum_metric, float):
         state.set(LOSS, metric.get()[1])
     elif hasattr(metric, "get_name_value"):  # this `get` may be slow or may print: it runs only when asked
         state.set(LOSS, partial(_value_of, metric))
+
+
+def warn_if_loss_rises(modules: Sequence[Any], metric: Any) -> None:
+    """Warn if the metric that stands for the loss is one that training raises."""
+    metric = _first(metric)
+    if isinstance(metric, _RISING_METRICS) and not any(module._loss_heads for module in modules):
+        warnings.warn(
+            f"Trigger.minLoss reads the metric {metric.name!r}, since the network's outputs are predictions. "
+            "Put one that falls, such as 'ce', first in eval_metric",
+            stacklevel=5,
+        )
+
+
+def _first(metric: Any) -> Any:
+    while isinstance(metric, CompositeEvalMetric) and metric.metrics:
+        metric = metric.metrics[0]
+    return metric
 
 
 def _value_of(metric: Any) -> float:

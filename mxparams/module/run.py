@@ -29,7 +29,8 @@ class Plan:
 
     def __post_init__(self) -> None:
         for name, trigger in self.triggers.items():
-            if not callable(trigger):
+            lacks_brackets = getattr(Trigger, getattr(trigger, "__name__", ""), None) is trigger
+            if lacks_brackets or not callable(trigger):
                 raise InvalidType(
                     f"fit: {name} must be a Trigger, such as Trigger.maxEpoch(3), not {trigger!r}"
                 )
@@ -70,6 +71,8 @@ class Run:
         for trigger in plan.triggers.values():
             if isinstance(trigger, Trigger):
                 trigger._begin_run(self.state)
+                if trigger._reads(LOSS):
+                    measuring.warn_if_loss_rises(module._parts(), metric)
         self._saver: Any = None
         if plan.checkpoint_prefix is not None:
             from mxparams.module.saver import Saver

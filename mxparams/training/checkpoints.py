@@ -11,6 +11,7 @@ import os
 import re
 import warnings
 from collections.abc import Mapping
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -69,6 +70,7 @@ class Checkpoints:
             with pending.guard() as file:
                 file.write(stream.getbuffer())
                 file.flush()
+                _spare_plain_checkpoint(stem)
                 save_bytes(f"{stem}.resume", archive.dumps(rest))
             pending.commit()
         return f"{stem}.params"
@@ -129,6 +131,19 @@ class Checkpoints:
         if not (readable or faults) and (plain := glob.glob(f"{glob.escape(self.prefix)}-[0-9]*.params")):
             warnings.warn(f"{max(plain)} has no .resume file beside it: starting afresh", stacklevel=2)
         return None
+
+
+def _spare_plain_checkpoint(stem: str) -> None:
+    """MXNet numbers checkpoints by epoch, so one of its own may have the name that an iteration's wants."""
+    if os.path.isfile(f"{stem}.params") and not os.path.exists(f"{stem}.resume"):
+        names = (f"{stem}.params.{number}" for number in count(1))
+        spare = next(name for name in names if not os.path.exists(name))
+        os.rename(f"{stem}.params", spare)
+        warnings.warn(
+            f"{stem}.params had no .resume file and was in the way: it is now {spare}. "
+            "Give resumable checkpoints a prefix of their own",
+            stacklevel=2,
+        )
 
 
 def _digest(data: Any) -> str:

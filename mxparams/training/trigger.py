@@ -39,6 +39,10 @@ class Trigger(ABC):
         """The Triggers that `&` and `|` joined into this one, or else itself."""
         return [self]
 
+    def _reads(self, entry: StateEntry) -> bool:
+        """Whether one of its parts compares this entry with a limit."""
+        return any(isinstance(part, _Comparison) and part.entry is entry for part in self._leaves())
+
     @staticmethod
     def everyEpoch() -> "Trigger":
         """Fires when the epoch has changed since the last call. The first call only notes the epoch."""

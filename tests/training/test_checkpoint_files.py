@@ -130,3 +130,11 @@ def test_an_archive_gives_back_what_it_was_given():
         assert repr(archive.loads(archive.dumps(value))) == repr(value)
     with pytest.raises(mx.MXNetError, match="but not <class 'int'>"):
         archive.dumps([int])
+
+
+def test_an_ordinary_checkpoint_of_the_same_name_is_not_lost():
+    mx.nd.save("net-0004.params", {"arg:old": mx.nd.array([7])})
+    with pytest.warns(UserWarning, match="it is now net-0004.params.1"):
+        fit(4, resume=False)
+    assert mx.nd.load("net-0004.params.1")["arg:old"].asscalar() == 7
+    assert "arg:fc_weight" in mx.nd.load("net-0004.params")

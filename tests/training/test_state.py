@@ -171,3 +171,14 @@ SHARED = mx.io.NDArrayIter(X, Y, 16)
 def test_bad_options_are_named(options, words):
     with pytest.raises(mx.MXNetError, match=words):
         fitted(num_epoch=1, **options)
+
+
+def test_min_loss_warns_when_it_would_read_an_accuracy():
+    with pytest.warns(UserWarning, match="minLoss reads the metric 'accuracy'") as caught:
+        fitted(end_when=Trigger.maxIteration(1) | Trigger.minLoss(0.1))
+    assert caught[0].filename == __file__
+
+
+def test_a_trigger_without_its_brackets_is_refused():
+    with pytest.raises(TypeError, match="checkpoint_when must be a Trigger"):
+        fitted(num_epoch=1, checkpoint_when=Trigger.everyEpoch)
