@@ -7,6 +7,8 @@ from mxparams.ops.facts import Shapes
 from mxparams.ops.options import Fraction
 from mxparams.ops.registry import operator
 
+_WORTH_SHARING = 2**15  # elements; adding fewer costs less than broadcasting the sum
+
 
 @operator("IdentityAttachKLSparseReg")
 class IdentityAttachKLSparseReg(Operator):
@@ -42,4 +44,6 @@ class IdentityAttachKLSparseReg(Operator):
         moving_avg += total * ((1 - self.momentum) * len(total) / max(data.size, 1))
         target, penalty = self.sparseness_target, self.penalty
         pull = penalty * (1 - target) / (1 - moving_avg) - penalty * target / moving_avg
+        if grad.strides[0] == 0 and grad.size > _WORTH_SHARING:
+            grad = grad[:1]  # a loss gives all samples one gradient, so one sum serves them all
         return grad + pull.reshape(-1, *[1] * (data.ndim - 2))
