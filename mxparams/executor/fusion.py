@@ -17,6 +17,7 @@ from mxparams.ops.errors import InvalidValue, MXNetError
 from mxparams.ops.kernels.epilogue import UNBOUNDED, Epilogue
 
 CONVOLVE, NORMALIZE, ADD, CLIP = range(4)  # the stages of a chain, in their order; any may be missing
+FEW_SAMPLES = 16  # with fewer, a dense layer counts as a convolution
 
 
 class Chain:
@@ -40,9 +41,9 @@ class Chain:
         self._kernels = import_module("mxparams.ops.kernels.cpu.prediction")
         self._convolution = None
         if first := stages.get(CONVOLVE):
-            self._convolution = self._kernels.PredictingConvolution(
-                first.op, [specs[e] for e in first.inputs]
-            )
+            kernels, is_dense = self._kernels, first.op and first.op.name == "FullyConnected"
+            form = kernels.PredictingDense if is_dense else kernels.PredictingConvolution
+            self._convolution = form(first.op, [specs[entry] for entry in first.inputs])
 
     def run(self, inputs: Sequence[Value], mode: Mode) -> list[Any]:
         """The output of the last node."""
@@ -93,7 +94,11 @@ def _stage(node: Node, specs: Mapping[Entry, Spec]) -> int | None:
     around = [specs[entry] for entry in (*node.inputs, (node, 0))]
     if not all(s.dtype == FLOAT32 and s.device.kind == "cpu" and s.shape and all(s.shape) for s in around):
         return None
+    if any(spec.storage != "default" for spec in around):
+        return None
     if op.name == "Convolution" and op.channels_at == 1:
+        return CONVOLVE
+    if op.name == "FullyConnected" and len(around[-1].shape) == 2 and around[-1].shape[0] < FEW_SAMPLES:
         return CONVOLVE
     if op.name == "BatchNorm" and op.axis == 1:
         return NORMALIZE

@@ -88,6 +88,17 @@ def test_random_normalizations():
         assert_fusion_changes_nothing(bound(mx.sym.relu(x) if seed % 3 else x, rng, data=shape))
 
 
+def test_random_dense_layers():
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        width, *shape = map(int, (rng.integers(1, 70), *rng.integers(1, 16, rng.integers(1, 4))))
+        x = mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=width, no_bias=seed % 4 == 0)
+        x = mx.sym.BatchNorm(x) + mx.sym.var("other") if seed % 2 else x
+        executor = bound(mx.sym.relu(x), rng, data=tuple(shape))
+        assert len(executor._plan.fused_steps) == 1
+        assert_fusion_changes_nothing(executor)
+
+
 def convolved(x, name):
     return mx.sym.Convolution(x, kernel=(3, 3), pad=(1, 1), num_filter=48, name=name)
 

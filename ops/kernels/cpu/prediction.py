@@ -49,6 +49,25 @@ class PredictingConvolution:
         return epilogue.finish(self._kernel.forward(np, data, weight))
 
 
+class PredictingDense:
+    """`FullyConnected` on a few samples. BLAS would do as well, but its threads then spin against ours."""
+
+    def __init__(self, op: Any, specs: Sequence[Any]) -> None:
+        (filters, depth), batch = specs[1].shape, specs[0].shape[0]
+        self._op, self._windows = op, Windows((depth, batch), (Slide(),))
+        self._is_large = filters * depth >= SMALLEST
+        self._compiled: Any = None
+
+    def __call__(self, epilogue: Epilogue, data: Array, weight: Array, bias: Array = None) -> Array:
+        epilogue = epilogue.after(None if bias is None else bias.reshape(-1))
+        if not (self._is_large and jit.pays_off(0)):
+            return epilogue.finish(self._op.forward(np, data, weight))
+        if self._compiled is None:
+            form = import_module("mxparams.ops.kernels.compiled.convolution").Dense
+            self._compiled = form(self._windows, len(weight))
+        return self._compiled(data.reshape(len(data), -1), weight, epilogue)
+
+
 def normalized(epilogue: Epilogue, data: Array) -> Array:
     """An epilogue that has a scale, on data that must stay as they are."""
     if data.size >= SMALLEST // 10 and data.swapaxes(0, 1).flags.carray and jit.pays_off(0):
