@@ -95,3 +95,12 @@ def test_a_copy_of_a_network_trains_on_its_own(clone):
     gluon.Trainer(twin.collect_params(), "sgd", {"learning_rate": 1}).step(1)
     assert twin(x).asnumpy().tolist() == [[-1, 0]]
     assert net(x).asnumpy().tolist() == [[1, 2]]
+
+
+@pytest.mark.parametrize("size", [4, np.int64(4)])
+def test_layers_share_parameters_whatever_integers_give_their_sizes(size):
+    for layer, option in [(nn.Dense, "units"), (nn.BatchNorm, "in_channels"), (nn.PReLU, "in_channels")]:
+        first = layer(**{option: size})
+        second = layer(**{option: size}, params=first.params)
+        assert list(second.params.values()) == list(first.params.values())
+    assert gluon.Parameter("weight", shape=np.array([size, 3])).shape == (4, 3)

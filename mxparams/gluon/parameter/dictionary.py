@@ -181,9 +181,9 @@ def _reconcile(param: Parameter, option: str, wanted: Any) -> None:
     held = getattr(param, option, None)
     if wanted is None:
         return
-    if option == "shape":
-        param.shape = (wanted,) if isinstance(wanted, int) else wanted
-    elif held is None:
+    if option == "shape" or held is None:  # setting a shape only fills in its unknown sizes
         setattr(param, option, wanted)
-    elif as_dtype(held) != as_dtype(wanted) if option == "dtype" else held != wanted:
+        return
+    differs = as_dtype(held) != as_dtype(wanted) if option == "dtype" else held != wanted
+    if differs:
         raise Mismatch(f"Parameter '{param.name}' exists with {option}={held!r}, not {wanted!r}")

@@ -1,5 +1,6 @@
 """What a parameter needs before it has values: a whole shape, devices, and a way to fill it."""
 
+from numbers import Integral
 from typing import Any, NamedTuple
 
 from mxparams import initializer
@@ -42,6 +43,13 @@ def context_list(ctx: Any) -> list[Context]:
     if not contexts or not all(isinstance(context, Context) for context in contexts):
         raise InvalidType(f"ctx must be a context such as mx.cpu(), or a list of some, but it is {ctx!r}")
     return contexts
+
+
+def as_shape(given: Any) -> Any:
+    """A length or some sizes as a tuple. None stays None."""
+    if given is None:
+        return None
+    return (given,) if isinstance(given, Integral) else tuple(given)
 
 
 def merged_shape(first: Shape | None, second: Shape | None) -> Shape | None:

@@ -1,7 +1,6 @@
 """`Parameter`: one weight, with a copy and a gradient on each of its devices."""
 
 import warnings
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from mxparams import ndarray as nd
 from mxparams.context import Context, cpu, current_context
 from mxparams.executor.tape import GRAD_REQUESTS
 from mxparams.gluon.errors import DeferredInitializationError, Mismatch, expect
-from mxparams.gluon.parameter.first_values import Pending, context_list, merged_shape
+from mxparams.gluon.parameter.first_values import Pending, as_shape, context_list, merged_shape
 from mxparams.gluon.utils import shape_is_known
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidType, MXNetError
@@ -49,7 +48,7 @@ class Parameter:
         for storage in (stype, grad_stype):
             expect(storage in _STORAGES, f"Parameter '{name}': {storage!r} is none of {_STORAGES}")
         self.name, self.init, self.lr_mult, self.wd_mult = name, init, lr_mult, wd_mult
-        self._shape: Any = (shape,) if isinstance(shape, Integral) else shape and tuple(shape)
+        self._shape: Any = as_shape(shape)
         self._dtype, self._stype, self._grad_stype = dtype, stype, grad_stype
         self._allow_deferred_init, self._differentiable = allow_deferred_init, differentiable
         self._deferred_init: Any = ()  # or a `Pending`
@@ -103,7 +102,7 @@ class Parameter:
 
     @shape.setter
     def shape(self, new_shape: Any) -> None:
-        merged = merged_shape(self._shape, tuple(new_shape))
+        merged = merged_shape(self._shape, as_shape(new_shape))
         if merged is None:
             raise Mismatch(f"Parameter '{self.name}' has shape {self._shape}, which {new_shape} does not fit")
         self._shape = merged
