@@ -104,5 +104,6 @@ class ConvGRUCell(BaseConvRNNCell):
     _gate_names = GATES["gru"]
 
     def __call__(self, inputs: Any, states: Any) -> Step:
-        name = self._next_step_name()
-        return gru_step(*self._project(inputs, states, name), states, name, self._activate)
+        name, channels = self._next_step_name(), self._conv_layout.index("C")
+        split = {} if channels == 1 else {"axis": channels}  # MXNet's graph leaves the usual axis unsaid
+        return gru_step(*self._project(inputs, states, name), states, name, self._activate, **split)

@@ -52,3 +52,19 @@ def test_sentences_are_numbered_and_bucketed():
 def test_bad_input_is_named(act, words):
     with pytest.raises(mx.MXNetError, match=words):
         act()
+
+
+@pytest.mark.parametrize("kind", [mx.rnn.ConvRNNCell, mx.rnn.ConvLSTMCell, mx.rnn.ConvGRUCell])
+def test_channels_last_cells_compute_what_channels_first_ones_do(kind):
+    def outputs(layout):
+        order = ["NCHW".index(letter) for letter in layout]
+        shape = tuple(np.take((2, 3, 6, 5), order).tolist())
+        steps, _ = kind(shape, 4, conv_layout=layout).unroll(2, [mx.sym.var("x")] * 2)
+        executor, rng = steps[-1].simple_bind(mx.cpu(), x=shape), np.random.default_rng(0)
+        for array in executor.arg_arrays:
+            if array.ndim == 4:
+                drawn = rng.normal(0, 0.3, np.take(array.shape, np.argsort(order)))
+                array[:] = drawn.transpose(order)
+        return executor.forward()[0].asnumpy().transpose(np.argsort(order))
+
+    np.testing.assert_allclose(outputs("NHWC"), outputs("NCHW"), 1e-4, 1e-5)
