@@ -19,10 +19,20 @@ from mxparams.executor.sparse_call import SparseCall
 from mxparams.formats.atomic import save_bytes
 from mxparams.ops.errors import InvalidValue, Unsupported, require
 
+Rows = dict[str, dict[str, float]]  # for each operator or task, its value in each column
+
 # MXNet can also time its C interface and its allocator, which do not exist here.
-_HINTS = (
-    "profile_all profile_symbolic profile_imperative profile_memory profile_api aggregate_stats dump_period"
-)
+_HINTS = [
+    "profile_all",
+    "profile_symbolic",
+    "profile_imperative",
+    "profile_memory",
+    "profile_api",
+    "aggregate_stats",
+    "dump_period",
+]
+# MXNet's scopes of a marker, with the nearest that a Chrome trace has.
+_SCOPES = {"global": "g", "process": "p", "thread": "t", "task": "t", "marker": "t"}
 _COLUMNS = {
     "count": "Count",
     "total": "Total Time (ms)",
@@ -41,10 +51,9 @@ _running = False
 def set_config(profile_process: str = "worker", **kwargs: Any) -> None:
     """Set `filename`, the trace's file. With `continuous_dump` it is written at every stop too."""
     _check_process(profile_process)
-    if unknown := kwargs.keys() - _config.keys() - set(_HINTS.split()):
-        raise InvalidValue(
-            f"set_config: there is no option {unknown.pop()!r}; there are {[*_config, *_HINTS.split()]}"
-        )
+    known = [*_config, *_HINTS]
+    for option in kwargs:
+        require(option in known, f"set_config: there is no option {option!r}; there are {known}")
     _config.update({key: kwargs[key] for key in _config if key in kwargs})
 
 
@@ -55,7 +64,8 @@ def set_state(state: str = "stop", profile_process: str = "worker") -> None:
     require(state in ("run", "stop"), f"state must be 'run' or 'stop', but it is {state!r}")
     was_running, _running = _running, state == "run"
     for (kind, step), method in _PLAIN.items():
-        setattr(kind, step, _timed(kind, method, "_backward_" * (step == "backward")) if _running else method)
+        prefix = "_backward_" if step == "backward" else ""
+        setattr(kind, step, _timed(kind, method, prefix) if _running else method)
     Plan.fuses = not _running
     if _running:  # no call may take the short way past those methods
         Call.direct = property(lambda call: None, lambda call, value: None)
@@ -94,19 +104,7 @@ def dumps(reset: bool = False, format: str = "table", sort_by: str = "total", as
         groups[group] = dict(sorted(rows.items(), key=lambda row: row[1][sort_by], reverse=not ascending))
     if reset:
         _durations.clear()
-    if format == "json":
-        titled = {
-            g: {n: {k.title(): v for k, v in row.items()} for n, row in rows.items()}
-            for g, rows in groups.items()
-        }
-        return json.dumps({"Time": titled, "Memory": {}, "Unit": {"Time": "ms", "Memory": "kB"}})
-    lines = []
-    for group, rows in groups.items():
-        lines += ["", f"{group:40}" + "".join(f"{title:>17}" for title in _COLUMNS.values())]
-        lines += [
-            f"{name:40}" + "".join(f"{value:17.6g}" for value in row.values()) for name, row in rows.items()
-        ]
-    return "\n".join(lines)
+    return _as_json(groups) if format == "json" else _as_table(groups)
 
 
 def profiler_set_config(mode: str = "symbolic", filename: str = "profile.json") -> None:
@@ -204,7 +202,8 @@ class Marker(_Named):
 
     def mark(self, scope: str = "process") -> None:
         """Record the present moment, for the "global", "process" or "thread" scope."""
-        _record(self.domain.name, self.name, "i", time.perf_counter(), s=scope[0])
+        require(scope in _SCOPES, f"scope must be one of {list(_SCOPES)}, but it is {scope!r}")
+        _record(self.domain.name, self.name, "i", time.perf_counter(), s=_SCOPES[scope])
 
 
 def _timed(kind: type[Call], method: Callable[..., Any], prefix: str) -> Callable[..., Any]:
@@ -236,6 +235,23 @@ def _record(group: str, name: str, phase: str, moment: float, **more: Any) -> No
 
 def _statistics(times: list[float]) -> dict[str, float]:
     return dict(zip(_COLUMNS, (len(times), sum(times), min(times), max(times), sum(times) / len(times))))
+
+
+def _as_json(groups: dict[str, Rows]) -> str:
+    times: dict[str, Rows] = defaultdict(dict)
+    for group, rows in groups.items():
+        for name, row in rows.items():
+            times[group][name] = {column.title(): value for column, value in row.items()}
+    return json.dumps({"Time": times, "Memory": {}, "Unit": {"Time": "ms", "Memory": "kB"}})
+
+
+def _as_table(groups: dict[str, Rows]) -> str:
+    lines = []
+    for group, rows in groups.items():
+        lines += ["", f"{group:40}" + "".join(f"{title:>17}" for title in _COLUMNS.values())]
+        for name, row in rows.items():
+            lines.append(f"{name:40}" + "".join(f"{value:17.6g}" for value in row.values()))
+    return "\n".join(lines)
 
 
 def _check_process(process: str) -> None:

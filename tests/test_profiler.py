@@ -38,3 +38,8 @@ def test_operators_and_tasks_are_timed_only_while_it_runs(tmp_path):
     assert profiler.dumps() == ""
     with pytest.raises(mx.MXNetError, match="no option 'file'"):
         profiler.set_config(file="x")
+
+
+def test_a_marker_refuses_an_unknown_scope():
+    with pytest.raises(mx.MXNetError, match="scope must be one of .*'everywhere'"):
+        mx.profiler.Domain("steps").new_marker("start").mark("everywhere")

@@ -77,7 +77,9 @@ def almost_equal(
     use_broadcast: bool = True,
 ) -> bool:
     """Whether `|a - b| <= atol + rtol * |b|` everywhere. The default tolerances are float64's."""
-    return not _outliers(*_aligned(a, b, use_broadcast), get_rtol(rtol), get_atol(atol), equal_nan).any()
+    if not use_broadcast:
+        _assert_same_shape(a, b)
+    return bool(np.allclose(*_aligned(a, b), get_rtol(rtol), get_atol(atol), equal_nan))
 
 
 def assert_almost_equal(
@@ -91,7 +93,8 @@ def assert_almost_equal(
     mismatches: tuple[int, int] = (10, 10),
 ) -> None:
     """Raise `AssertionError`, listing the worst places, unless `|a - b| <= atol + rtol * |b|` everywhere."""
-    _aligned(a, b, use_broadcast)
+    if not use_broadcast:
+        _assert_same_shape(a, b)
     assert_almost_equal_with_err(a, b, rtol, atol, 0, names, equal_nan, mismatches)
 
 
@@ -107,8 +110,8 @@ def assert_almost_equal_with_err(
 ) -> None:
     """As `assert_almost_equal`, but a share `etol` of the elements may be further apart."""
     relative, absolute = get_tols(a, b, rtol, atol)
-    first, second = _aligned(a, b, broadcast=True)
-    wrong = _outliers(first, second, relative, absolute, equal_nan)
+    first, second = _aligned(a, b)
+    wrong = ~np.isclose(first, second, relative, absolute, equal_nan)
     if wrong.sum() <= (etol or 0) * wrong.size:
         return
     with np.errstate(all="ignore"):
@@ -128,7 +131,7 @@ def assert_almost_equal_ignore_nan(
     a: Any, b: Any, rtol: Tolerance = None, atol: Tolerance = None, names: tuple[str, str] = ("a", "b")
 ) -> None:
     """As `assert_almost_equal`, leaving out the places where either array has NaN."""
-    first, second = _aligned(a, b, broadcast=True)
+    first, second = _aligned(a, b)
     kept = ~(np.isnan(first) | np.isnan(second))
     assert_almost_equal(first[kept], second[kept], rtol, atol, names)
 
@@ -136,20 +139,24 @@ def assert_almost_equal_ignore_nan(
 def compare_ndarray_tuple(t1: Any, t2: Any, rtol: Tolerance = None, atol: Tolerance = None) -> None:
     """`assert_almost_equal` through nested tuples. None on either side matches anything."""
     if isinstance(t1, tuple) and t2 is not None:
-        for pair in zip(t1, t2):
-            compare_ndarray_tuple(pair[0], pair[1], rtol, atol)
+        for first, second in zip(t1, t2):
+            compare_ndarray_tuple(first, second, rtol, atol)
     elif t1 is not None and t2 is not None:
         assert_almost_equal(t1, t2, rtol, atol)
 
 
 def same_array(array1: NDArray, array2: NDArray) -> bool:
     """Whether two NDArrays are the same memory."""
-    first, second = array1._data, array2._data
-    if array1._spec.device.xp is not array2._spec.device.xp or first.shape != second.shape:
+    first, second, device = array1._data, array2._data, array1._spec.device
+    if first is second:
+        return True
+    if array1.context != array2.context or first.shape != second.shape:
         return False
-    return first is second or (
-        array1._spec.device.xp.may_share_memory(first, second) and same(array1, array2)
-    )
+
+    def start_together() -> bool:
+        return bool(device.xp.may_share_memory(first.ravel()[:1], second.ravel()[:1]))
+
+    return array1.stype == array2.stype == "default" and device.run(start_together)
 
 
 def same_symbol_structure(sym1: Symbol, sym2: Symbol) -> bool:
@@ -163,12 +170,11 @@ def _by_dtype(*for_floats: float) -> dict[np.dtype, float]:
     return dict.fromkeys(exact, 0.0) | dict(zip(FLOATS, for_floats))
 
 
-def _aligned(a: Any, b: Any, broadcast: bool) -> tuple[np.ndarray, np.ndarray]:
-    if not broadcast and np.shape(a) != np.shape(b):
+def _assert_same_shape(a: Any, b: Any) -> None:
+    if np.shape(a) != np.shape(b):
         raise AssertionError(f"the shapes differ: {np.shape(a)} and {np.shape(b)}")
+
+
+def _aligned(a: Any, b: Any) -> tuple[np.ndarray, np.ndarray]:
     first, second = np.broadcast_arrays(np.atleast_1d(a), np.atleast_1d(b))
     return first, second
-
-
-def _outliers(a: np.ndarray, b: np.ndarray, rtol: float, atol: float, equal_nan: bool) -> np.ndarray:
-    return ~np.isclose(a, b, rtol, atol, equal_nan)

@@ -111,3 +111,9 @@ def test_a_download_is_whole_or_absent(tmp_path, monkeypatch):
     assert [(file.name, file.read_bytes()) for file in (tmp_path / "new").iterdir()] == [
         ("good.bin", b"whole")
     ]
+
+
+def test_overlapping_views_of_equal_values_are_not_the_same_array(ctx):
+    ones = mx.nd.ones(4, ctx)
+    assert checks.same_array(ones[1:3], ones[1:3])
+    assert not checks.same_array(ones[0:2], ones[1:3])
