@@ -1,13 +1,13 @@
 """Gluon's errors. Each is an `MXNetError`, and also of the type that MXNet raised in its place."""
 
-from mxparams.ops.errors import InvalidValue, MXNetError
+from mxparams.ops.errors import FailedCheck, MXNetError
 
 
 class DeferredInitializationError(MXNetError):
     """A parameter was read before the first batch had settled its shape."""
 
 
-class Mismatch(InvalidValue, AssertionError):
+class Mismatch(FailedCheck):
     """A name, shape or option that does not fit."""
 
 

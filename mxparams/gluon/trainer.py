@@ -7,6 +7,7 @@ from typing import Any
 from mxparams import autograd
 from mxparams import kvstore as kv
 from mxparams import optimizer as opt
+from mxparams.context import Context
 from mxparams.formats.atomic import save_bytes
 from mxparams.formats.files import FilePath
 from mxparams.gluon.errors import Mismatch, StaleGradient, expect
@@ -39,19 +40,11 @@ class Trainer:
     ) -> None:
         self._params = _listed(params)
         self._param2idx = {param.name: index for index, param in enumerate(self._params)}
-        self._contexts = self._params[0].list_ctx()
-        for param in self._params:
-            if param.list_ctx() != self._contexts:
-                first = self._params[0].name
-                raise Mismatch(
-                    f"'{first}' is on {self._contexts}, but '{param.name}' is on {param.list_ctx()}"
-                )
-
+        self._contexts = _common_contexts(self._params)
         by_index = dict(enumerate(self._params))
         if isinstance(optimizer, opt.Optimizer):
-            expect(
-                not optimizer_params, "optimizer_params go with an optimizer's name, not with an Optimizer"
-            )
+            if optimizer_params:
+                raise Mismatch("optimizer_params go with an optimizer's name, not with an Optimizer")
             optimizer.param_dict = by_index
         else:
             optimizer = opt.create(optimizer, param_dict=by_index, **(optimizer_params or {}))
@@ -245,12 +238,13 @@ class Trainer:
         store, wish = self._kvstore_params["kvstore"], self._kvstore_params["update_on_kvstore"]
         if any(param._stype != "default" for param in self._params):
             expect(store is not None and wish is not False, "sparse weights can only be updated on a kvstore")
-            store, inside = kv.create(store) if isinstance(store, str) else store, True
+            store = kv.create(store) if isinstance(store, str) else store
+            inside = True
         else:
             weights = {param.name: param._data[0] for param in self._params if param._data}
             store, inside = choose_kvstore(store, len(self._contexts), weights)
             has_sparse_grads = any(param._grad_stype != "default" for param in self._params)
-            inside = inside and not has_sparse_grads if wish is None else wish
+            inside = (inside and not has_sparse_grads) if wish is None else wish
         if store is not None:
             if self._compression_params:
                 store.set_gradient_compression(self._compression_params)
@@ -310,3 +304,11 @@ def _listed(params: Any) -> list[Parameter]:
     for param in params:
         expect(isinstance(param, Parameter), f"params must hold Parameters, not a {type(param).__name__}")
     return list(params)
+
+
+def _common_contexts(params: list[Parameter]) -> list[Context]:
+    first, contexts = params[0].name, params[0].list_ctx()
+    for param in params:
+        if param.list_ctx() != contexts:
+            raise Mismatch(f"'{first}' is on {contexts}, but '{param.name}' is on {param.list_ctx()}")
+    return contexts

@@ -28,7 +28,8 @@ def split_data(data: NDArray, num_slice: int, batch_axis: int = 0, even_split: b
         f"axis {batch_axis} of shape {data.shape} does not split into {num_slice} equal parts; "
         "even_split=False allows unequal ones",
     )
-    bounds = pairwise(accumulate((share + (part < left_over) for part in range(num_slice)), initial=0))
+    sizes = [share + 1] * left_over + [share] * (num_slice - left_over)
+    bounds = pairwise(accumulate(sizes, initial=0))
     if batch_axis == 0:
         return [data[begin:end] for begin, end in bounds]
     return [nd.slice_axis(data, batch_axis, begin, end) for begin, end in bounds]
@@ -91,10 +92,9 @@ def download(
 
     target = "" if path is None else os.path.expanduser(path)
     if path is None or os.path.isdir(target):
-        expect(
-            url.rpartition("/")[2] and urlsplit(url).path, f"{url} ends in no file name, so give one as path"
-        )
-        target = os.path.join(target, url.rpartition("/")[2])
+        name = url.rpartition("/")[2]
+        expect(name and urlsplit(url).path, f"{url} ends in no file name, so give one as path")
+        target = os.path.join(target, name)
     expect(retries >= 0, f"retries must not be negative, but it is {retries}")
     if not verify_ssl:
         warnings.warn(

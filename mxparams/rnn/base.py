@@ -5,6 +5,7 @@ the same nodes, in the same order, as in MXNet.
 """
 
 from collections.abc import Callable, Sequence
+from itertools import product
 from typing import Any
 
 from mxparams import ndarray as nd
@@ -32,12 +33,11 @@ def arrange(sequence: Any, length: int | None, layout: str, merged: bool | None)
             return sequence
         require(len(sequence.list_outputs()) == 1, "unroll: inputs has several outputs; pass list(inputs)")
         return list(sym.split(sequence, axis=axis, num_outputs=length or 0, squeeze_axis=1))
-    require(
-        length in (None, len(sequence)), f"unroll: length is {length}, but inputs has {len(sequence)} steps"
-    )
-    return (
-        sym.Concat(*[sym.expand_dims(step, axis=axis) for step in sequence], dim=axis) if merged else sequence
-    )
+    if length not in (None, len(sequence)):
+        raise InvalidValue(f"unroll: length is {length}, but inputs has {len(sequence)} steps")
+    if not merged:
+        return sequence
+    return sym.Concat(*[sym.expand_dims(step, axis=axis) for step in sequence], dim=axis)
 
 
 def take(weights: Weights, name: str) -> NDArray:
@@ -109,9 +109,8 @@ class BaseRNNCell:
         states = []
         for info in self.state_info:
             self._init_counter += 1
-            states.append(
-                make(name=f"{self._prefix}begin_state_{self._init_counter}", **kwargs | (info or {}))
-            )
+            name = f"{self._prefix}begin_state_{self._init_counter}"
+            states.append(make(name=name, **kwargs | (info or {})))
         return states
 
     def unroll(
@@ -155,13 +154,13 @@ class BaseRNNCell:
 
     def _packing(self) -> dict[str, list[str]]:
         """The name of each parameter, with the names of its gates' parts."""
-        return {
-            f"{self._prefix}{source}_{kind}": [
-                f"{self._prefix}{source}{gate}_{kind}" for gate in self._gate_names
-            ]
-            for source in (("i2h", "h2h") if self._gate_names else ())
-            for kind in ("weight", "bias")
-        }
+        if not self._gate_names:
+            return {}
+        packing = {}
+        for source, kind in product(("i2h", "h2h"), ("weight", "bias")):
+            stem = self._prefix + source
+            packing[f"{stem}_{kind}"] = [f"{stem}{gate}_{kind}" for gate in self._gate_names]
+        return packing
 
     def _next_step_name(self) -> str:
         self._counter += 1

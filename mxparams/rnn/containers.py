@@ -18,9 +18,8 @@ class _Container(BaseRNNCell):
 
     def _include(self, cell: BaseRNNCell) -> None:
         if not self._own_params:
-            require(
-                cell._own_params, f"give params to the {type(self).__name__} or to its cells, not to both"
-            )
+            kind = type(self).__name__
+            require(cell._own_params, f"give params to the {kind} or to its cells, not to both")
             cell.params._params.update(self.params._params)
         self.params._params.update(cell.params._params)
         self._cells.append(cell)
@@ -97,11 +96,11 @@ class BidirectionalCell(_Container):
 
     def _unroll(self, length: int, inputs: Any, states: Any, layout: str, merged: bool | None) -> Step:
         steps = list(arrange(inputs, length, layout, False))
-        pair = self._with_states(self.begin_state() if states is None else states)
-        (ahead, ahead_states), (back, back_states) = (
-            cell.unroll(length, order, begin_state=own, layout=layout, merge_outputs=merged)
-            for (cell, own), order in zip(pair, (steps, steps[::-1]))
-        )
+        states = self.begin_state() if states is None else states
+        (left, left_states), (right, right_states) = self._with_states(states)
+        form: dict[str, Any] = {"layout": layout, "merge_outputs": merged}
+        ahead, ahead_states = left.unroll(length, steps, begin_state=left_states, **form)
+        back, back_states = right.unroll(length, steps[::-1], begin_state=right_states, **form)
         outputs: Any
         if isinstance(ahead, Symbol) and isinstance(back, Symbol):
             back = sym.reverse(back, axis=time_axis(layout))

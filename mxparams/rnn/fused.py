@@ -51,10 +51,12 @@ class FusedRNNCell(BaseRNNCell):
 
     def pack_weights(self, args: Weights) -> Weights:
         args = dict(args)
-        first = take(dict(args), self._prefix + next(iter(self._layout.shapes(0))))
+        first_part = next(iter(self._layout.shapes(0)))
+        num_input = take(dict(args), self._prefix + first_part).shape[1]  # a copy: it is taken again below
         pieces = []
-        for part, shape in self._layout.shapes(first.shape[1]).items():
-            array = take(args, name := self._prefix + part)
+        for part, shape in self._layout.shapes(num_input).items():
+            name = self._prefix + part
+            array = take(args, name)
             require(array.shape == shape, f"{name!r} has shape {array.shape}, but the cell needs {shape}")
             pieces.append(array.reshape((-1,)))
         return args | {str(self._parameter.name): nd.concat(*pieces, dim=0)}

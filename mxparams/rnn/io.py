@@ -11,7 +11,7 @@ import numpy as np
 
 from mxparams import ndarray as nd
 from mxparams.io import DataBatch, DataDesc, DataIter
-from mxparams.ops.errors import require
+from mxparams.ops.errors import InvalidValue, require
 
 
 def encode_sentences(
@@ -33,11 +33,14 @@ def encode_sentences(
 
     def encode(word: Hashable) -> int:
         if vocab is not None and word not in ids:
-            require(
-                unknown_token, f"encode_sentences: {word!r} is not in vocab, and there is no unknown_token"
-            )
+            if not unknown_token:
+                raise InvalidValue(
+                    f"encode_sentences: {word!r} is not in vocab, and there is no unknown_token"
+                )
             word = unknown_token
-        return ids[word] if word in ids else ids.setdefault(word, next(free))
+        if word not in ids:
+            ids[word] = next(free)
+        return ids[word]
 
     return [list(map(encode, sentence)) for sentence in sentences], ids
 
@@ -69,9 +72,10 @@ class BucketSentenceIter(DataIter):
         if buckets is None or len(buckets) == 0:
             buckets = [size for size, n in Counter(map(len, sentences)).items() if size and n >= batch_size]
         sizes = sorted(buckets)
-        *groups, too_long = grouped = [list[Sequence[int]]() for _ in range(len(sizes) + 1)]
+        groups: list[list[Sequence[int]]] = [[] for _ in range(len(sizes) + 1)]
         for sentence in sentences:
-            grouped[bisect_left(sizes, len(sentence))].append(sentence)
+            groups[bisect_left(sizes, len(sentence))].append(sentence)
+        too_long = groups.pop()
         print(f"WARNING: discarded {len(too_long)} sentences longer than the largest bucket.")
         self.buckets = [size for size, group in zip(sizes, groups) if group]
         require(self.buckets, f"BucketSentenceIter: no sentence fits any of the buckets {sizes}")
@@ -95,9 +99,8 @@ class BucketSentenceIter(DataIter):
 
     def _descriptions(self, size: int) -> tuple[list[Any], list[Any]]:
         shape = (size, self.batch_size) if self.major_axis else (self.batch_size, size)
-        data, label = (
-            DataDesc(name, shape, layout=self.layout) for name in (self.data_name, self.label_name)
-        )
+        data = DataDesc(self.data_name, shape, layout=self.layout)
+        label = DataDesc(self.label_name, shape, layout=self.layout)
         return [data], [label]
 
     def reset(self) -> None:

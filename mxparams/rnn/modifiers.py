@@ -108,9 +108,9 @@ class ResidualCell(ModifierCell):
             )
         merged = isinstance(outputs, Symbol)
         inputs = arrange(inputs, length, layout, merged)
-        return (
-            _plus_residual(outputs, inputs) if merged else list(map(_plus_residual, outputs, inputs))
-        ), states
+        if merged:
+            return _plus_residual(outputs, inputs), states
+        return [_plus_residual(output, step) for output, step in zip(outputs, inputs)], states
 
 
 def _plus_residual(output: Symbol, inputs: Symbol) -> Symbol:

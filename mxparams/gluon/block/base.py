@@ -185,8 +185,8 @@ class Block:
         """Write the weights under their paths in the network. `deduplicate` writes shared ones once."""
         paths = self._collect_params_with_prefix()
         if deduplicate:
-            last_paths = dict(zip(paths.values(), paths))
-            paths = dict(zip(last_paths.values(), last_paths))
+            last_paths = {param: path for path, param in paths.items()}
+            paths = {path: param for param, path in last_paths.items()}
         nd.save(filename, {path: param._reduce() for path, param in paths.items()})
 
     def load_parameters(
@@ -210,8 +210,9 @@ class Block:
             loading.check_names(paths, arrays, local_path(filename), allow_missing, ignore_extra)
             loading.assign(paths, arrays, local_path(filename), ctx, cast_dtype, dtype_source)
         else:
-            options = (self.prefix, filename, cast_dtype, dtype_source)
-            self.collect_params().load_dict(arrays, ctx, allow_missing, ignore_extra, *options)
+            self.collect_params().load_dict(
+                arrays, ctx, allow_missing, ignore_extra, self.prefix, filename, cast_dtype, dtype_source
+            )
 
     def save_params(self, filename: FilePath) -> None:
         """The older form of `save_parameters`, which writes names in place of paths."""

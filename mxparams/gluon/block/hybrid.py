@@ -179,7 +179,8 @@ class HybridBlock(Block):
     def _inferred(self, infer: Callable, fact: str, args: Sequence[Any]) -> list[tuple[Any, Any]]:
         """The parameters that the graph uses, each with its shape or dtype."""
         inputs, graph = self._get_graph(*args)
-        used, arrays = set(graph.list_inputs()), (item for item in leaves(args) if item is not None)
+        used = set(graph.list_inputs())
+        arrays = [item for item in leaves(args) if item is not None]
         known = {var.name: getattr(array, fact) for var, array in zip(inputs, arrays) if var.name in used}
         of_arguments, _, of_states = infer(graph, **known)
         facts = dict(zip(graph.list_arguments() + graph.list_auxiliary_states(), of_arguments + of_states))

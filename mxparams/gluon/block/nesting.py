@@ -4,7 +4,7 @@ In a layout, 0 stands for an array, -1 for None, n for a Symbol with n outputs, 
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any
 
 from mxparams.ndarray import NDArray
@@ -59,4 +59,4 @@ def _regroup(args: Iterable[Any], fmt: Any) -> Any:
 
 def same_arguments(first: list[Any], second: list[Any]) -> bool:
     """Whether two layouts of arguments agree, where a None at the end is as good as no argument."""
-    return first + [NOTHING] * (len(second) - len(first)) == second + [NOTHING] * (len(first) - len(second))
+    return all(one == other for one, other in zip_longest(first, second, fillvalue=NOTHING))

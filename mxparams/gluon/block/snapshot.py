@@ -1,6 +1,7 @@
 """The files of `Block.save`: the weights, and MXNet's JSON tree of the blocks with their traced graphs."""
 
 import json
+from collections import OrderedDict
 from collections.abc import Iterator
 from itertools import count
 from typing import Any
@@ -77,9 +78,8 @@ def _restored(block: Block, entry: Entry, variables: dict[str, Any]) -> dict[str
     """The attributes that a block takes from its entry."""
     attributes: dict[str, Any] = {}
     if len(entry["children"]) == len(block._children):  # or some have one name, and their keys are lost
-        attributes["_children"] = type(block._children)(
-            zip(entry["children"].values(), block._children.values())
-        )
+        saved_keys = entry["children"].values()
+        attributes["_children"] = OrderedDict(zip(saved_keys, block._children.values()))
     if entry.get("hybridized"):
         graph = symbol.load_json(entry["symbol"])
         renamed = graph(**{name: variables[name] for name in graph.list_inputs() if name in variables})

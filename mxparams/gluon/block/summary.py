@@ -31,19 +31,15 @@ def table(network: Block, inputs: Sequence[Any]) -> str:
     network.apply(blocks.append)
     with ExitStack() as hooks:
         for block in dict.fromkeys(blocks):
-            expect(
-                not getattr(block, "_active", False),
-                f"summary cannot see inside {block.name} once hybridized",
-            )
+            is_hybridized = getattr(block, "_active", False)
+            expect(not is_hybridized, f"summary cannot see inside {block.name} once hybridized")
             if not isinstance(block, Sequential | HybridSequential):
                 hooks.enter_context(block.register_forward_hook(note))
         network(*inputs)
 
     total, unique = _size(uses), _size(list(set(uses)))
     trainable = _size([param for param in uses if param.grad_req != "null"])
-    header, *body = (
-        f"{a:>20}  {b:>42} {c:>15}" for a, b, c in [("Layer (type)", "Output Shape", "Param #"), *rows]
-    )
+    header, body = _line("Layer (type)", "Output Shape", "Param #"), [_line(*row) for row in rows]
     totals = [
         f"Total params: {total}",
         f"Trainable params: {trainable}",
@@ -52,6 +48,10 @@ def table(network: Block, inputs: Sequence[Any]) -> str:
         f"Unique params: {unique}",
     ]
     return "\n".join(["-" * _WIDTH, header, "=" * _WIDTH, *body, "=" * _WIDTH, *totals, "-" * _WIDTH])
+
+
+def _line(layer: str, shapes: str, size: int | str) -> str:
+    return f"{layer:>20}  {shapes:>42} {size:>15}"
 
 
 def _size(params: list[Parameter]) -> int:

@@ -9,7 +9,7 @@ from mxparams import symbol
 from mxparams.formats.files import FilePath
 from mxparams.gluon.block.hybrid import HybridBlock
 from mxparams.gluon.block.nesting import _flatten, _regroup, same_arguments
-from mxparams.gluon.errors import expect
+from mxparams.gluon.errors import Mismatch, expect
 from mxparams.gluon.parameter import ParameterDict
 from mxparams.gluon.utils import _brief_print_list
 from mxparams.ndarray.ndarray import _STORAGE_TYPE_STR_TO_ID
@@ -35,7 +35,7 @@ class SymbolBlock(HybridBlock):
             expect(variable.get_children() is None, f"the input {variable.name} must be a variable")
         for name, attributes in graph.attr_dict().items():
             if attributes.get("__storage_type__") == _ROW_SPARSE:
-                expect(False, f"SymbolBlock cannot hold '{name}', which has row_sparse storage")
+                raise Mismatch(f"SymbolBlock cannot hold '{name}', which has row_sparse storage")
 
         input_names, states = {variable.name for variable in variables}, set(graph.list_auxiliary_states())
         for name, dtype in _dtypes(graph, variables).items():
@@ -59,15 +59,14 @@ class SymbolBlock(HybridBlock):
         graph = symbol.load(symbol_file)
         names = [input_names] if isinstance(input_names, str) else list(input_names)
         if set(names).isdisjoint(graph.list_inputs()):
-            expect(
-                False, f"{symbol_file!s} has no input {names}, but {_brief_print_list(graph.list_inputs())}"
-            )
-        block = SymbolBlock(
-            graph, [symbol.var(name, dtype=None if param_file else "float32") for name in names]
-        )
+            found = _brief_print_list(graph.list_inputs())
+            raise Mismatch(f"{symbol_file!s} has no input {names}, but {found}")
+        inputs = [symbol.var(name, dtype=None if param_file else "float32") for name in names]
+        block = SymbolBlock(graph, inputs)
         if param_file is not None:
-            options: Any = dict(cast_dtype=True, dtype_source="saved")
-            block.params.load(param_file, ctx, allow_missing, ignore_extra, **options)
+            block.params.load(
+                param_file, ctx, allow_missing, ignore_extra, cast_dtype=True, dtype_source="saved"
+            )
         return block
 
     def __repr__(self) -> str:

@@ -137,9 +137,8 @@ class DataLoader:
         if not self._num_workers:
             return _loaded_here(self._dataset, self._batchify_fn, self._batch_sampler)
         workers, tasks = self._workers(), iter(self._batch_sampler)
-        return _collected(
-            workers, tasks, deque(map(workers.submit, islice(tasks, self._prefetch))), self._timeout
-        )
+        pending = deque(workers.submit(task) for task in islice(tasks, self._prefetch))
+        return _collected(workers, tasks, pending, self._timeout)
 
 
 def _loaded_here(dataset: Any, batchify_fn: Batchify, batch_sampler: Iterable[Any]) -> Iterator[Any]:

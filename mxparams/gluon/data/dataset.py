@@ -34,9 +34,9 @@ class Dataset:
         if not 0 <= index < num_shards:
             raise FailedCheck(f"there is no shard {index} among {num_shards}; they count from 0")
         size, longer = divmod(len(self), num_shards)
-        return _SampledDataset(
-            self, range(*(size * shard + min(shard, longer) for shard in (index, index + 1)))
-        )
+        start = index * size + min(index, longer)
+        stop = start + size + (1 if index < longer else 0)
+        return _SampledDataset(self, range(start, stop))
 
     def take(self, count: int | None) -> "Dataset":
         """At most the first `count` examples; all, if that is None."""

@@ -24,6 +24,7 @@ from mxparams.gluon.data import transport
 from mxparams.ops.errors import MXNetError
 
 Job = Callable[[Any], Any]  # from a batch's indices to the batch
+Runner = Callable[[Any, int], Any]  # the same, with a seed for its random choices
 _pool_numbers = itertools.count()
 
 
@@ -45,9 +46,13 @@ class Workers:
         np_shape = modes.current.mode.np_shape
         # Reading NumPy's state, without drawing from it, makes a seeded script repeatable.
         self.last_seed = zlib.crc32(repr((next(_pool_numbers), _numpy_state())).encode()) - 1
-        for _ in range(0 if in_threads else count):
-            self._processes.append(_Process(job, np_shape))
-        runners = [process.run for process in self._processes] or [lambda task, seed: job(task)] * count
+        runners: list[Runner]
+        if in_threads:
+            runners = [lambda task, seed: job(task)] * count  # threads share the script's generators
+        else:
+            for _ in range(count):
+                self._processes.append(_Process(job, np_shape))
+            runners = [process.run for process in self._processes]
         for runner in runners:
             threading.Thread(target=_work, args=(self._tasks, runner, np_shape), daemon=True).start()
 
@@ -81,7 +86,7 @@ def _stop(owner: int, tasks: SimpleQueue[Any], count: int, processes: Sequence["
             process.stop()
 
 
-def _work(tasks: SimpleQueue[Any], runner: Callable[[Any, int], Any], np_shape: bool) -> None:
+def _work(tasks: SimpleQueue[Any], runner: Runner, np_shape: bool) -> None:
     modes.switch("np_shape", np_shape)
     for future, task, seed in iter(tasks.get, None):
         if future.set_running_or_notify_cancel():

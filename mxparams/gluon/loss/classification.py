@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from mxparams.gluon.errors import expect
+from mxparams.gluon.errors import Mismatch, expect
 from mxparams.gluon.loss.base import ElementwiseLoss, Loss, _reshape_like
 
 _TINY = 1e-12  # keeps logarithms finite
@@ -47,9 +47,8 @@ class LogisticLoss(ElementwiseLoss):
     def __init__(
         self, weight: float | None = None, batch_axis: int = 0, label_format: str = "signed", **kwargs: Any
     ) -> None:
-        expect(
-            label_format in ("signed", "binary"), f"label_format {label_format!r} is not 'signed' or 'binary'"
-        )
+        if label_format not in ("signed", "binary"):
+            raise Mismatch(f"label_format {label_format!r} is not 'signed' or 'binary'")
         super().__init__(weight, batch_axis, **kwargs)
         self._label_format = label_format
 

@@ -61,14 +61,14 @@ def short_hash(name: str) -> str:
 
 def get_model_file(name: str, root: Any = None) -> str:
     """The path of a model's weights in `root`, by default `$MXNET_HOME/models`, fetched if need be."""
-    stem = f"{name}-{short_hash(name)}"
+    stem, sha1 = f"{name}-{short_hash(name)}", _model_sha1[name]
     path = os.path.join(_folder(root), f"{stem}.params")
-    if os.path.exists(path) and check_sha1(path, _model_sha1[name]):
+    if os.path.exists(path) and check_sha1(path, sha1):
         return path
     url = _get_repo_file_url("gluon/models", f"{stem}.zip")
     advice = f"To go on without it, unpack {stem}.params from that archive to {path}"
     if os.path.exists(path):
-        advice += f" (the file that is there now lacks the hash {_model_sha1[name]})"
+        advice += f" (the file that is there now lacks the hash {sha1})"
     os.makedirs(_folder(root), exist_ok=True)
     with tempfile.TemporaryDirectory(dir=_folder(root), prefix=".mxparams-") as scratch:
         archive = os.path.join(scratch, f"{stem}.zip")
@@ -78,9 +78,7 @@ def get_model_file(name: str, root: Any = None) -> str:
                 unpacked = members.extract(f"{stem}.params", scratch)
         except (zipfile.BadZipFile, zlib.error, KeyError) as error:
             raise FileError(f"cannot unpack {url}: {error}. {advice}") from None
-        expect(
-            check_sha1(unpacked, _model_sha1[name]), f"the weights in {url} lack the hash {_model_sha1[name]}"
-        )
+        expect(check_sha1(unpacked, sha1), f"the weights in {url} lack the hash {sha1}")
         os.replace(unpacked, path)
     return path
 

@@ -46,9 +46,9 @@ class Dense(HybridBlock):
         self._units, self._in_units, self._flatten = units, in_units, flatten
         common = dict(dtype=dtype, allow_deferred_init=True)
         self.weight = self.params.get("weight", init=weight_initializer, shape=(units, in_units), **common)
-        self.bias = (
-            self.params.get("bias", init=bias_initializer, shape=units, **common) if use_bias else None
-        )
+        self.bias = None
+        if use_bias:
+            self.bias = self.params.get("bias", init=bias_initializer, shape=units, **common)
         with self.name_scope():
             self.act = optional_activation(activation)
 

@@ -51,13 +51,14 @@ class _Conv(Windowed):
             self._kwargs["adj"] = adj
 
         whole, grouped = (in_channels, channels) if op_name == "Deconvolution" else (channels, in_channels)
-        shape = [whole, *kernel_size]
-        shape.insert(layout.index("C"), grouped // groups)
-        late = dict(allow_deferred_init=True)
-        self.weight = self.params.get("weight", init=weight_initializer, shape=tuple(map(int, shape)), **late)
-        self.bias = (
-            self.params.get("bias", init=bias_initializer, shape=int(channels), **late) if use_bias else None
-        )
+        sizes = [whole, *kernel_size]
+        sizes.insert(layout.index("C"), grouped // groups)
+        shape = tuple(map(int, sizes))
+        deferred = dict(allow_deferred_init=True)
+        self.weight = self.params.get("weight", init=weight_initializer, shape=shape, **deferred)
+        self.bias = None
+        if use_bias:
+            self.bias = self.params.get("bias", init=bias_initializer, shape=int(channels), **deferred)
         with self.name_scope():
             self.act = optional_activation(activation)
 
@@ -72,7 +73,9 @@ class _Conv(Windowed):
         return y if self.act is None else self.act(y)
 
 
-class _Forward(_Conv):
+class _FixedRank(_Conv):
+    """Its `_layouts` tell the number of axes, so `kernel_size` may be one number too."""
+
     def __init__(
         self,
         channels: int,
@@ -93,12 +96,24 @@ class _Forward(_Conv):
 
         `in_channels` may be left at 0 for the first batch to settle.
         """
-        window = self._checked_sizes("kernel_size", kernel_size), strides, padding, dilation
-        rest: Any = in_channels, activation, use_bias, weight_initializer, bias_initializer
-        super().__init__(channels, *window, groups, self._checked_layout(layout), *rest, **kwargs)
+        super().__init__(
+            channels,
+            self._checked_sizes("kernel_size", kernel_size),
+            strides,
+            padding,
+            dilation,
+            groups,
+            self._checked_layout(layout),
+            in_channels,
+            activation,
+            use_bias,
+            weight_initializer,
+            bias_initializer,
+            **kwargs,
+        )
 
 
-class _Transposed(_Forward):
+class _Transposed(_FixedRank):
     def __init__(
         self,
         channels: int,
@@ -115,19 +130,19 @@ class _Transposed(_Forward):
         super().__init__(channels, kernel_size, strides, padding, *args, **kwargs)
 
 
-class Conv1D(_Forward):
+class Conv1D(_FixedRank):
     """A convolution along sequences."""
 
     _layouts = ("NCW",)
 
 
-class Conv2D(_Forward):
+class Conv2D(_FixedRank):
     """A convolution over images."""
 
     _layouts = ("NCHW", "NHWC")
 
 
-class Conv3D(_Forward):
+class Conv3D(_FixedRank):
     """A convolution through volumes."""
 
     _layouts = ("NCDHW", "NDHWC")

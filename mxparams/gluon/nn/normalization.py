@@ -91,14 +91,14 @@ class BatchNormReLU(BatchNorm):
 class _PerSample(_Normalizing):
     """Keeps no running averages, so training and prediction are alike."""
 
-    def _configure(
-        self, over: dict[str, int], size: int, epsilon: float, center: bool, scale: bool, *inits: Any
-    ) -> None:
+    def _configure(self, epsilon: float, center: bool, scale: bool, **over: int) -> None:
+        """`over` is the option that says what is normalized together."""
         self._epsilon, self._center, self._scale = epsilon, center, scale
         self._kwargs = {"eps": epsilon, **over, "center": center, "scale": scale}
-        beta_initializer, gamma_initializer = inits
-        self._add_vector("gamma", size, gamma_initializer, scale)
-        self._add_vector("beta", size, beta_initializer, center)
+
+    def _add_gamma_and_beta(self, size: int, gamma_initializer: Any, beta_initializer: Any) -> None:
+        self._add_vector("gamma", size, gamma_initializer, self._scale)
+        self._add_vector("beta", size, beta_initializer, self._center)
 
 
 class InstanceNorm(_PerSample):
@@ -117,9 +117,8 @@ class InstanceNorm(_PerSample):
     ) -> None:
         super().__init__(**kwargs)
         self._axis = axis
-        self._configure(
-            {"axis": axis}, in_channels, epsilon, center, scale, beta_initializer, gamma_initializer
-        )
+        self._configure(epsilon, center, scale, axis=axis)
+        self._add_gamma_and_beta(in_channels, gamma_initializer, beta_initializer)
 
     def hybrid_forward(self, F: Any, x: Any, gamma: Any, beta: Any) -> Any:
         def swapped(array: Any) -> Any:  # the operator wants the channels second
@@ -145,9 +144,8 @@ class LayerNorm(_PerSample):
     ) -> None:
         super().__init__(prefix, params)
         self._axis = axis
-        self._configure(
-            {"axis": axis}, in_channels, epsilon, center, scale, beta_initializer, gamma_initializer
-        )
+        self._configure(epsilon, center, scale, axis=axis)
+        self._add_gamma_and_beta(in_channels, gamma_initializer, beta_initializer)
 
     def hybrid_forward(self, F: Any, data: Any, gamma: Any, beta: Any) -> Any:
         return F.LayerNorm(data, gamma, beta, eps=self._epsilon, axis=self._axis)
@@ -169,8 +167,8 @@ class GroupNorm(_PerSample):
     ) -> None:
         super().__init__(prefix, params)
         self._num_groups = num_groups
-        over = {"num_groups": num_groups}
-        self._configure(over, num_groups, epsilon, center, scale, beta_initializer, gamma_initializer)
+        self._configure(epsilon, center, scale, num_groups=num_groups)
+        self._add_gamma_and_beta(num_groups, gamma_initializer, beta_initializer)
 
     def _shown(self) -> dict[str, Any]:
         return self._kwargs

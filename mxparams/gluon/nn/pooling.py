@@ -38,7 +38,8 @@ class _Pooling(Windowed):
         options = self._kwargs | {"ceil_mode": self._kwargs["pooling_convention"] == "full"}
         labels = {"kernel": "size", "pad": "padding"}
         keys = ("kernel", "stride", "pad", "ceil_mode", "global_pool", "pool_type", "layout")
-        return f"{type(self).__name__}({', '.join(f'{labels.get(key, key)}={options[key]}' for key in keys)})"
+        shown = ", ".join(f"{labels.get(key, key)}={options[key]}" for key in keys)
+        return f"{type(self).__name__}({shown})"
 
     def _alias(self) -> str:
         return "pool"
@@ -58,7 +59,11 @@ class _Local(_Pooling):
         """Further options: `layout`, `ceil_mode=False` and, for a mean, `count_include_pad=True`."""
         if len(args) > len(self._last_options):
             raise TypeError(f"{type(self).__name__} takes only {self._last_options} after padding")
-        options = dict(**dict(zip(self._last_options, args)), **kwargs)
+        options = dict(kwargs)
+        for name, value in zip(self._last_options, args):
+            if name in options:
+                raise TypeError(f"{type(self).__name__} got {name} both by position and by name")
+            options[name] = value
         if self._kind == _MEAN:
             options.setdefault("count_include_pad", True)
         layout, ceil_mode = self._checked_layout(options.pop("layout", None)), options.pop("ceil_mode", False)

@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from mxparams.base import numeric_types
 from mxparams.gluon.block import HybridBlock
-from mxparams.gluon.errors import expect
+from mxparams.gluon.errors import Mismatch, expect
 
 
 def per_axis(value: Any, rank: int) -> Any:
@@ -20,9 +20,8 @@ class Windowed(HybridBlock):
 
     def _checked_layout(self, layout: str | None) -> str:
         layout = layout or self._layouts[0]
-        expect(
-            layout in self._layouts, f"{type(self).__name__} has the layouts {self._layouts}, not {layout!r}"
-        )
+        if layout not in self._layouts:
+            raise Mismatch(f"{type(self).__name__} has the layouts {self._layouts}, not {layout!r}")
         return layout
 
     def _checked_sizes(self, option: str, value: Any) -> Any:

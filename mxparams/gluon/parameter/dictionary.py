@@ -93,7 +93,9 @@ class ParameterDict:
         self._params.update(other.items())
 
     def _existing(self, name: str) -> Parameter | None:
-        return next((place[name] for place in (self, self._shared) if place and name in place), None)
+        if name in self:
+            return self[name]
+        return self._shared[name] if self._shared is not None and name in self._shared else None
 
     # Acting on all of them.
 
@@ -143,8 +145,10 @@ class ParameterDict:
         dtype_source: str = "current",
     ) -> None:
         """Read what `save`, `export` or a Module wrote. `Block.load_parameters` explains the options."""
-        options = (restore_prefix, filename, cast_dtype, dtype_source)
-        self.load_dict(loading.read(filename), ctx, allow_missing, ignore_extra, *options)
+        arrays = loading.read(filename)
+        self.load_dict(
+            arrays, ctx, allow_missing, ignore_extra, restore_prefix, filename, cast_dtype, dtype_source
+        )
 
     def load_dict(
         self,

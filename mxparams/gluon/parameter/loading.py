@@ -45,10 +45,8 @@ def check_names(params: Named, arrays: Arrays, source: str, allow_missing: bool,
 
 def assign(params: Named, arrays: Arrays, source: str, ctx: Any, cast_dtype: bool, dtype_source: str) -> None:
     """Give each parameter the array of its name, if there is one."""
-    if cast_dtype:
-        expect(
-            dtype_source in ("current", "saved"), f"dtype_source {dtype_source!r} is not 'current' or 'saved'"
-        )
+    if cast_dtype and dtype_source not in ("current", "saved"):
+        raise Mismatch(f"dtype_source {dtype_source!r} is not 'current' or 'saved'")
     accepted = {}
     for name, array in arrays.items():
         if name in params:
@@ -76,9 +74,8 @@ def _check_array(param: Parameter, array: Any, cast_dtype: bool, what: str) -> N
     )
     if param.dtype and not cast_dtype:
         own, saved = as_dtype(param.dtype), as_dtype(array.dtype)
-        expect(
-            own == saved, f"{what}: its dtype is {own}, but {saved} was saved. cast_dtype=True converts it"
-        )
+        if own != saved:
+            raise Mismatch(f"{what}: its dtype is {own}, but {saved} was saved. cast_dtype=True converts it")
 
 
 def _destination(param: Parameter, ctx: Any, what: str) -> list[Context]:

@@ -34,10 +34,8 @@ class RecurrentCell(Block):
     def begin_state(self, batch_size: int = 0, func: Callable = ndarray.zeros, **kwargs: Any) -> list[Any]:
         """The states before the first step, each made by `func(name=..., shape=..., **kwargs)`."""
         self._expect_unmodified()
-        return [
-            func(name=self._next_state_name(), **{**(info or {}), **kwargs})
-            for info in self.state_info(batch_size)
-        ]
+        options = [(info or {}) | kwargs for info in self.state_info(batch_size)]
+        return [func(name=self._next_state_name(), **each) for each in options]
 
     def forward(self, *args: Any) -> Any:
         self._counter += 1

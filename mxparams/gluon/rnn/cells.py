@@ -52,6 +52,7 @@ class ProjectingCell(HybridRecurrentCell):
         return F.FullyConnected(data, weight, bias, num_hidden=width, name=self._node(which))
 
     def _rule(self, F: Any, seen: Any, held: Any, states: Any) -> Step:
+        """One step, from the projections of the input (`seen`) and of the first state (`held`)."""
         raise NotImplementedError
 
     def _node(self, role: str) -> str:
@@ -89,9 +90,10 @@ class LSTMRule(ProjectingCell):
 
     def _rule(self, F: Any, seen: Any, held: Any, states: Any) -> Step:
         parts = self._gates(F, self._add(F, "plus0", seen, held), "slice")
-        admit, keep, new, emit = (
-            self._squash(F, part, role, role != "c") for part, role in zip(parts, "ifco")
-        )
+        admit = self._squash(F, parts[0], "i", is_gate=True)
+        keep = self._squash(F, parts[1], "f", is_gate=True)
+        new = self._squash(F, parts[2], "c")
+        emit = self._squash(F, parts[3], "o", is_gate=True)
         kept, admitted = self._multiply(F, "mul0", keep, states[1]), self._multiply(F, "mul1", admit, new)
         memory = self._add(F, "state", kept, admitted)
         output = self._multiply(F, self._output_role, emit, self._squash(F, memory, "activation0"))

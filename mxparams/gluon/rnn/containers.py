@@ -14,9 +14,11 @@ class _Group(RecurrentCell):
     def state_info(self, batch_size: int = 0) -> list[Any]:
         return [info for cell in self._children.values() for info in cell.state_info(batch_size)]
 
-    def begin_state(self, batch_size: int = 0, *args: Any, **kwargs: Any) -> list[Any]:
+    def begin_state(self, batch_size: int = 0, func: Any = None, **kwargs: Any) -> list[Any]:
         self._expect_unmodified()
-        kwargs |= dict(zip(["func"], args), batch_size=batch_size)
+        kwargs["batch_size"] = batch_size
+        if func is not None:  # else each part takes its own default
+            kwargs["func"] = func
         return [state for cell in self._children.values() for state in cell.begin_state(**kwargs)]
 
     def _shares(self, states: Any) -> Iterator[tuple[Any, Any]]:
@@ -82,7 +84,8 @@ class BidirectionalCell(_Group, HybridRecurrentCell):
             self.register_child(cell, key)
 
     def __repr__(self) -> str:
-        return "{}(forward={}, backward={})".format(type(self).__name__, *self._children.values())
+        forward, backward = self._children.values()
+        return f"{type(self).__name__}(forward={forward}, backward={backward})"
 
     def forward(self, *args: Any) -> Any:
         raise Unsupported("a BidirectionalCell needs the whole sequence, so it has no steps; call unroll")

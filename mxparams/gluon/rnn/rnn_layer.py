@@ -54,7 +54,7 @@ class _RNNLayer(HybridBlock):
         expect(layout in ("TNC", "NTC"), f"{self.name}: layout must be 'TNC' or 'NTC', but it is {layout!r}")
         self._hidden_size, self._num_layers, self._input_size = hidden_size, num_layers, input_size
         self._layout, self._dropout, self._dtype = layout, dropout, dtype
-        self._dir, self._use_sequence_length = 1 + bool(bidirectional), use_sequence_length
+        self._dir, self._use_sequence_length = 2 if bidirectional else 1, use_sequence_length
         self.skip_states: bool | None = None
 
         width, emitted = len(GATES[self._mode]) * hidden_size, self._projection_size or hidden_size
@@ -69,11 +69,8 @@ class _RNNLayer(HybridBlock):
                 parts["h2r_weight"] = (emitted, hidden_size), self._h2r_initializer
             for part, (shape, init) in parts.items():
                 name = f"{side}{level}_{part}"
-                setattr(
-                    self,
-                    name,
-                    self.params.get(name, shape=shape, init=init, dtype=dtype, allow_deferred_init=True),
-                )
+                param = self.params.get(name, shape=shape, init=init, dtype=dtype, allow_deferred_init=True)
+                setattr(self, name, param)
 
     def _passes(self) -> Iterator[tuple[int, str]]:
         """Each level with each of its directions: "l" is forwards."""
@@ -91,9 +88,11 @@ class _RNNLayer(HybridBlock):
 
     def _collect_params_with_prefix(self, prefix: str = "") -> dict[str, Parameter]:
         """Files have the paths from when a layer was a stack of cells."""
-        found, path = super()._collect_params_with_prefix(prefix), f"{prefix}." if prefix else ""
+        found = super()._collect_params_with_prefix(prefix)
+        path = f"{prefix}." if prefix else ""
         for level, side in self._passes():
-            start, cell = f"{side}{level}_", f"{level}.{side}_cell" if self._dir == 2 else level
+            start = f"{side}{level}_"
+            cell = f"{level}.{side}_cell" if self._dir == 2 else level
             for name in self._reg_params:
                 if name.startswith(start):
                     found[f"{path}_unfused.{cell}.{name.removeprefix(start)}"] = found.pop(path + name)
@@ -101,7 +100,9 @@ class _RNNLayer(HybridBlock):
 
     def state_info(self, batch_size: int = 0) -> list[dict[str, Any]]:
         """For each state, a dict with its `shape`, `__layout__` and `dtype`."""
-        sizes = [self._projection_size or self._hidden_size] + [self._hidden_size] * (self._mode == "lstm")
+        sizes = [self._projection_size or self._hidden_size]
+        if self._mode == "lstm":  # the memory is never projected
+            sizes.append(self._hidden_size)
         passes = self._num_layers * self._dir
         return [dict(shape=(passes, batch_size, size), __layout__="LNC", dtype=self._dtype) for size in sizes]
 
@@ -124,7 +125,9 @@ class _RNNLayer(HybridBlock):
             states = self._checked_states(inputs, states)
         elif states is None:
             states = self.begin_state(func=symbol.zeros)
-        return super().__call__(inputs, states, *[sequence_length] * self._use_sequence_length)
+        if self._use_sequence_length:
+            return super().__call__(inputs, states, sequence_length)
+        return super().__call__(inputs, states)
 
     def _checked_states(self, inputs: ndarray.NDArray, states: Any) -> Any:
         if inputs.ndim != 3:
@@ -134,7 +137,8 @@ class _RNNLayer(HybridBlock):
         batch_size = inputs.shape[self._layout.index("N")]
         if states is None:
             return self.begin_state(batch_size, dtype=inputs.dtype, ctx=inputs.context)
-        needed, found = [info["shape"] for info in self.state_info(batch_size)], [s.shape for s in states]
+        needed = [info["shape"] for info in self.state_info(batch_size)]
+        found = [state.shape for state in states]
         if needed != found:
             raise Mismatch(f"{self.name} needs states of the shapes {needed}, but got {found}")
         return states
@@ -145,7 +149,9 @@ class _RNNLayer(HybridBlock):
         def time_first(array: Any) -> Any:
             return array if self._layout == "TNC" else F.swapaxes(array, 0, 1)
 
-        matrices = ["i2h_weight", "h2h_weight"] + ["h2r_weight"] * bool(self._projection_size)
+        matrices = ["i2h_weight", "h2h_weight"]
+        if self._projection_size:
+            matrices.append("h2r_weight")
         pieces = [
             kwargs[f"{side}{level}_{part}"].reshape(-1)
             for parts in (matrices, ["i2h_bias", "h2h_bias"])
@@ -230,13 +236,15 @@ class LSTM(_RNNLayer):
     ) -> None:
         """The other options are those of `GRU`."""
         own = [projection_size, h2r_weight_initializer, state_clip_min, state_clip_max, state_clip_nan]
-        args, in_order, later = args[:9], args[9:14], args[14:]  # MXNet has these five before dtype
-        size, self._h2r_initializer, *clipping = list(in_order) + own[len(in_order) :]
+        # By position, MXNet has these five between the nine shared options and dtype.
+        shared, by_position, last = args[:9], args[9:14], args[14:]
+        own[: len(by_position)] = by_position
+        size, self._h2r_initializer, least, most, clips_nan = own
         self._projection_size = size or None
-        self._clipping = {
-            f"lstm_state_clip_{key}": value for key, value in zip(("min", "max", "nan"), clipping)
-        }
-        super().__init__(hidden_size, *args, *later, **kwargs)
+        self._clipping = dict(
+            lstm_state_clip_min=least, lstm_state_clip_max=most, lstm_state_clip_nan=clips_nan
+        )
+        super().__init__(hidden_size, *shared, *last, **kwargs)
 
 
 class GRU(_RNNLayer):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from mxparams import ndarray, symbol
-from mxparams.gluon.errors import expect
+from mxparams.gluon.errors import Mismatch, expect
 from mxparams.gluon.parameter import tensor_types
 
 
@@ -11,9 +11,8 @@ class Timeline:
     """Converts the sequences of one `unroll`. `valid_length`, if given, has the length of each sample."""
 
     def __init__(self, length: int, inputs: Any, layout: str, valid_length: Any = None) -> None:
-        expect(
-            "T" in layout and "N" in layout, f"layout needs the axes T and N, as 'NTC' has, not {layout!r}"
-        )
+        if "T" not in layout or "N" not in layout:
+            raise Mismatch(f"layout needs the axes T and N, as 'NTC' has, not {layout!r}")
         is_whole = isinstance(inputs, tensor_types)
         expect(is_whole or inputs, f"unroll needs an array or a list of steps, not {inputs!r}")
         self.length, self.axis, self._valid_length = length, layout.index("T"), valid_length
@@ -66,9 +65,8 @@ class Timeline:
         """From the states after each step, those at the end of each sample."""
         if self._valid_length is None:
             return history[-1]
-        return [
-            self.F.SequenceLast(self.F.stack(*state), self._valid_length, True) for state in zip(*history)
-        ]
+        over_time = [self.F.stack(*steps) for steps in zip(*history)]
+        return [self.F.SequenceLast(state, self._valid_length, True) for state in over_time]
 
     def _split(self, array: Any, axis: int) -> list[Any]:
         parts = self.F.split(array, self.length, axis, squeeze_axis=True)

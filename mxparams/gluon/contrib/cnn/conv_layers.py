@@ -61,13 +61,15 @@ class DeformableConvolution(Windowed):
         for part in self._parameter_order:
             filters, weight_init, has_bias, bias_init = parts[part]
             depth = in_channels // groups if part == "offset" else 0  # MXNet always defers the other
-            self._add(f"{part}_weight", (filters, depth, *shared["kernel"]), weight_init)
-            self._add(f"{part}_bias", (filters,) if has_bias else None, bias_init)
+            weight = self._parameter(f"{part}_weight", (filters, depth, *shared["kernel"]), weight_init)
+            bias = self._parameter(f"{part}_bias", (filters,), bias_init) if has_bias else None
+            setattr(self, f"{part}_weight", weight)
+            setattr(self, f"{part}_bias", bias)
         with self.name_scope():
             self.act = optional_activation(activation or None)
 
-    def _add(self, name: str, shape: Any, init: Any) -> None:
-        setattr(self, name, shape and self.params.get(name, shape=shape, init=init, allow_deferred_init=True))
+    def _parameter(self, name: str, shape: Any, init: Any) -> Any:
+        return self.params.get(name, shape=shape, init=init, allow_deferred_init=True)
 
     def __repr__(self) -> str:
         weight = self._reg_params["deformable_conv_weight"]
@@ -90,9 +92,8 @@ class DeformableConvolution(Windowed):
         return y if self.act is None else self.act(y)
 
     def _deformed(self, F: Any, x: Any, guidance: Any, *weights: Any) -> Any:
-        return F.contrib.DeformableConvolution(
-            x, guidance, *weights, **self._kwargs_deformable_conv, name="fwd"
-        )
+        options = self._kwargs_deformable_conv
+        return F.contrib.DeformableConvolution(x, guidance, *weights, **options, name="fwd")
 
 
 class ModulatedDeformableConvolution(DeformableConvolution):

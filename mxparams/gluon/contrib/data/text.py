@@ -67,10 +67,8 @@ class _WikiText(dataset._DownloadedDataset):
         numbered = (self.vocabulary.to_indices([*words, END_OF_LINE]) for words in _sentences(path))
         tokens = np.fromiter(chain.from_iterable(numbered), np.int32)
         length = (len(tokens) - 1) // self._seq_len * self._seq_len
-        self._data, self._label = (
-            nd.array(tokens[start : start + length].reshape(-1, self._seq_len), dtype=np.int32)
-            for start in (0, 1)
-        )
+        self._data = nd.array(tokens[:length].reshape(-1, self._seq_len), dtype=np.int32)
+        self._label = nd.array(tokens[1 : length + 1].reshape(-1, self._seq_len), dtype=np.int32)
 
 
 def _sentences(path: str) -> Iterator[list[str]]:

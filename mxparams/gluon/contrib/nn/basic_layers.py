@@ -57,7 +57,8 @@ class SparseEmbedding(Block):
         self.weight = self.params.get("weight", shape=(input_dim, output_dim), **options)
 
     def __repr__(self) -> str:
-        return "{}({} -> {}, {})".format(type(self).__name__, *self.weight.shape, self._kwargs["dtype"])
+        rows, columns = self.weight.shape
+        return f"{type(self).__name__}({rows} -> {columns}, {self._kwargs['dtype']})"
 
     def forward(self, x: Any) -> Any:
         return nd.Embedding(x, self.weight.row_sparse_data(x), **self._kwargs)

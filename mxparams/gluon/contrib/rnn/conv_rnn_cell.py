@@ -7,6 +7,11 @@ from mxparams.gluon.nn.windows import per_axis
 from mxparams.gluon.rnn.cells import ElmanRule, GRURule, LSTMRule, ProjectingCell
 
 
+def _convolved_size(size: int, kernel: int, pad: int, dilate: int) -> int:
+    """An unknown size, which is 0, stays so."""
+    return size + 2 * pad - dilate * (kernel - 1) if size else 0
+
+
 class _ConvCell(ProjectingCell):
     _kind: ClassVar[str]
     _default_layout: ClassVar[str]
@@ -34,9 +39,8 @@ class _ConvCell(ProjectingCell):
         self._input_shape, self._hidden_channels, self._activation = input_shape, hidden_channels, activation
         self._conv_layout = conv_layout or self._default_layout
         self._channel_axis = axis = self._conv_layout.index("C")
-        kernel, pad, dilate, own_kernel, own_dilate = map(
-            self._sizes, (i2h_kernel, i2h_pad, i2h_dilate, h2h_kernel, h2h_dilate)
-        )
+        kernel, pad, dilate = self._sizes(i2h_kernel), self._sizes(i2h_pad), self._sizes(i2h_dilate)
+        own_kernel, own_dilate = self._sizes(h2h_kernel), self._sizes(h2h_dilate)
         expect(all(size % 2 for size in own_kernel), f"{self.name}: h2h_kernel must be odd, not {h2h_kernel}")
         own_pad = tuple(size // 2 * step for size, step in zip(own_kernel, own_dilate))
         self._windows = {
@@ -49,8 +53,8 @@ class _ConvCell(ProjectingCell):
 
         space = list(input_shape)
         in_channels, width = space.pop(axis - 1), hidden_channels * len(self._gate_names)
-        space = [n and n + 2 * p - d * (k - 1) for n, k, p, d in zip(space, kernel, pad, dilate)]
-        self._state_shape = with_channels(space, hidden_channels)
+        state_space = list(map(_convolved_size, space, kernel, pad, dilate))
+        self._state_shape = with_channels(state_space, hidden_channels)
         filters = dict(
             i2h_weight=(width, *with_channels(kernel, in_channels)),
             h2h_weight=(width, *with_channels(own_kernel, hidden_channels)),
@@ -61,9 +65,7 @@ class _ConvCell(ProjectingCell):
     def _sizes(self, value: Any) -> tuple[int, ...]:
         rank = len(self._default_layout) - 2
         sizes = tuple(per_axis(value, rank))
-        expect(
-            len(sizes) == rank, f"{self.name}: each option of a window has 1 or {rank} numbers, not {value}"
-        )
+        expect(len(sizes) == rank, f"{self.name}: a window's options take 1 or {rank} numbers, not {value}")
         return sizes
 
     def _alias(self) -> str:

@@ -49,9 +49,8 @@ class VariationalDropoutCell(ModifierCell):
             return super()._run(timeline, inputs, states, options)
         F, states = timeline.F, timeline.first_states(self, states)
         inputs = _same_dropout(F, timeline.whole(inputs), self.drop_inputs, timeline.axis)
-        outputs, states = self.base_cell.unroll(
-            timeline.length, inputs, states, **options | {"merge_outputs": True}
-        )
+        merging = options | {"merge_outputs": True}
+        outputs, states = self.base_cell.unroll(timeline.length, inputs, states, **merging)
         return timeline.masked(_same_dropout(F, outputs, self.drop_outputs, timeline.axis)), states
 
 

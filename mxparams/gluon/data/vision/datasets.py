@@ -56,18 +56,12 @@ class CIFAR10(dataset._DownloadedDataset):
 
     _namespace = "cifar10"
     _archive_file = "cifar-10-binary.tar.gz", "fab780a1e191a7eda0f345501ccd62d20f7ed891"
-    _train_data: tuple[published.Published, ...] = tuple(
-        (f"data_batch_{number}.bin", sha1)
-        for number, sha1 in enumerate(
-            (
-                "aadd24acce27caa71bf4b10992e9e7b2d74c2540",
-                "c0ba65cce70568cd57b4e03e9ac8d2a5367c1795",
-                "1dd00a74ab1d17a6e7d73e185b69dbf31242f295",
-                "aab85764eb3584312d3c7f65fd2fd016e36a258e",
-                "26e2849e66a845b7f1e4614ae70f4889ae604628",
-            ),
-            1,
-        )
+    _train_data: tuple[published.Published, ...] = (
+        ("data_batch_1.bin", "aadd24acce27caa71bf4b10992e9e7b2d74c2540"),
+        ("data_batch_2.bin", "c0ba65cce70568cd57b4e03e9ac8d2a5367c1795"),
+        ("data_batch_3.bin", "1dd00a74ab1d17a6e7d73e185b69dbf31242f295"),
+        ("data_batch_4.bin", "aab85764eb3584312d3c7f65fd2fd016e36a258e"),
+        ("data_batch_5.bin", "26e2849e66a845b7f1e4614ae70f4889ae604628"),
     )
     _test_data = (("test_batch.bin", "67eb016db431130d61cd03c7ad570b013799c88c"),)
     _label_count, _fine_label = 1, False
@@ -87,8 +81,8 @@ class CIFAR10(dataset._DownloadedDataset):
     def _get_data(self) -> None:
         files = self._train_data if self._train else self._test_data
         paths = published.unpacked(self._root, self._namespace, self._archive_file, files)
-        pictures, self._label = map(np.concatenate, zip(*map(self._read_batch, paths)))
-        self._data = nd.array(pictures, dtype=np.uint8)
+        pictures, labels = zip(*(self._read_batch(path) for path in paths))
+        self._data, self._label = nd.array(np.concatenate(pictures), dtype=np.uint8), np.concatenate(labels)
 
 
 class CIFAR100(CIFAR10):

@@ -8,9 +8,12 @@ from mxparams.gluon.contrib.nn import Identity
 from mxparams.gluon.errors import expect
 from mxparams.gluon.model_zoo.vision.parts import Classifier, branches, chain, model, norm_relu, stem, trained
 
-_GROWTH_AND_LAST_STAGES = {121: (32, 24, 16), 161: (48, 36, 24), 169: (32, 32, 32), 201: (32, 48, 32)}
+# For each depth: the channels of the stem, the growth rate, and the units of each stage.
 densenet_spec = {
-    depth: (2 * growth, growth, [6, 12, *last]) for depth, (growth, *last) in _GROWTH_AND_LAST_STAGES.items()
+    121: (64, 32, [6, 12, 24, 16]),
+    161: (96, 48, [6, 12, 36, 24]),
+    169: (64, 32, [6, 12, 32, 32]),
+    201: (64, 32, [6, 12, 48, 32]),
 }
 
 
@@ -60,9 +63,8 @@ def get_densenet(
 ) -> DenseNet:
     """The DenseNet of 121, 161, 169 or 201 layers."""
     expect(num_layers in densenet_spec, f"DenseNet has the depths {list(densenet_spec)}, not {num_layers}")
-    return trained(
-        DenseNet(*densenet_spec[num_layers], **kwargs), f"densenet{num_layers}", pretrained, ctx, root
-    )
+    network = DenseNet(*densenet_spec[num_layers], **kwargs)
+    return trained(network, f"densenet{num_layers}", pretrained, ctx, root)
 
 
 densenet121, densenet161, densenet169, densenet201 = (

@@ -55,10 +55,12 @@ def _layer(row: Any) -> Any:
     if row == "mean":
         return nn.AvgPool2D(3, 1, 1)
     channels, kernel, *stride = row
-    window: Any = (
-        dict(strides=stride[0]) if stride else dict(padding=tuple(k // 2 for k in per_axis(kernel, 2)))
-    )
-    return chain([nn.Conv2D(channels, kernel, use_bias=False, **window), *norm_relu(epsilon=0.001)])
+    if stride:
+        convolution = nn.Conv2D(channels, kernel, strides=stride[0], use_bias=False)
+    else:
+        padding = tuple(size // 2 for size in per_axis(kernel, 2))
+        convolution = nn.Conv2D(channels, kernel, padding=padding, use_bias=False)
+    return chain([convolution, *norm_relu(epsilon=0.001)])
 
 
 def _branch(rows: Any) -> Any:

@@ -100,9 +100,8 @@ def get_mobilenet_v2(
     multiplier: float, pretrained: bool = False, ctx: Any = None, root: Any = None, **kwargs: Any
 ) -> MobileNetV2:
     """A MobileNetV2, with trained weights for the same multipliers."""
-    return trained(
-        MobileNetV2(multiplier, **kwargs), f"mobilenetv2_{float(multiplier)}", pretrained, ctx, root
-    )
+    network = MobileNetV2(multiplier, **kwargs)
+    return trained(network, f"mobilenetv2_{float(multiplier)}", pretrained, ctx, root)
 
 
 mobilenet1_0, mobilenet0_75, mobilenet0_5, mobilenet0_25 = (

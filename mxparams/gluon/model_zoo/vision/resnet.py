@@ -4,15 +4,17 @@ from collections.abc import Iterator
 from typing import Any
 
 from mxparams.gluon import nn
-from mxparams.gluon.errors import expect
+from mxparams.gluon.errors import Mismatch, expect
 from mxparams.gluon.model_zoo.vision.parts import Classifier, chain, model, norm_relu, stem, trained
 
-_UNITS = {18: [2, 2, 2, 2], 34: [3, 4, 6, 3], 50: [3, 4, 6, 3], 101: [3, 4, 23, 3], 152: [3, 8, 36, 3]}
-_WIDTHS = {"basic_block": [64, 64, 128, 256, 512], "bottle_neck": [64, 256, 512, 1024, 2048]}
+_NARROW, _WIDE = [64, 64, 128, 256, 512], [64, 256, 512, 1024, 2048]
+# For each depth: the kind of unit, the units of each stage, and the channels of the stem and of each stage.
 resnet_spec = {
-    depth: (kind, counts, _WIDTHS[kind])
-    for depth, counts in _UNITS.items()
-    for kind in ["basic_block" if depth < 50 else "bottle_neck"]
+    18: ("basic_block", [2, 2, 2, 2], _NARROW),
+    34: ("basic_block", [3, 4, 6, 3], _NARROW),
+    50: ("bottle_neck", [3, 4, 6, 3], _WIDE),
+    101: ("bottle_neck", [3, 4, 23, 3], _WIDE),
+    152: ("bottle_neck", [3, 8, 36, 3], _WIDE),
 }
 
 
@@ -48,9 +50,8 @@ class BasicBlockV1(_Unit):
 
     def _add_body(self, convolutions: list[Any]) -> None:
         *inner, last = convolutions
-        self.body = chain(
-            [*(layer for conv in inner for layer in (conv, *norm_relu())), last, nn.BatchNorm()]
-        )
+        layers = [layer for convolution in inner for layer in (convolution, *norm_relu())]
+        self.body = chain([*layers, last, nn.BatchNorm()])
 
     def _shortcut(self, convolution: Any) -> Any:
         return chain([convolution, nn.BatchNorm()])
@@ -110,16 +111,14 @@ class _ResNet(Classifier):
         With `thumbnail`, the stem leaves small images at their size.
         """
         super().__init__(**kwargs)
-        expect(
-            len(channels) == len(layers) + 1, f"{len(layers)} stages and a stem need widths, not {channels}"
-        )
+        if len(channels) != len(layers) + 1:
+            raise Mismatch(f"{len(layers)} stages and a stem need widths, not {channels}")
 
         def body() -> Iterator[Any]:
             yield from [_conv3x3(channels[0], 1, 0)] if thumbnail else stem(channels[0])
             for stage, count in enumerate(layers, 1):
-                yield self._make_layer(
-                    block, count, channels[stage], min(stage, 2), stage, channels[stage - 1]
-                )
+                stride = 1 if stage == 1 else 2
+                yield self._make_layer(block, count, channels[stage], stride, stage, channels[stage - 1])
 
         with self.name_scope():
             self.features = chain(self._around(body()))
@@ -146,18 +145,14 @@ class ResNetV2(_ResNet):
     """Stages of `BasicBlockV2` or `BottleneckV2`. It normalizes its input itself."""
 
     def _around(self, body: Iterator[Any]) -> list[Any]:
-        return [
-            nn.BatchNorm(center=False, scale=False),
-            *body,
-            *norm_relu(),
-            nn.GlobalAvgPool2D(),
-            nn.Flatten(),
-        ]
+        of_input = nn.BatchNorm(center=False, scale=False)
+        return [of_input, *body, *norm_relu(), nn.GlobalAvgPool2D(), nn.Flatten()]
 
 
 resnet_net_versions = [ResNetV1, ResNetV2]
 resnet_block_versions = [
-    dict(zip(_WIDTHS, units)) for units in [(BasicBlockV1, BottleneckV1), (BasicBlockV2, BottleneckV2)]
+    dict(basic_block=BasicBlockV1, bottle_neck=BottleneckV1),
+    dict(basic_block=BasicBlockV2, bottle_neck=BottleneckV2),
 ]
 
 
@@ -168,9 +163,8 @@ def get_resnet(
     expect(version in (1, 2), f"ResNet has the versions 1 and 2, not {version}")
     expect(num_layers in resnet_spec, f"ResNet has the depths {list(resnet_spec)}, not {num_layers}")
     kind, counts, widths = resnet_spec[num_layers]
-    network = resnet_net_versions[version - 1](
-        resnet_block_versions[version - 1][kind], counts, widths, **kwargs
-    )
+    unit = resnet_block_versions[version - 1][kind]
+    network = resnet_net_versions[version - 1](unit, counts, widths, **kwargs)
     return trained(network, f"resnet{num_layers}_v{version}", pretrained, ctx, root)
 
 

@@ -4,12 +4,18 @@ from collections.abc import Iterator
 from typing import Any
 
 from mxparams.gluon import nn
-from mxparams.gluon.errors import expect
+from mxparams.gluon.errors import Mismatch, expect
 from mxparams.gluon.model_zoo.vision.parts import Classifier, chain, model, norm_relu, trained
 from mxparams.initializer import Xavier
 
-_REPEATS = {11: (1, 2), 13: (2, 2), 16: (2, 3), 19: (2, 4)}  # in the first two stages, and in the last three
-vgg_spec = {depth: ([a] * 2 + [b] * 3, [64, 128, 256, 512, 512]) for depth, (a, b) in _REPEATS.items()}
+_WIDTHS = [64, 128, 256, 512, 512]
+# For each depth: the convolutions of each stage, and their channels.
+vgg_spec = {
+    11: ([1, 1, 2, 2, 2], _WIDTHS),
+    13: ([2, 2, 2, 2, 2], _WIDTHS),
+    16: ([2, 2, 3, 3, 3], _WIDTHS),
+    19: ([2, 2, 4, 4, 4], _WIDTHS),
+}
 
 
 class VGG(Classifier):
@@ -19,9 +25,8 @@ class VGG(Classifier):
         self, layers: Any, filters: Any, classes: int = 1000, batch_norm: bool = False, **kwargs: Any
     ) -> None:
         super().__init__(**kwargs)
-        expect(
-            len(layers) == len(filters), f"VGG needs filters for each of {len(layers)} stages, not {filters}"
-        )
+        if len(layers) != len(filters):
+            raise Mismatch(f"VGG needs filters for each of {len(layers)} stages, not {filters}")
         with self.name_scope():
             self.features = chain(_features(layers, filters, batch_norm))
             self.output = nn.Dense(classes, weight_initializer="normal")
