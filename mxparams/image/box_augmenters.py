@@ -95,18 +95,20 @@ class _RandomWindow(DetAugmenter):
     """Tries windows of random proportions and area (as a share of the picture's), until one will do."""
 
     def __init__(self, area_above: float, aspects: Any, shares: Any, attempts: int, **others: Any) -> None:
-        self.aspect_ratio_range, self.area_range = (
-            bounds if isinstance(bounds, list | tuple) else (bounds, bounds) for bounds in (aspects, shares)
-        )
+        """It does nothing unless `shares` allows an area of more than `area_above`."""
+        self.aspect_ratio_range, self.area_range = _as_range(aspects), _as_range(shares)
         self.max_attempts = attempts
-        super().__init__(**vars(self), **others)
+        super().__init__(
+            aspect_ratio_range=self.aspect_ratio_range,
+            area_range=self.area_range,
+            max_attempts=attempts,
+            **others,
+        )
         (narrowest, widest), (least, most) = self.aspect_ratio_range, self.area_range
         self.enabled = 0 < narrowest <= widest and least <= most and most > area_above
         if not self.enabled:
-            message = (
-                f"{type(self).__name__} does nothing with {aspects} for aspect ratios, {shares} for areas"
-            )
-            warnings.warn(message, stacklevel=3)
+            settings = f"{aspects} for aspect ratios, {shares} for areas"
+            warnings.warn(f"{type(self).__name__} does nothing with {settings}", stacklevel=3)
 
     def __call__(self, src: NDArray, label: np.ndarray) -> Labelled:
         width, height = geometry.size_of(src)
@@ -121,6 +123,10 @@ class _RandomWindow(DetAugmenter):
         self, src: NDArray, label: np.ndarray, aspect: float, lowest: int, tallest: int
     ) -> Labelled | None:
         raise NotImplementedError
+
+
+def _as_range(bounds: Any) -> Any:
+    return bounds if isinstance(bounds, list | tuple) else (bounds, bounds)
 
 
 def _height_between(lowest: int, tallest: int) -> int:
@@ -151,8 +157,10 @@ class DetRandomCropAug(_RandomWindow):
         width, height = geometry.size_of(src)
         least, most = (share * height * width for share in self.area_range)
         rows = _height_between(lowest, min(tallest, height, int((width + 0.4999999) / aspect)))
-        rows += rows * round(rows * aspect) < least  # rounding may have crossed either bound
-        rows -= rows * round(rows * aspect) > most
+        if rows * round(rows * aspect) < least:  # rounding may have crossed either bound
+            rows += 1
+        if rows * round(rows * aspect) > most:
+            rows -= 1
         columns = round(rows * aspect)
         if not (least <= rows * columns <= most and rows <= height and columns <= width):
             return None

@@ -41,12 +41,21 @@ class ImageDetIter(ImageIter):
         last_batch_handle: str = "pad",
         **kwargs: Any,
     ) -> None:
-        paths = path_imgrec, path_imglist, path_root, path_imgidx
-        order = shuffle, part_index, num_parts
-        steps = CreateDetAugmenter(data_shape, **kwargs) if aug_list is None else aug_list
-        names = data_name, label_name
         super().__init__(
-            batch_size, data_shape, 1, *paths, *order, steps, imglist, *names, "float32", last_batch_handle
+            batch_size,
+            data_shape,
+            path_imgrec=path_imgrec,
+            path_imglist=path_imglist,
+            path_root=path_root,
+            path_imgidx=path_imgidx,
+            shuffle=shuffle,
+            part_index=part_index,
+            num_parts=num_parts,
+            aug_list=CreateDetAugmenter(data_shape, **kwargs) if aug_list is None else aug_list,
+            imglist=imglist,
+            data_name=data_name,
+            label_name=label_name,
+            last_batch_handle=last_batch_handle,
         )
         self.label_shape = self._estimate_label_shape()
         self.provide_label = [(label_name, (batch_size, *self.label_shape))]
@@ -137,7 +146,8 @@ class ImageDetIter(ImageIter):
         for picture, label in self._augmented():
             pixels = picture.asnumpy() * (1 if std is None else std) + (0 if mean is None else mean)
             canvas = (pixels.clip(0, 255) if clip else pixels)[..., ::-1].astype(np.uint8, order="C")
-            corners = (label[EDGES] * (canvas.shape[1::-1] * 2)).astype(int).tolist()
+            height, width = canvas.shape[:2]
+            corners = (label[EDGES] * (width, height, width, height)).astype(int).tolist()
             for kind, (left, top, right, bottom) in zip(label[:, 0].astype(int).tolist(), corners):
                 if left < 0:
                     continue

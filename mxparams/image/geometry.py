@@ -27,9 +27,9 @@ __all__ = [
 ]
 
 Size = tuple[int, int]
-Cropped = tuple[
-    NDArray, tuple[int, int, int, int]
-]  # the picture, and the x, y, width and height it came from
+Window = tuple[int, int, int, int]  # x, y, width and height
+Cropped = tuple[NDArray, Window]  # the picture, and where it came from
+
 _CROP_ATTEMPTS = 10
 
 

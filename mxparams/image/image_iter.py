@@ -63,9 +63,8 @@ class ImageIter(DataIter):
         self.data_shape, self.label_width, self.path_root = tuple(data_shape), label_width, path_root
         self.shuffle, self.last_batch_handle = shuffle, last_batch_handle
         self.provide_data = [(data_name, (batch_size, *data_shape))]
-        self.provide_label: Any = [
-            (label_name, (batch_size, label_width) if label_width > 1 else (batch_size,))
-        ]
+        label_shape = (batch_size, label_width) if label_width > 1 else (batch_size,)
+        self.provide_label: Any = [(label_name, label_shape)]
         self.auglist: Any = CreateAugmenter(data_shape, **kwargs) if aug_list is None else aug_list
 
         self.imgrec: Any = None
@@ -105,14 +104,11 @@ class ImageIter(DataIter):
         place, order, finished, left_over = position
         require(set(order or ()) == set(self.seq or ()), "ImageIter: the position is that of other pictures")
         self._rewind()
-        for _ in range(place if order is None else 0):
-            self.imgrec.read()
-        self.cur, self.seq, self._finished, self._left_over = (
-            place,
-            order and list(order),
-            finished,
-            left_over,
-        )
+        if order is None:  # without an index, the way there is to read
+            for _ in range(place):
+                self.imgrec.read()
+        self.cur, self.seq = place, order and list(order)
+        self._finished, self._left_over = finished, left_over
 
     def _rewind(self) -> None:
         self.cur = 0

@@ -62,9 +62,8 @@ def CreateAugmenter(
     if rand_resize:
         steps.append(augmenters.RandomSizedCropAug(size, 0.08, (3 / 4, 4 / 3), inter_method))
     else:
-        steps.append(
-            (augmenters.RandomCropAug if rand_crop else augmenters.CenterCropAug)(size, inter_method)
-        )
+        crop = augmenters.RandomCropAug if rand_crop else augmenters.CenterCropAug
+        steps.append(crop(size, inter_method))
     if rand_mirror:
         steps.append(augmenters.HorizontalFlipAug(0.5))
     return steps + _colour_steps((brightness, contrast, saturation), hue, pca_noise, rand_gray, mean, std)

@@ -44,7 +44,7 @@ class NDArrayIter(DataIter):
         self.label = _init_data(label, True, label_name)
         self.num_data = self._count_examples()
         self.idx = np.arange(self.num_data)
-        self._disk_order = self.idx.copy()
+        self._example_order = self.idx.copy()  # where each example first stood; those on disk are read by it
         self._carried: dict[str, list[Any]] = {}  # the examples that rolled over
         # The current batch's first example. It is negative while that is one which rolled over.
         self.cursor = -batch_size
@@ -104,14 +104,16 @@ class NDArrayIter(DataIter):
     def _shuffle_data(self) -> None:
         # Each epoch's permutation applies to the previous epoch's order, as it does in MXNet.
         np.random.shuffle(self.idx)
-        self._disk_order = self._disk_order[self.idx]
-        self.data, self.label = (
-            _getdata_by_idx(arrays, self.idx, self._axis) for arrays in (self.data, self.label)
-        )
+        self._example_order = self._example_order[self.idx]
+        self._reorder(self.idx)
+
+    def _reorder(self, order: np.ndarray) -> None:
+        self.data = _getdata_by_idx(self.data, order, self._axis)
+        self.label = _getdata_by_idx(self.label, order, self._axis)
 
     def get_position(self) -> dict[str, Any]:
         """The examples' order and the place in it, for a checkpoint."""
-        orders = (self.idx.copy(), self._disk_order.copy()) if self.shuffle else None
+        orders = (self.idx.copy(), self._example_order.copy()) if self.shuffle else None
         return {"setup": self._setup(), "cursor": self.cursor, "orders": orders, "carried": self._carried}
 
     def set_position(self, position: dict[str, Any]) -> None:
@@ -121,9 +123,8 @@ class NDArrayIter(DataIter):
         self.cursor, self._carried = position["cursor"], position["carried"]
         if self.shuffle:
             idx, order = position["orders"]
-            moves = np.argsort(self._disk_order)[order]
-            self.data, self.label = (_getdata_by_idx(x, moves, self._axis) for x in (self.data, self.label))
-            self.idx, self._disk_order = idx.copy(), order.copy()
+            self._reorder(np.argsort(self._example_order)[order])
+            self.idx, self._example_order = idx.copy(), order.copy()
 
     def _setup(self) -> str:
         return f"{self.num_data} examples in batches of {self.batch_size}, shuffle={bool(self.shuffle)}"
@@ -172,5 +173,5 @@ class NDArrayIter(DataIter):
         rows = np.arange(start, stop) % self.num_data
         if not is_on_disk(array):
             return array[(*leading, rows)]
-        rising, places = np.unique(self._disk_order[rows], return_inverse=True)  # h5py reads only forwards
+        rising, places = np.unique(self._example_order[rows], return_inverse=True)  # h5py reads only forwards
         return nd.array(array[(*leading, rising)].take(places, self._axis))

@@ -17,84 +17,11 @@ from mxparams.context import cpu
 from mxparams.formats import csv_rows, libsvm
 from mxparams.formats.files import FilePath, local_path
 from mxparams.io import arguments
-from mxparams.io.protocol import DataBatch, DataDesc, DataIter
+from mxparams.io.file_base import MXDataIter
+from mxparams.io.protocol import DataBatch
 from mxparams.ops.errors import InvalidValue, require
 
 _Row = tuple[int, tuple[Any, Any]]  # an example's number, then its data and label
-
-
-class MXDataIter(DataIter):
-    """The base of iterators over files, which have one data array and one label array."""
-
-    _started = False  # whether a batch was ever asked for
-    _carried: tuple[str, ...] = ()  # the attributes, numbers all, by which one epoch differs from another
-
-    def __init__(self, batch_size: int, data_name: str, label_name: str) -> None:
-        super().__init__(batch_size)
-        self._note_opening()
-        # One batch is read now, to learn its shapes and to report a bad file at once.
-        epoch = self._epoch()
-        self._current = next(epoch)
-        self._batches = chain([self._current], epoch)
-        data, label = self.getdata(), self.getlabel()
-        self.provide_data = [DataDesc(data_name, data.shape, data.dtype)]
-        self.provide_label = [DataDesc(label_name, label.shape, label.dtype)]
-
-    def _epoch(self) -> Iterator[DataBatch]:
-        """The batches of one pass; at least one."""
-        raise NotImplementedError
-
-    def reset(self) -> None:
-        self._note_opening()
-        self._batches = chain(self._epoch())
-
-    def _note_opening(self) -> None:
-        self._opening, self._taken = {name: getattr(self, name) for name in self._carried}, 0
-
-    def get_position(self) -> dict[str, Any]:
-        """How the epoch began and how many batches it has given, for a checkpoint."""
-        return {
-            "size": self.batch_size,
-            "opening": self._opening,
-            "taken": self._taken,
-            "started": self._started,
-        }
-
-    def set_position(self, position: dict[str, Any]) -> None:
-        """Go on from where an iterator over the same files was, by reading that epoch again up to there."""
-        name, size = type(self).__name__, position["size"]
-        require(
-            size == self.batch_size, f"{name}: the position is in batches of {size}, not {self.batch_size}"
-        )
-        for attribute in self._carried:
-            setattr(self, attribute, position["opening"][attribute])
-        MXDataIter.reset(self)
-        for _ in range(position["taken"]):
-            require(self.iter_next(), f"{name}: the data ends before the position, batch {position['taken']}")
-        self._started = position["started"]
-
-    def iter_next(self) -> bool:
-        batch = next(self._batches, None)
-        self._taken += batch is not None
-        self._current = batch or self._current
-        return batch is not None
-
-    def next(self) -> DataBatch:
-        if not self.iter_next():
-            raise StopIteration
-        return self._current
-
-    def getdata(self) -> Any:
-        return self._current.data[0]
-
-    def getlabel(self) -> Any:
-        return self._current.label[0]
-
-    def getindex(self) -> Any:
-        return self._current.index
-
-    def getpad(self) -> Any:
-        return self._current.pad
 
 
 class _RowIter(MXDataIter):
@@ -111,7 +38,6 @@ class _RowIter(MXDataIter):
         self._round_batch = arguments.flag("round_batch", round_batch)
         self._borrowed = 0  # rows of the next epoch that filled up the last batch
         super().__init__(arguments.integer("batch_size", batch_size, 1), *names)
-        self._started = False
 
     def _examples(self) -> Iterator[tuple[Any, Any]]:
         """The data and label of each example."""
@@ -120,14 +46,6 @@ class _RowIter(MXDataIter):
     def _arrays(self, data: tuple[Any, ...], labels: tuple[Any, ...]) -> tuple[Any, Any]:
         """Some examples as a batch's two arrays."""
         raise NotImplementedError
-
-    def iter_next(self) -> bool:
-        self._started = True
-        return super().iter_next()
-
-    def reset(self) -> None:
-        if self._started:  # else the batch that was read ahead is still to come
-            super().reset()
 
     def _epoch(self) -> Iterator[DataBatch]:
         stream, self._borrowed = islice(enumerate(self._examples()), self._borrowed, None), 0

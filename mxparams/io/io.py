@@ -1,7 +1,8 @@
 """Every iterator under the path that MXNet gives it, `mxnet.io.io`."""
 
 from mxparams.io.array_iter import NDArrayIter
-from mxparams.io.file_iters import CSVIter, LibSVMIter, MXDataIter
+from mxparams.io.file_base import MXDataIter
+from mxparams.io.file_iters import CSVIter, LibSVMIter
 from mxparams.io.mnist_iter import MNISTIter
 from mxparams.io.protocol import DataBatch, DataDesc, DataIter
 from mxparams.io.record_iters import (

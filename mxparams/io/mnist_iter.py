@@ -10,7 +10,7 @@ from mxparams.context import cpu
 from mxparams.formats.files import FilePath, local_path
 from mxparams.formats.mnist import read_idx
 from mxparams.io import arguments
-from mxparams.io.file_iters import MXDataIter
+from mxparams.io.file_base import MXDataIter
 from mxparams.io.protocol import DataBatch
 from mxparams.ops.errors import require
 

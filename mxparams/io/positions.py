@@ -43,8 +43,7 @@ def unpacked(saved: Any) -> Any:
     batch = DataBatch(None)
     vars(batch).update(saved)
     for name in _DESCRIPTIONS:
-        descs = [
-            DataDesc(key, shape, np.dtype(kind).type, axes) for key, shape, kind, axes in saved[name] or ()
-        ]
+        plain = saved[name] or ()
+        descs = [DataDesc(key, shape, np.dtype(kind).type, layout) for key, shape, kind, layout in plain]
         setattr(batch, name, descs or None)
     return batch

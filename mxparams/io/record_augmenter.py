@@ -61,6 +61,13 @@ def shifted_hls(pixels: Pixels, hue: int, lightness: int, saturation: int) -> Pi
     return cv2.cvtColor(shifted, cv2.COLOR_HLS2BGR)
 
 
+def bordered(pixels: Pixels, top: int, bottom: int, left: int, right: int, fill: int) -> Pixels:
+    """The picture within a border of this grey."""
+    cv2 = cv.opencv()
+    larger = cv2.copyMakeBorder(pixels, top, bottom, left, right, cv2.BORDER_CONSTANT, value=(fill,) * 3)
+    return np.atleast_3d(larger)
+
+
 def scaled(pixels: Pixels, factor: float, offset: float = 0) -> Pixels:
     """`pixels * factor + offset`, rounded and kept within a byte."""
     return cv.opencv().addWeighted(pixels, factor, pixels, 0, offset).reshape(pixels.shape)
@@ -128,17 +135,13 @@ class Augmenter(Resizing):
         if self._warps:
             pixels = self._warped(pixels, rng)
         if self.pad:
-            cv2, fill = cv.opencv(), (self.fill_value,) * 3
-            pixels = np.atleast_3d(
-                cv2.copyMakeBorder(pixels, *[self.pad] * 4, cv2.BORDER_CONSTANT, value=fill)
-            )
+            pixels = bordered(pixels, self.pad, self.pad, self.pad, self.pad, self.fill_value)
         return self._recoloured(self._cropped(pixels, rng), rng)
 
     def _warped(self, pixels: Pixels, rng: Random) -> Pixels:
         """Turned, stretched and sheared about its centre."""
-        degrees = (
-            self.rotate if self.rotate > 0 else rng.randint(-self.max_rotate_angle, self.max_rotate_angle)
-        )
+        most = self.max_rotate_angle
+        degrees = self.rotate if self.rotate > 0 else rng.randint(-most, most)
         angle = math.radians(rng.choice(self.rotate_list) if self.rotate_list else degrees)
         scale, shear = rng.uniform(*self._scales), rng.uniform(-self.max_shear_ratio, self.max_shear_ratio)
         aspect = 1 if self.random_resized_crop else rng.uniform(*self._aspects)
@@ -149,30 +152,28 @@ class Augmenter(Resizing):
         width, height = (max(int(side), 1) for side in np.ravel(size))
         matrix = np.column_stack([linear, (size - linear @ old_size) / 2]).astype(np.float32)
         method, fill = self._method(pixels, height, width, rng), (self.fill_value,) * 3
-        return np.atleast_3d(
-            cv.opencv().warpAffine(pixels, matrix, (width, height), flags=method, borderValue=fill)
-        )
+        warped = cv.opencv().warpAffine(pixels, matrix, (width, height), flags=method, borderValue=fill)
+        return np.atleast_3d(warped)
 
     def _cropped(self, pixels: Pixels, rng: Random) -> Pixels:
         _, height, width = self.data_shape
-        if window := self._random_window(*pixels.shape[:2], rng=rng):
+        if window := self._random_window(pixels, rng):
             part = _part(pixels, *window, rng if self.rand_crop or self.random_resized_crop else None)
             return self._resized(part, height, width, rng)
         if pixels.shape[0] < height:
-            pixels = self._resized(
-                pixels, height, _in_proportion(pixels.shape[1], height, pixels.shape[0]), rng
-            )
+            new_width = _in_proportion(pixels.shape[1], height, pixels.shape[0])
+            pixels = self._resized(pixels, height, new_width, rng)
         if pixels.shape[1] < width:
-            pixels = self._resized(
-                pixels, _in_proportion(pixels.shape[0], width, pixels.shape[1]), width, rng
-            )
+            new_height = _in_proportion(pixels.shape[0], width, pixels.shape[1])
+            pixels = self._resized(pixels, new_height, width, rng)
         return _part(pixels, height, width, rng if self.rand_crop else None)
 
-    def _random_window(self, *size: int, rng: Random) -> tuple[int, int] | None:
+    def _random_window(self, pixels: Pixels, rng: Random) -> tuple[int, int] | None:
         """The height and width of a part that is to be resized, if the settings ask for one."""
-        height, width = size
+        height, width = pixels.shape[:2]
         if self._crops_square:
-            require(min(size) >= self.max_crop_size, f"at {width}x{height} it is smaller than max_crop_size")
+            fits = min(height, width) >= self.max_crop_size
+            require(fits, f"at {width}x{height} it is smaller than max_crop_size")
             side = rng.randint(self.min_crop_size, self.max_crop_size)
             return side, side
         varies = self.random_resized_crop and (*self._areas, *self._aspects) != (1, 1, 1, 1)

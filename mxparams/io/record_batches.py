@@ -16,7 +16,7 @@ from mxparams.executor.values import wrap
 from mxparams.formats.files import naming
 from mxparams.formats.recordio import IRHeader
 from mxparams.io import pictures
-from mxparams.io.file_iters import MXDataIter
+from mxparams.io.file_base import MXDataIter
 from mxparams.io.image_list import read_image_list
 from mxparams.io.protocol import DataBatch
 from mxparams.io.record_index import RecordIndex
@@ -58,24 +58,21 @@ class RecordBatches(MXDataIter):
         self._epochs, self._borrowed = 0, 0
 
     def _start(self, data_shape: tuple[int, ...], dtype: np.dtype, label_width: int) -> None:
-        self._data_shape, self._dtype, self._label_width = data_shape, dtype, label_width
+        self._lay_out(data_shape, dtype, label_width)
         super().__init__(self._source.batch_size, self._source.data_name, self._source.label_name)
-        self._started = False
+
+    def _lay_out(self, data_shape: tuple[int, ...], dtype: np.dtype, label_width: int) -> None:
+        self._data_shape, self._dtype, self._label_width = data_shape, dtype, label_width
 
     def _convert(self, pixels: np.ndarray, label: np.ndarray, rng: Random, out: np.ndarray) -> np.ndarray:
         """Write a picture's planes to `out`, and return its label as a batch holds it."""
         raise NotImplementedError
 
     def iter_next(self) -> bool:
-        self._started = True
         if found := super().iter_next():
             wrapped = self._source.round_batch and self.getpad() < len(self._records)
             self._borrowed = self.getpad() if wrapped else 0
         return found
-
-    def reset(self) -> None:
-        if self._started:  # else the batch that was read ahead is still to come
-            super().reset()
 
     def _order(self, epoch: int) -> np.ndarray:
         if not self._source.shuffle:
@@ -114,10 +111,8 @@ class RecordBatches(MXDataIter):
         size = self._source.batch_size
         pad = size - len(numbers)
         numbers = np.concatenate([numbers, np.resize(filling[:pad], pad)])
-        data, labels = (
-            np.empty((size, *self._data_shape), self._dtype),
-            np.empty((size, self._label_width), np.float32),
-        )
+        data = np.empty((size, *self._data_shape), self._dtype)
+        labels = np.empty((size, self._label_width), np.float32)
         batch = _Promised(data, labels, np.empty(size, np.uint64), pad, [])
         for start in range(0, size, RUN):
             run = (array[start : start + RUN] for array in (numbers, data, labels, batch.ids))
@@ -133,7 +128,8 @@ class RecordBatches(MXDataIter):
                     pixels.shape[2] == channels and pixels.dtype == np.uint8,
                     "a data_shape of 4 channels needs pictures with an alpha channel, of one byte each",
                 )
-                labels[row], ids[row] = self._convert(pixels, self._label(header), rng, data[row]), header.id
+                labels[row] = self._convert(pixels, self._label(header), rng, data[row])
+                ids[row] = header.id
 
     def _label(self, header: IRHeader) -> np.ndarray:
         if self._listed_labels is None:

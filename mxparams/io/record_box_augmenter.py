@@ -6,11 +6,10 @@ from typing import Any, Literal
 
 import numpy as np
 
-from mxparams.io.record_augmenter import Pixels, Resizing, scaled, shifted_hls
+from mxparams.io.record_augmenter import Pixels, Resizing, bordered, scaled, shifted_hls
 from mxparams.io.record_settings import Amount
 from mxparams.ops.errors import require
 from mxparams.ops.options import Fraction, NonNegative
-from mxparams.ops.vision.image_opencv import opencv
 
 Labelled = tuple[Pixels, np.ndarray]  # with a row for each object; see `box_labels.py`
 _MEASURES = ("overlaps", "sample_coverages", "object_coverages")
@@ -54,15 +53,12 @@ class BoxAugmenter(Resizing):
 
     def check(self) -> None:
         super().check()
-        self._samplers: list[dict[str, Any]] = [
-            {"trials": trials} for trials in self._each("max_crop_trials")
-        ]
+        self._samplers: list[dict[str, Any]] = [dict(trials=count) for count in self._each("max_crop_trials")]
         for name in ("scales", "aspect_ratios", *_MEASURES):
-            for sampler, *bounds in zip(
-                self._samplers, self._each(f"min_crop_{name}"), self._each(f"max_crop_{name}")
-            ):
-                require(bounds[0] <= bounds[1], f"min_crop_{name} must not be above max_crop_{name}")
-                sampler[name] = bounds
+            lows, highs = self._each(f"min_crop_{name}"), self._each(f"max_crop_{name}")
+            for sampler, low, high in zip(self._samplers, lows, highs):
+                require(low <= high, f"min_crop_{name} must not be above max_crop_{name}")
+                sampler[name] = low, high
 
     def _each(self, name: str) -> tuple[Any, ...]:
         values, count = getattr(self, name), self.num_crop_sampler
@@ -85,14 +81,15 @@ class BoxAugmenter(Resizing):
         return self._resized(pixels, height, width, rng), objects
 
     def _recoloured(self, pixels: Pixels, rng: Random) -> Pixels:
-        *shifts, contrast = (
-            rng.uniform(-1, 1) * getattr(self, f"max_random_{name}")
-            if rng.random() < getattr(self, f"random_{name}_prob")
-            else 0
-            for name in ("hue", "illumination", "saturation", "contrast")
-        )
-        if any(map(int, shifts)):
-            pixels = shifted_hls(pixels, *map(int, shifts))
+        def drawn(most: float, probability: float) -> float:
+            return rng.uniform(-1, 1) * most if rng.random() < probability else 0
+
+        hue = int(drawn(self.max_random_hue, self.random_hue_prob))
+        lightness = int(drawn(self.max_random_illumination, self.random_illumination_prob))
+        saturation = int(drawn(self.max_random_saturation, self.random_saturation_prob))
+        contrast = drawn(self.max_random_contrast, self.random_contrast_prob)
+        if hue or lightness or saturation:
+            pixels = shifted_hls(pixels, hue, lightness, saturation)
         return scaled(pixels, 1 + contrast) if contrast else pixels
 
     def _padded(self, pixels: Pixels, objects: np.ndarray, rng: Random) -> Labelled:
@@ -100,12 +97,10 @@ class BoxAugmenter(Resizing):
         if scale < _LEAST_PADDING:
             return pixels, objects
         before = np.array([rng.uniform(0, scale - 1) for _ in "xy"])
-        (left, top), (right, bottom) = (np.array([before, scale - 1 - before]) * pixels.shape[1::-1]).astype(
-            int
-        )
-        cv2, fill = opencv(), (self.fill_value,) * 3
-        larger = cv2.copyMakeBorder(pixels, top, bottom, left, right, cv2.BORDER_CONSTANT, value=fill)
-        return np.atleast_3d(larger), _seen_through(objects, -before, np.full(2, scale))
+        margins = np.array([before, scale - 1 - before]) * pixels.shape[1::-1]
+        (left, top), (right, bottom) = margins.astype(int)
+        larger = bordered(pixels, top, bottom, left, right, self.fill_value)
+        return larger, _seen_through(objects, -before, np.full(2, scale))
 
     def _cropped(self, pixels: Pixels, objects: np.ndarray, rng: Random) -> Labelled:
         size = np.array(pixels.shape[1::-1])
@@ -124,9 +119,8 @@ class BoxAugmenter(Resizing):
         starts, ends = boxes[:, :2], boxes[:, 2:]
         shared = (np.minimum(ends, corner + extent) - np.maximum(starts, corner)).clip(0).prod(axis=1)
         own, window = (ends - starts).prod(axis=1), extent.prod()
-        measures = np.stack([shared / (own + window - shared), shared / window, shared / own], axis=1).clip(
-            0, 1
-        )
+        overlap = shared / (own + window - shared)
+        measures = np.stack([overlap, shared / window, shared / own], axis=1).clip(0, 1)  # as in _MEASURES
         lows, highs = np.transpose([sampler[name] for name in _MEASURES])
         suits = ((lows <= measures) & (measures <= highs)).all(axis=1).any()
         if self.crop_emit_mode == "overlap":

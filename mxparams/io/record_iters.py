@@ -19,7 +19,7 @@ from mxparams.io.record_augmenter import Augmenter
 from mxparams.io.record_batches import RecordBatches
 from mxparams.io.record_box_augmenter import BoxAugmenter
 from mxparams.io.record_settings import Normalization
-from mxparams.ops.errors import Unsupported, require
+from mxparams.ops.errors import InvalidValue, Unsupported, require
 from mxparams.ops.vision.image_opencv import opencv
 
 _INSPECTED_AT_ONCE = 256
@@ -36,11 +36,7 @@ class _NormalizedBatches(RecordBatches):
         self._std = [getattr(settings, f"std_{letter}") or 1 for letter in letters]  # 0 stands for none
         if settings.mean_img and dtype != np.uint8:
             if not os.path.exists(settings.mean_img):
-                self._data_shape, self._dtype, self._label_width = (
-                    data_shape,
-                    np.dtype("float32"),
-                    label_width,
-                )
+                self._lay_out(data_shape, np.dtype("float32"), label_width)
                 nd.save(settings.mean_img, {"mean_img": nd.array(self._mean_picture(), cpu())})
             self._mean = _read_mean(settings.mean_img, data_shape)
         self._start(data_shape, dtype, label_width)
@@ -53,7 +49,7 @@ class _NormalizedBatches(RecordBatches):
 
     def _write(self, pixels: np.ndarray, out: np.ndarray, gain: float = 1, offset: float = 0) -> None:
         planes = list(opencv().split(pixels))
-        planes[:3] = planes[2::-1]
+        planes[:3] = planes[2::-1]  # from BGR to RGB; grey and alpha stay where they are
         for plane, target, mean, std in zip(planes, out, self._mean, self._std):
             if out.dtype == np.uint8:
                 target[...] = plane
@@ -94,13 +90,10 @@ class ImageRecordIter(_NormalizedBatches):
         with naming(type(self).__name__):
             _check_augmenter(keywords, "aug_default")
             self._augment, self._settings = Augmenter(keywords), Normalization(keywords)
-            dtype, label_width = (
-                arguments.number_type(dtype),
-                arguments.integer("label_width", label_width, 1),
-            )
-            require(
-                dtype.kind == "f" or dtype.itemsize == 1, f"dtype must be a float, uint8 or int8, not {dtype}"
-            )
+            dtype = arguments.number_type(dtype)
+            label_width = arguments.integer("label_width", label_width, 1)
+            is_byte = dtype.itemsize == 1
+            require(dtype.kind == "f" or is_byte, f"dtype must be a float, uint8 or int8, not {dtype}")
             super().__init__(keywords)
         self._start_normalized(self._settings, self._augment.data_shape, dtype, label_width)
 
@@ -156,9 +149,8 @@ class ImageDetRecordIter(_NormalizedBatches):
             require(dtype.kind == "f", f"dtype must be a float, not {dtype}")
             super().__init__(keywords)
             lengths, width = self._label_lengths(), arguments.integer("label_width", label_width, -1)
-            require(
-                width < 1 or lengths == {width}, f"label_width is {width}, but labels have {lengths} values"
-            )
+            if width >= 1 and lengths != {width}:
+                raise InvalidValue(f"label_width is {width}, but labels have {lengths} values")
             room = max(arguments.integer("label_pad_width", label_pad_width, -1), 0) or max(lengths)
             require(room >= max(lengths), f"label_pad_width is {room}, but a label has {max(lengths)} values")
         self._start_normalized(settings, self._augment.data_shape, dtype, 4 + room)

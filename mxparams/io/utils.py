@@ -54,9 +54,8 @@ def _as_array(name: str, value: Any) -> Any:
 
 def _from_scipy(matrix: Any, ctx: Any) -> Any:
     matrix = matrix.sorted_indices()
-    return nd.sparse.csr_matrix(
-        (matrix.data, matrix.indices, matrix.indptr), shape=matrix.shape, ctx=ctx, dtype=matrix.dtype
-    )
+    parts = matrix.data, matrix.indices, matrix.indptr
+    return nd.sparse.csr_matrix(parts, shape=matrix.shape, ctx=ctx, dtype=matrix.dtype)
 
 
 def _has_instance(data: NamedArrays, dtype: type) -> bool:
