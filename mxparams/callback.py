@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from mxparams.formats.files import FilePath
-from mxparams.module.base_module import BatchEndParam
+from mxparams.module.calling import BatchEndParam
 from mxparams.module.checkpoint import save_checkpoint
 
 

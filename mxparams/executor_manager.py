@@ -10,7 +10,7 @@ from mxparams.module.batches import split_batch
 from mxparams.module.checkpoint import Params
 from mxparams.module.executor_group import DataParallelExecutorGroup
 from mxparams.ndarray import NDArray
-from mxparams.ops.errors import require
+from mxparams.ops.errors import InvalidValue, require
 from mxparams.symbol import Symbol
 
 _split_input_slice = split_batch
@@ -20,9 +20,10 @@ def _check_arguments(symbol: Symbol) -> None:
     """Refuse a symbol in which two variables have one name."""
     for names in (symbol.list_arguments(), symbol.list_auxiliary_states()):
         repeated = [name for name, count in Counter(names).items() if count > 1]
-        require(
-            not repeated, f"the symbol has several variables named {repeated}; give each layer its own name"
-        )
+        if repeated:
+            raise InvalidValue(
+                f"the symbol has several variables named {repeated}; give each layer its own name"
+            )
 
 
 def _load_general(data: Sequence[NDArray], targets: Sequence[Any]) -> None:
@@ -68,9 +69,16 @@ class DataParallelExecutorManager:
 
     def _bind(self, symbol: Symbol, data: Any, shared: Any) -> DataParallelExecutorGroup:
         _check_arguments(symbol)
-        shapes = data.provide_data, data.provide_label
         return DataParallelExecutorGroup(
-            symbol, self.ctx, self._workload, *shapes, self.param_names, True, False, shared
+            symbol,
+            self.ctx,
+            self._workload,
+            data.provide_data,
+            data.provide_label,
+            self.param_names,
+            for_training=True,
+            inputs_need_grad=False,
+            shared_group=shared,
         )
 
     def install_monitor(self, monitor: Any) -> None:

@@ -2,7 +2,7 @@
 
 from mxparams.kvstore import updates
 from mxparams.model.feed_forward import FeedForward
-from mxparams.module.base_module import BatchEndParam
+from mxparams.module.calling import BatchEndParam
 from mxparams.module.checkpoint import load_checkpoint, load_params, save_checkpoint
 
 # Scripts with a Module of their own import these.

@@ -14,10 +14,11 @@ from mxparams.executor_manager import _check_arguments
 from mxparams.formats.files import FilePath
 from mxparams.io import NDArrayIter
 from mxparams.module import BucketingModule, Module
-from mxparams.module.base_module import DEFAULT_INITIALIZER, BatchEndParam, call_each, without_padding
+from mxparams.module.batches import without_padding
+from mxparams.module.calling import BatchEndParam, call_each
 from mxparams.module.checkpoint import Params, load_checkpoint, save_checkpoint
-from mxparams.module.checks import describe, warn_of_missing
-from mxparams.module.graph_module import as_contexts
+from mxparams.module.checks import as_contexts, describe, warn_of_missing
+from mxparams.module.interface import DEFAULT_INITIALIZER
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidType, require
 from mxparams.symbol import Symbol
@@ -115,9 +116,7 @@ class FeedForward:
 
     def save(self, prefix: FilePath, epoch: int | None = None, remove_amp_cast: bool = True) -> None:
         """Write a checkpoint, by default for `num_epoch`."""
-        require(
-            self.arg_params is not None, "FeedForward.save: there are no parameters yet; fit the model first"
-        )
+        require(self.arg_params is not None, "FeedForward.save: there are no parameters yet; fit it first")
         number: Any = self.num_epoch if epoch is None else epoch
         save_checkpoint(prefix, number, self.symbol, self.arg_params, self.aux_params, remove_amp_cast)
 
@@ -164,7 +163,7 @@ class FeedForward:
                 module.update_metric(eval_metric, data_batch.label)
                 call_each(batch_end_callback, BatchEndParam(epoch, nbatch, eval_metric, locals()))
             logger.info("Epoch[%d] Time cost=%.3f", epoch, time.time() - tic)
-            (self.arg_params, self.aux_params), self._predictor = module.get_params(), None
+            self._adopt(*module.get_params())
             call_each(epoch_end_callback, epoch, self.symbol, self.arg_params, self.aux_params)
             scores = None
             if eval_data is not None:
@@ -176,20 +175,20 @@ class FeedForward:
 
     def _trainer(self, data: Any, **options: Any) -> Any:
         """A bound module with this model's parameters, and the initializer's for the rest."""
-        inputs = (
-            describe(data.provide_data, "provide_data"),
-            describe(data.provide_label or [], "provide_label"),
-        )
-        names = [[desc.name for desc in descs] for descs in inputs]
+        data_descs = describe(data.provide_data, "provide_data")
+        label_descs = describe(data.provide_label or [], "provide_label")
+        data_names, label_names = [desc.name for desc in data_descs], [desc.name for desc in label_descs]
+
+        def bucket(key: Any) -> tuple[Symbol, list[str], list[str]]:
+            return self.sym_gen(key), data_names, label_names
+
         module: Any
         if self.sym_gen:
-            module = BucketingModule(
-                lambda key: (self.sym_gen(key), *names), data.default_bucket_key, **options
-            )
+            module = BucketingModule(bucket, data.default_bucket_key, **options)
             self.symbol = module.symbol
         else:
-            module = Module(self.symbol, names[0], names[1], **options)
-        module.bind(*inputs)
+            module = Module(self.symbol, data_names, label_names, **options)
+        module.bind(data_descs, label_descs)
         module.init_params(None, self.arg_params, self.aux_params, allow_missing=True)
         params = module.get_params()
         for own, given in zip(params, (self.arg_params, self.aux_params)):
@@ -197,21 +196,26 @@ class FeedForward:
                 if name not in (given or ()):
                     self.initializer(name, array)
         module.set_params(*params)
-        (self.arg_params, self.aux_params), self._predictor = params, None
+        self._adopt(*params)
         return module
 
+    def _adopt(self, arg_params: Params, aux_params: Params) -> None:
+        self.arg_params, self.aux_params = arg_params, aux_params
+        self._predictor = None  # it has the earlier values
+
     def _epoch_batches(self, data: Any, epoch: int, logger: Any) -> Iterator[Any]:
-        count, fresh = 0, False
+        """`epoch_size` batches, from as many passes as that takes; without it, one pass."""
+        count, just_reset = 0, False
         while True:
             for batch in data:
                 yield batch
-                count, fresh = count + 1, False
+                count, just_reset = count + 1, False
                 if count == self.epoch_size:
                     return
-            require(not fresh, "FeedForward.fit: X gives no batch")
+            require(not just_reset, "FeedForward.fit: X gives no batch")
             logger.info("Epoch[%d] Resetting Data Iterator", epoch)
             data.reset()
-            fresh = True
+            just_reset = True
             if not self.epoch_size:
                 return
 
@@ -258,7 +262,8 @@ class FeedForward:
         if not isinstance(X, np.ndarray | NDArray | list):
             raise InvalidType(f"X must be a DataIter or an array, not {type(X).__name__}")
         require(y is not None or not training, "to train on an array X, give its labels as y")
-        X, y = (np.array(x) if isinstance(x, list) else x for x in (X, np.zeros(len(X)) if y is None else y))
+        y = np.zeros(len(X)) if y is None else y
+        X, y = (np.array(given) if isinstance(given, list) else given for given in (X, y))
         require(y.shape in ((len(X),), (len(X), 1)), f"y has shape {y.shape}, but X has {len(X)} samples")
         order: dict[str, Any] = {"shuffle": True, "last_batch_handle": "roll_over"} if training else {}
         return NDArrayIter(X, y.reshape((len(X),)), min(len(X), self.numpy_batch_size), **order)

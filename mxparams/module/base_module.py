@@ -12,10 +12,12 @@ import numpy as np
 
 from mxparams import metric
 from mxparams import ndarray as nd
+from mxparams.base import _as_list  # noqa: F401 (scripts import it from here)
 from mxparams.formats.files import FilePath
 from mxparams.io import DataBatch
-from mxparams.module.calling import BatchEndParam, _as_list, call_each  # noqa: F401 (scripts import it)
-from mxparams.module.checkpoint import Params, read_params, write_params
+from mxparams.module.batches import without_padding
+from mxparams.module.calling import BatchEndParam, call_each
+from mxparams.module.checkpoint import Params, marked, read_params
 from mxparams.module.checks import BOUND, INITIALIZED, check_input_names, describe_inputs, needs
 from mxparams.module.interface import DEFAULT_INITIALIZER, DEFAULT_OPTIMIZER_PARAMS, ModuleInterface
 from mxparams.module.run import Plan, Run
@@ -25,12 +27,6 @@ from mxparams.training.train_state import TrainState, first_value
 
 # Modules copied from MXNet's own, as in the R-CNN family, import these names from here.
 _check_input_names, _parse_data_desc = check_input_names, describe_inputs
-
-
-def without_padding(arrays: Iterable[NDArray], batch: Any) -> list[NDArray]:
-    """The arrays without the last rows, which only fill up the batch."""
-    pad = getattr(batch, "pad", None) or 0
-    return [array[: array.shape[0] - pad] if pad else array for array in arrays]
 
 
 class BaseModule(ModuleInterface):
@@ -107,8 +103,16 @@ class BaseModule(ModuleInterface):
                 f"fit: train_data must be a DataIter, but this {type(train_data).__name__} has no "
                 "provide_data; mx.io.NDArrayIter(X, y, batch_size) makes one from arrays"
             )
-        saving = checkpoint_prefix, checkpoint_when, resume
-        plan = Plan(begin_epoch, num_epoch, end_when, validate_when, *saving, progress)
+        plan = Plan(
+            begin_epoch,
+            num_epoch,
+            end_when,
+            validate_when,
+            checkpoint_prefix,
+            checkpoint_when,
+            resume,
+            progress,
+        )
         validation_metric = eval_metric if validation_metric is None else validation_metric
         eval_metric = metric.create(eval_metric)
         # By keyword, and no more than these: users' subclasses have their own signatures.
@@ -128,15 +132,17 @@ class BaseModule(ModuleInterface):
         run, train_state = Run(self, plan, train_data, eval_data, eval_metric), self.train_state
 
         def validate(in_mid_epoch: bool) -> Any:
-            callbacks = {
-                "batch_end_callback": eval_batch_end_callback,
-                "score_end_callback": eval_end_callback,
-            }
-            chosen = run.metric_for_validation(validation_metric, in_mid_epoch)
-            scores = self.score(eval_data, chosen, epoch=epoch, **callbacks)
+            scores = self.score(
+                eval_data,
+                run.metric_for_validation(validation_metric, in_mid_epoch),
+                epoch=epoch,
+                batch_end_callback=eval_batch_end_callback,
+                score_end_callback=eval_end_callback,
+            )
             self._log_results(epoch, "Validation", scores)
             return scores
 
+        # Callbacks read this function's variables, by MXNet's names, from `BatchEndParam.locals`.
         with run.progress:
             for epoch in self._each_epoch(train_data, run.epochs()):
                 tic = time.time()
@@ -237,16 +243,13 @@ class BaseModule(ModuleInterface):
             return self.get_outputs()[0]
         if not hasattr(eval_data, "reset"):
             raise InvalidValue(f"predict: eval_data must be an array or a DataIter, not {type(eval_data)}")
-        steps = self._inference_steps(eval_data, num_batch, reset, sparse_row_id_fn)
-        batches = [
-            [output.copy() for output in without_padding(self.get_outputs(), batch)] for batch in steps
-        ]
+        batches = []
+        for batch in self._inference_steps(eval_data, num_batch, reset, sparse_row_id_fn):
+            batches.append([output.copy() for output in without_padding(self.get_outputs(), batch)])
         if not batches or not merge_batches:
             return batches
         if len(set(map(len, batches))) > 1:
-            raise InvalidValue(
-                "predict: the batches differ in their number of outputs; pass merge_batches=False"
-            )
+            raise InvalidValue("predict: the batches' outputs differ in number; pass merge_batches=False")
         merged = [nd.concat(*parts, dim=0) for parts in zip(*batches)]
         return merged if always_output_list or len(merged) > 1 else merged[0]
 
@@ -271,7 +274,7 @@ class BaseModule(ModuleInterface):
 
     def save_params(self, fname: FilePath) -> None:
         """Write the weights and auxiliary states to a `.params` file."""
-        write_params(fname, *self.get_params())
+        nd.save(fname, marked(*self.get_params()))
 
     def load_params(self, fname: FilePath) -> None:
         """Set the weights and auxiliary states from a `.params` file."""

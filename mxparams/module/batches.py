@@ -1,12 +1,44 @@
 """Cutting a batch among devices, and joining their results."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from mxparams import ndarray as nd
 from mxparams.io import DataDesc
+from mxparams.module.checks import describe
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidValue
+
+
+class BatchLayout:
+    """The shapes of a batch, and how the devices share it."""
+
+    def __init__(self, data_shapes: Any, label_shapes: Any, workload: Sequence[float]) -> None:
+        self.data = describe(data_shapes, "data_shapes")
+        self.labels = describe(label_shapes or [], "label_shapes")
+        sizes = {d.name: d.shape[batch_axis(d)] for d in self.data + self.labels if batch_axis(d) >= 0}
+        if len(set(sizes.values())) > 1:
+            raise InvalidValue(
+                f"the inputs differ in batch size: {sizes}. "
+                "Describe one that has no batch axis by a DataDesc whose layout has no 'N'"
+            )
+        self.batch_size = next(iter(sizes.values()), 1)
+        self.slices = split_batch(self.batch_size, workload) if sizes else [slice(0, 1)] * len(workload)
+
+    def shapes_on(self, device: int) -> dict[str, Any]:
+        """The shape of each input's part on one device."""
+        size = self.slices[device].stop - self.slices[device].start
+        return {desc.name: resized(desc.shape, batch_axis(desc), size) for desc in self.data + self.labels}
+
+
+def batch_axis(desc: Any) -> int:
+    """Where an input's examples lie; -1 if it has no batch axis."""
+    return DataDesc.get_batch_axis(desc.layout)
+
+
+def resized(shape: Sequence[int], axis: int, size: int) -> tuple[int, ...]:
+    """The shape with another size along its batch axis, if it has one."""
+    return tuple(size if index == axis else int(old) for index, old in enumerate(shape))
 
 
 def split_batch(batch_size: int, work_load_list: Sequence[float]) -> list[slice]:
@@ -31,12 +63,22 @@ def cut(array: NDArray, axis: int, rows: slice) -> NDArray:
 
 def join(per_device: Sequence[Sequence[Any]], axes: Sequence[int]) -> list[NDArray]:
     """Each list of the devices' parts as one array, on the first device."""
-    return [
-        parts[0]
-        if axis < 0 or len(parts) == 1
-        else nd.concat(*(part.as_in_context(parts[0].context) for part in parts), dim=axis)
-        for parts, axis in zip(per_device, axes)
-    ]
+    joined = []
+    for parts, axis in zip(per_device, axes):
+        if axis < 0 or len(parts) == 1:
+            joined.append(parts[0])
+        else:
+            home = parts[0].context
+            joined.append(nd.concat(*(part.as_in_context(home) for part in parts), dim=axis))
+    return joined
+
+
+def scatter(sources: Any, names: Sequence[str], targets: Any, axes: Sequence[int]) -> None:
+    """Copy each source, an array or a list over the devices, to its (rows, array) targets."""
+    for source, name, parts, axis in zip(sources, names, targets, axes):
+        for device, (rows, target) in enumerate(parts):
+            part = source[device] if isinstance(source, list | tuple) else cut(source, axis, rows)
+            copy_into(target, part, name)
 
 
 def copy_into(target: NDArray, source: Any, name: str) -> None:
@@ -54,13 +96,17 @@ def batch_shapes(descs: Sequence[Any], parts: Sequence[Sequence[Any]]) -> list[t
     shapes = [array.shape for array in parts[0][: len(descs)]]
     for part in parts[1:]:
         for index, (desc, array) in enumerate(zip(descs, part)):
-            axis = DataDesc.get_batch_axis(desc.layout)
-            shapes[index] = tuple(
-                n + (array.shape[i] if i == axis else 0) for i, n in enumerate(shapes[index])
-            )
+            if (axis := batch_axis(desc)) in range(len(shapes[index])):
+                shapes[index] = resized(shapes[index], axis, shapes[index][axis] + array.shape[axis])
     return shapes
 
 
 def with_shapes(descs: Sequence[Any], shapes: Sequence[tuple[int, ...]]) -> list[Any]:
     """The descriptions with other shapes."""
     return [DataDesc(desc.name, shape, desc.dtype, desc.layout) for desc, shape in zip(descs, shapes)]
+
+
+def without_padding(arrays: Iterable[NDArray], batch: Any) -> list[NDArray]:
+    """The arrays without the last rows, which only fill up the batch."""
+    pad = getattr(batch, "pad", None) or 0
+    return [array[: array.shape[0] - pad] if pad else array for array in arrays]

@@ -8,10 +8,11 @@ from typing import Any
 from mxparams import ndarray as nd
 from mxparams import symbol as sym
 from mxparams.formats.files import FilePath, local_path
-from mxparams.module.base_module import DEFAULT_INITIALIZER, DEFAULT_OPTIMIZER_PARAMS, BaseModule
+from mxparams.module.base_module import BaseModule
 from mxparams.module.checkpoint import Params, epoch_file, read_params, symbol_file
 from mxparams.module.checks import BOUND, INITIALIZED, OPTIMIZING, needs
 from mxparams.module.graph_module import Names
+from mxparams.module.interface import DEFAULT_INITIALIZER, DEFAULT_OPTIMIZER_PARAMS
 from mxparams.module.module import Module
 from mxparams.name import NameManager
 from mxparams.ops.errors import InvalidValue, Unsupported, require
@@ -40,13 +41,13 @@ class BucketingModule(BaseModule):
         super().__init__(logger)
         require(default_bucket_key is not None, "BucketingModule needs a default_bucket_key")
         self._sym_gen, self._default_bucket_key = sym_gen, default_bucket_key
-        self._options = (
-            context,
-            work_load_list,
-            fixed_param_names,
-            state_names,
-            group2ctxs,
-            compression_params,
+        self._options: dict[str, Any] = dict(
+            context=context,
+            work_load_list=work_load_list,
+            fixed_param_names=fixed_param_names,
+            state_names=state_names,
+            group2ctxs=group2ctxs,
+            compression_params=compression_params,
         )
         self._monitor: Any = None
         self._saved_symbols: dict[Any, Symbol] = {}
@@ -58,7 +59,7 @@ class BucketingModule(BaseModule):
         with NameManager():  # so that every bucket numbers its unnamed layers alike
             symbol, data_names, label_names = self._sym_gen(key)
         symbol = self._saved_symbols.get(key, symbol)
-        bucket = Module(symbol, data_names, label_names, self.logger, *self._options)
+        bucket = Module(symbol, data_names, label_names, self.logger, **self._options)
         bucket.train_state = self.train_state
         return bucket
 
@@ -135,7 +136,9 @@ class BucketingModule(BaseModule):
             return
         if shared_module is not None:
             raise Unsupported("BucketingModule.bind does not take a shared_module")
-        self._default.bind(data_shapes, label_shapes, for_training, inputs_need_grad, True, None, grad_req)
+        self._default.bind(
+            data_shapes, label_shapes, for_training, inputs_need_grad, force_rebind=True, grad_req=grad_req
+        )
         if self.binded:  # the other buckets share the arrays that were just replaced
             self._buckets = {self._default_bucket_key: self._default}
         self._curr_module, self._curr_bucket_key = self._default, self._default_bucket_key

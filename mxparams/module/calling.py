@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from mxparams.base import _as_list
 from mxparams.training import TrainState
 
 
@@ -18,10 +19,6 @@ class BatchEndParam(NamedTuple):
         """The state of the module that is training or scoring."""
         variables = self.locals or {}
         return getattr(variables.get("module", variables.get("self")), "train_state", None)
-
-
-def _as_list(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
 
 
 def call_each(callbacks: Any, *args: Any) -> None:

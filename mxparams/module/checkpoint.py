@@ -30,17 +30,15 @@ def epoch_file(prefix: FilePath, epoch: int, extension: str = "params") -> str:
     return f"{local_path(prefix)}-{number:04d}.{extension}"
 
 
-def write_params(
-    path: FilePath, arg_params: Mapping[str, NDArray], aux_params: Mapping[str, NDArray]
-) -> None:
-    """Save weights and auxiliary states in one file, marked `arg:` and `aux:`."""
+def marked(arg_params: Mapping[str, NDArray], aux_params: Mapping[str, NDArray]) -> Params:
+    """Weights and auxiliary states in one dict, on the CPU, their names marked `arg:` and `aux:`."""
     arrays = {}
     for kind, params in (("arg", arg_params), ("aux", aux_params or {})):
         for name, array in params.items():
             if not isinstance(array, NDArray):
                 raise InvalidType(f"{kind}_params[{name!r}] must be an NDArray, not {type(array).__name__}")
             arrays[f"{kind}:{name}"] = array.as_in_context(cpu())
-    nd.save(path, arrays)
+    return arrays
 
 
 def read_params(path: FilePath, symbol: Symbol | None = None) -> tuple[Params, Params]:
@@ -75,9 +73,8 @@ def read_params(path: FilePath, symbol: Symbol | None = None) -> tuple[Params, P
 
 
 def _kinds_in(symbol: Symbol) -> dict[str, str]:
-    return dict.fromkeys(symbol.list_arguments(), "arg") | dict.fromkeys(
-        symbol.list_auxiliary_states(), "aux"
-    )
+    arguments, states = symbol.list_arguments(), symbol.list_auxiliary_states()
+    return dict.fromkeys(arguments, "arg") | dict.fromkeys(states, "aux")
 
 
 def save_checkpoint(
@@ -90,7 +87,7 @@ def save_checkpoint(
 ) -> None:
     """Write the parameters and, unless it is None, the symbol."""
     path = epoch_file(prefix, epoch)
-    write_params(path, arg_params, aux_params)  # first, as the likelier to fail
+    nd.save(path, marked(arg_params, aux_params))  # first, as the likelier to fail
     if symbol is not None:
         symbol.save(symbol_file(prefix), remove_amp_cast=remove_amp_cast)
     log_saved("checkpoint", path)

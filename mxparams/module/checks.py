@@ -2,10 +2,11 @@
 
 import functools
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from numbers import Integral
 from typing import Any, TypeVar, cast
 
+from mxparams.context import Context, cpu
 from mxparams.io import DataDesc
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError
 from mxparams.symbol import Symbol
@@ -76,6 +77,23 @@ def warn_of_missing(names: Iterable[str], *given: Any) -> None:
     present = {name for params in given for name in params or ()}
     if missing := [name for name in names if name not in present and not name.endswith("label")]:
         warnings.warn(f"the checkpoint has no values for {missing}, which are left at 0", stacklevel=3)
+
+
+def as_contexts(context: Any) -> list[Context]:
+    """A list of contexts from a list, from one, or from None for the CPU."""
+    contexts = list(context) if isinstance(context, list | tuple) else [cpu() if context is None else context]
+    if not contexts or not all(isinstance(each, Context) for each in contexts):
+        raise InvalidType(f"context must be a Context or a list of at least one, not {context!r}")
+    return contexts
+
+
+def check_shapes(argument: str, own: Mapping[str, Any], given: Mapping[str, Any]) -> None:
+    """Refuse a given array that has another shape than the parameter of its name."""
+    for name, array in own.items():
+        if name in given and given[name].shape != array.shape:
+            raise InvalidValue(
+                f"{argument}[{name!r}] has shape {given[name].shape}, but the network needs {array.shape}"
+            )
 
 
 def check_initializer(initializer: Any) -> None:

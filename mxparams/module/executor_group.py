@@ -9,9 +9,9 @@ import numpy as np
 from mxparams import ndarray as nd
 from mxparams.context import Context, cpu
 from mxparams.io import DataDesc
-from mxparams.module.batches import copy_into, cut, join, split_batch
+from mxparams.module.batches import BatchLayout, batch_axis, cut, join, resized, scatter
 from mxparams.module.checkpoint import Params
-from mxparams.module.checks import check_labels, describe
+from mxparams.module.checks import check_labels
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidValue
 from mxparams.symbol import Symbol
@@ -56,7 +56,7 @@ class DataParallelExecutorGroup:
         self.shared_data_arrays: list[dict[str, NDArray]] = (
             shared_group.shared_data_arrays if shared_group else [{} for _ in contexts]
         )
-        inputs = _Inputs(data_shapes, label_shapes, workload)
+        inputs = BatchLayout(data_shapes, label_shapes, workload)
         check_labels(self.arg_names, inputs.labels)
         self.grad_req = self._requests(grad_req if for_training else "null", inputs.data)
         self._first_execs = [self._bind(device, inputs, shared_group) for device in range(len(contexts))]
@@ -75,7 +75,7 @@ class DataParallelExecutorGroup:
             wanted |= {desc.name for desc in data}
         return {name: usual if name in wanted else "null" for name in self.arg_names} | chosen
 
-    def _bind(self, device: int, inputs: "_Inputs", shared: "DataParallelExecutorGroup | None") -> Any:
+    def _bind(self, device: int, inputs: BatchLayout, shared: "DataParallelExecutorGroup | None") -> Any:
         attributes = self.symbol.attr_dict()
         # A type declared on a data variable wins over the iterator's, which is often just the default.
         typed = [desc for desc in inputs.data if attributes.get(desc.name, {}).get("__dtype__", "-1") == "-1"]
@@ -90,7 +90,7 @@ class DataParallelExecutorGroup:
             **inputs.shapes_on(device),
         )
 
-    def _adopt(self, execs: list[Any], inputs: "_Inputs") -> None:
+    def _adopt(self, execs: list[Any], inputs: BatchLayout) -> None:
         """Work with these executors from now on."""
 
         def across(table: str, names: Sequence[str]) -> list[list[Any]]:
@@ -102,10 +102,10 @@ class DataParallelExecutorGroup:
 
         self.execs, self.batch_size, self.slices = execs, inputs.batch_size, inputs.slices
         self.data_shapes, self.label_shapes = inputs.data, inputs.labels or None
-        self.data_names, self.label_names = ([desc.name for desc in x] for x in (inputs.data, inputs.labels))
-        self.data_layouts, self.label_layouts = (
-            list(map(_batch_axis, x)) for x in (inputs.data, inputs.labels)
-        )
+        self.data_names = [desc.name for desc in inputs.data]
+        self.label_names = [desc.name for desc in inputs.labels]
+        self.data_layouts = [batch_axis(desc) for desc in inputs.data]
+        self.label_layouts = [batch_axis(desc) for desc in inputs.labels]
         self.data_arrays, self.label_arrays = with_rows(self.data_names), with_rows(self.label_names)
         self.param_arrays = across("arg_dict", self.param_names)
         self.grad_arrays = across("grad_dict", self.param_names)
@@ -116,15 +116,15 @@ class DataParallelExecutorGroup:
     @property
     def _total_exec_bytes(self) -> int:
         """The size of the dense arrays that stay allocated between steps."""
-        arrays = [
-            array for e in self.execs for array in (*e.arg_arrays, *e.grad_dict.values(), *e.aux_arrays)
-        ]
+        arrays = []
+        for executor in self.execs:
+            arrays += [*executor.arg_arrays, *executor.grad_dict.values(), *executor.aux_arrays]
         dense = [array for array in arrays if array is not None and array.stype == "default"]
         return sum(array.size * np.dtype(array.dtype).itemsize for array in dense)
 
     def reshape(self, data_shapes: Any, label_shapes: Any) -> None:
         """Take batches of other shapes, with the same parameters."""
-        inputs = _Inputs(data_shapes, label_shapes, self.workload)
+        inputs = BatchLayout(data_shapes, label_shapes, self.workload)
         if (inputs.data, inputs.labels or None) == (self.data_shapes, self.label_shapes):
             return
         execs = [
@@ -174,9 +174,9 @@ class DataParallelExecutorGroup:
             labels: Any = list(zip(*(part.label or () for part in batch)))
         else:
             data, labels = batch.data, getattr(batch, "label", None)
-        _scatter(data, self.data_names, self.data_arrays, self.data_layouts)
+        scatter(data, self.data_names, self.data_arrays, self.data_layouts)
         if labels is not None:
-            _scatter(labels, self.label_names, self.label_arrays, self.label_layouts)
+            scatter(labels, self.label_names, self.label_arrays, self.label_layouts)
 
     def backward(self, out_grads: Any = None) -> None:
         """Compute gradients, giving each device the rows of `out_grads` that match its outputs."""
@@ -194,7 +194,7 @@ class DataParallelExecutorGroup:
     def get_output_shapes(self) -> list[tuple[str, tuple[int, ...]]]:
         """(name, shape) of each output, with the batch size along its batch axis."""
         return [
-            (name, _resized(output.shape, axis, self.batch_size))
+            (name, resized(output.shape, axis, self.batch_size))
             for name, output, axis in zip(self.output_names, self.execs[0].outputs, self.output_layouts)
         ]
 
@@ -226,7 +226,7 @@ class DataParallelExecutorGroup:
                     copy[:] = value
             return
         targets = [list(zip(self.slices, copies)) for copies in self.state_arrays]
-        _scatter(states, self.state_names, targets, [0 if len(self.execs) > 1 else -1] * len(targets))
+        scatter(states, self.state_names, targets, [0 if len(self.execs) > 1 else -1] * len(targets))
 
     def update_metric(self, eval_metric: Any, labels: Any, pre_sliced: bool = False) -> None:
         """Update the metric once for each device, with that device's outputs and labels."""
@@ -243,42 +243,6 @@ class DataParallelExecutorGroup:
         """Let a Monitor watch every executor."""
         for executor in self.execs:
             mon.install(executor)
-
-
-class _Inputs:
-    """The shapes of a batch, and how the devices share it."""
-
-    def __init__(self, data_shapes: Any, label_shapes: Any, workload: Sequence[float]) -> None:
-        self.data = describe(data_shapes, "data_shapes")
-        self.labels = describe(label_shapes or [], "label_shapes")
-        sizes = {d.name: d.shape[_batch_axis(d)] for d in self.data + self.labels if _batch_axis(d) >= 0}
-        if len(set(sizes.values())) > 1:
-            raise InvalidValue(
-                f"the inputs differ in batch size: {sizes}. "
-                "Describe one that has no batch axis by a DataDesc whose layout has no 'N'"
-            )
-        self.batch_size = next(iter(sizes.values()), 1)
-        self.slices = split_batch(self.batch_size, workload) if sizes else [slice(0, 1)] * len(workload)
-
-    def shapes_on(self, device: int) -> dict[str, Any]:
-        size = self.slices[device].stop - self.slices[device].start
-        return {desc.name: _resized(desc.shape, _batch_axis(desc), size) for desc in self.data + self.labels}
-
-
-def _batch_axis(desc: Any) -> int:
-    return DataDesc.get_batch_axis(desc.layout)
-
-
-def _resized(shape: Sequence[int], axis: int, size: int) -> tuple[int, ...]:
-    return tuple(size if index == axis else int(old) for index, old in enumerate(shape))
-
-
-def _scatter(sources: Any, names: Sequence[str], targets: Any, axes: Sequence[int]) -> None:
-    """Copy each source, an array or a list over the devices, to its (rows, array) targets."""
-    for source, name, parts, axis in zip(sources, names, targets, axes):
-        for device, (rows, target) in enumerate(parts):
-            part = source[device] if isinstance(source, list | tuple) else cut(source, axis, rows)
-            copy_into(target, part, name)
 
 
 def _placements(group2ctxs: Any, devices: int) -> list[Any]:

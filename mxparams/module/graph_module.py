@@ -10,19 +10,22 @@ import numpy as np
 from mxparams import ndarray as nd
 from mxparams.context import Context, cpu
 from mxparams.initializer import InitDesc
-from mxparams.module.base_module import DEFAULT_INITIALIZER, BaseModule
+from mxparams.module.base_module import BaseModule
 from mxparams.module.batches import batch_shapes, copy_into, with_shapes
 from mxparams.module.checkpoint import Params
 from mxparams.module.checks import (
     BOUND,
     INITIALIZED,
+    as_contexts,
     check_initializer,
     check_input_names,
+    check_shapes,
     describe_inputs,
     needs,
     warn_of_missing,
 )
 from mxparams.module.executor_group import DataParallelExecutorGroup
+from mxparams.module.interface import DEFAULT_INITIALIZER
 from mxparams.ops.errors import InvalidType, InvalidValue, require
 from mxparams.symbol import Symbol
 
@@ -117,15 +120,9 @@ class GraphModule(BaseModule):
         if self._skips_bind(force_rebind):
             return
         require(for_training or not inputs_need_grad, "bind: inputs_need_grad needs for_training=True")
-        if shared_module is not None:
-            ready = (
-                isinstance(shared_module, GraphModule)
-                and shared_module.binded
-                and shared_module.params_initialized
-            )
-            require(
-                ready and len(shared_module._context) >= len(self._context),
-                "bind: shared_module must be a bound and initialized Module on at least as many contexts",
+        if shared_module is not None and not self._can_share(shared_module):
+            raise InvalidValue(
+                "bind: shared_module must be a bound and initialized Module on at least as many contexts"
             )
         if self.binded and self._params_dirty:
             self._sync_params_from_devices()
@@ -176,9 +173,10 @@ class GraphModule(BaseModule):
         if len(first.data) < len(self._data_shapes):
             raise InvalidValue(f"forward: the batch has {len(first.data)} data arrays for {self._data_names}")
         labelled = getattr(first, "label", None) is not None and len(first.label) > 0
-        labels_return = labelled and self._first_label_shapes and not self._label_shapes
+        # Batches without labels may have dropped the labels' shapes, which this one needs again.
+        labels_are_back = labelled and self._first_label_shapes and not self._label_shapes
         shapes = batch_shapes(self._data_shapes, [part.data for part in parts])
-        if shapes == [desc.shape for desc in self._data_shapes] and not labels_return:
+        if shapes == [desc.shape for desc in self._data_shapes] and not labels_are_back:
             return
         data = getattr(batch, "provide_data", None) or with_shapes(self._data_shapes, shapes)
         read = set(self._label_names) & set(self._exec_group.arg_names)
@@ -191,6 +189,10 @@ class GraphModule(BaseModule):
 
     def _start_from(self, arg_params: Params, aux_params: Params) -> None:
         self._arg_params, self._aux_params, self.params_initialized = arg_params, aux_params, True
+
+    def _can_share(self, other: Any) -> bool:
+        is_ready = isinstance(other, GraphModule) and other.binded and other.params_initialized
+        return is_ready and len(other._context) >= len(self._context)
 
     def _share(self, other: Any) -> None:
         self._start_from(other._arg_params, other._aux_params)
@@ -230,7 +232,7 @@ class GraphModule(BaseModule):
             if not allow_missing and (given is not None or initializer is None):
                 missing = [name for name in own if name not in (given or ())]
                 require(not missing, f"{argument} lacks {missing}; pass allow_missing=True to go on without")
-            _check_shapes(argument, own, given or {})
+            check_shapes(argument, own, given or {})
 
         attributes = self._symbol.attr_dict()
         for _, own, given in tables:
@@ -293,24 +295,8 @@ class GraphModule(BaseModule):
         self._exec_group.install_monitor(mon)
 
 
-def as_contexts(context: Any) -> list[Context]:
-    """A list of contexts from a list, from one, or from None for the CPU."""
-    contexts = list(context) if isinstance(context, list | tuple) else [cpu() if context is None else context]
-    if not contexts or not all(isinstance(each, Context) for each in contexts):
-        raise InvalidType(f"context must be a Context or a list of at least one, not {context!r}")
-    return contexts
-
-
 def _zeros_like(names: Sequence[str], arrays: Sequence[Sequence[Any]]) -> Params:
     return {
         name: nd.zeros(first.shape, cpu(), dtype=first.dtype, stype=first.stype)
         for name, (first, *_) in zip(names, arrays)
     }
-
-
-def _check_shapes(argument: str, own: Params, given: Params) -> None:
-    for name, array in own.items():
-        if name in given and given[name].shape != array.shape:
-            raise InvalidValue(
-                f"{argument}[{name!r}] has shape {given[name].shape}, but the network needs {array.shape}"
-            )

@@ -11,10 +11,10 @@ from mxparams.formats.files import FilePath
 from mxparams.kvstore.kvstore import load_states
 from mxparams.kvstore.updates import choose_kvstore, fill_kvstore, update_in_kvstore, update_on_devices
 from mxparams.module import measuring
-from mxparams.module.base_module import DEFAULT_OPTIMIZER_PARAMS
 from mxparams.module.checkpoint import epoch_file, load_checkpoint, log_saved, symbol_file
 from mxparams.module.checks import BOUND, INITIALIZED, OPTIMIZING, needs
 from mxparams.module.graph_module import GraphModule
+from mxparams.module.interface import DEFAULT_OPTIMIZER_PARAMS
 from mxparams.ops.errors import InvalidType, InvalidValue, require
 from mxparams.training.team import team_of
 
@@ -95,9 +95,8 @@ class Module(GraphModule):
         workers = store.num_workers if store and "dist" in store.type and "_sync" in store.type else 1
         copies = 1 if inside else len(self._context)
         names = dict(enumerate(name for name in self._param_names for _ in range(copies)))
-        optimizer = self._make_optimizer(
-            optimizer, dict(optimizer_params or ()), names, 1.0 / (self._exec_group.batch_size * workers)
-        )
+        scale = 1.0 / (self._exec_group.batch_size * workers)
+        optimizer = self._make_optimizer(optimizer, dict(optimizer_params or ()), names, scale)
         if store:
             if self._compression_params:
                 store.set_gradient_compression(self._compression_params)
@@ -177,7 +176,7 @@ class Module(GraphModule):
     def forward(self, data_batch: Any, is_train: bool | None = None) -> None:
         training = self._is_training = self.for_training if is_train is None else is_train
         if training:
-            self.train_state.begin_step()
+            self.train_state.begin_step()  # starts the clock; the records are known once the shapes are
         super().forward(data_batch, is_train)
         if training:
             self.train_state.begin_step(measuring.records_in(data_batch, self._data_shapes))
@@ -207,11 +206,8 @@ class Module(GraphModule):
     @needs(BOUND, INITIALIZED, OPTIMIZING)
     def update(self) -> None:
         self._params_dirty = True
-        weights, grads, names = (
-            self._exec_group.param_arrays,
-            self._exec_group.grad_arrays,
-            self._optimized_names,
-        )
+        weights, grads = self._exec_group.param_arrays, self._exec_group.grad_arrays
+        names = self._optimized_names
         if names is not self._param_names:  # a bucket that lists its parameters in another order
             own = dict(zip(self._param_names, zip(weights, grads)))
             weights, grads = zip(*(own.get(name, ([None], [None])) for name in names))

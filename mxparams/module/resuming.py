@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from mxparams.module.checkpoint import marked
 from mxparams.ndarray import NDArray
 from mxparams.training import snapshots
 from mxparams.training.checkpoints import Checkpoint
@@ -15,9 +16,8 @@ def describe(module: Any) -> dict[str, str]:
     found = {}
     for number, part in enumerate(module._parts()):
         where, group = f" of module {number + 1}" if number else "", part._exec_group
-        for name, (array, *_) in zip(
-            group.param_names + group.aux_names, group.param_arrays + group.aux_arrays
-        ):
+        names, arrays = group.param_names + group.aux_names, group.param_arrays + group.aux_arrays
+        for name, (array, *_) in zip(names, arrays):
             found[repr(name)] = f"{np.dtype(array.dtype).name} of shape {array.shape}"
         nodes = json.loads(part.symbol.tojson(), strict=False)["nodes"]
         layers = [node for node in nodes if node["op"] != "null"]
@@ -33,14 +33,12 @@ def describe(module: Any) -> dict[str, str]:
 def capture(module: Any) -> tuple[dict[str, NDArray], list[Any], list[Any]]:
     """The weights for the `.params` file, what else all workers have alike, and what is this worker's."""
     args, auxs = module.get_params()
-    weights = {f"arg:{name}": array for name, array in args.items()}
-    weights |= {f"aux:{name}": array for name, array in auxs.items()}
     shared, own = [], []
     for part in module._parts():
         copies = {name: snapshots.deviations(each, args[name]) for name, each in _copies(part).items()}
         shared.append({"copies": copies, **snapshots.optimizer_states([_updater(part)])})
         own.append({"arrays": _own_arrays(part), "residuals": snapshots.residuals(part._kvstore)})
-    return weights, shared, own
+    return marked(args, auxs), shared, own
 
 
 def restore(module: Any, checkpoint: Checkpoint) -> None:

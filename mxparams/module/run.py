@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+import numpy as np
+
 from mxparams.formats.files import FilePath
 from mxparams.module import measuring
 from mxparams.ops.errors import InvalidType, InvalidValue, require
@@ -66,7 +68,8 @@ class Run:
         )
 
         fresh = initial_state() | {EPOCH: plan.begin_epoch + 1}
-        for entry in (EPOCH, RECORDS) if plan.begin_epoch else (EPOCH, RECORDS, NEVAL, LOSS, SCORE):
+        restarting = (EPOCH, RECORDS) if plan.begin_epoch else (EPOCH, RECORDS, NEVAL, LOSS, SCORE)
+        for entry in restarting:
             self.state.set(entry, fresh[entry])
         for trigger in plan.triggers.values():
             if isinstance(trigger, Trigger):
@@ -185,8 +188,7 @@ class Run:
 def _batches_in(data: Any) -> int | None:
     """The length of an epoch, if the iterator's attributes tell."""
     records, size = getattr(data, "num_data", None), getattr(data, "batch_size", None)
-    if not (isinstance(records, int) and isinstance(size, int) and size > 0):
+    if not (isinstance(records, int | np.integer) and isinstance(size, int | np.integer) and size > 0):
         return None
-    return (
-        math.ceil(records / size) if getattr(data, "last_batch_handle", "pad") == "pad" else records // size
-    )
+    pads = getattr(data, "last_batch_handle", "pad") == "pad"
+    return math.ceil(records / size) if pads else int(records // size)

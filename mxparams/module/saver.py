@@ -35,14 +35,11 @@ class Saver:
 
     def trigger_memories(self) -> dict[str, Any]:
         """What the Triggers have learnt. Their limits are left out, so that a resumed run may raise them."""
-        return {
-            key: {
-                name: value
-                for name, value in _memory(trigger).items()
-                if repr(value) != repr(self._as_given[key].get(name))
-            }
-            for key, trigger in self._triggers.items()
-        }
+        learnt = {}
+        for key, trigger in self._triggers.items():
+            now, at_first = _memory(trigger), self._as_given[key]
+            learnt[key] = {name: now[name] for name in now if repr(now[name]) != repr(at_first.get(name))}
+        return learnt
 
     def save(self, triggers: dict[str, Any]) -> None:
         """Write a checkpoint of the present moment."""

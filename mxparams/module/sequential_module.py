@@ -6,10 +6,11 @@ from collections import Counter
 from typing import Any
 
 from mxparams.module import measuring
-from mxparams.module.base_module import DEFAULT_INITIALIZER, DEFAULT_OPTIMIZER_PARAMS, BaseModule
+from mxparams.module.base_module import BaseModule
 from mxparams.module.checkpoint import Params
 from mxparams.module.checks import BOUND, INITIALIZED, OPTIMIZING, needs
-from mxparams.ops.errors import Unsupported, require
+from mxparams.module.interface import DEFAULT_INITIALIZER, DEFAULT_OPTIMIZER_PARAMS
+from mxparams.ops.errors import InvalidValue, Unsupported, require
 
 
 class SequentialModule(BaseModule):
@@ -80,9 +81,8 @@ class SequentialModule(BaseModule):
         for index, module in enumerate(self._modules):
             if self._auto_wired[index]:
                 names = module.data_names
-                require(
-                    len(names) == len(data_shapes), f"module {index} takes {names}, but gets {data_shapes}"
-                )
+                if len(names) != len(data_shapes):
+                    raise InvalidValue(f"module {index} takes {names}, but gets {data_shapes}")
                 data_shapes = [(name, desc[1]) for name, desc in zip(names, data_shapes)]
             module.bind(
                 data_shapes=data_shapes,
@@ -140,11 +140,11 @@ class SequentialModule(BaseModule):
         for module in self._modules:
             module.init_optimizer(**options, force_init=force_init)
         self.optimizer_initialized = True
-        for part in self._parts()[:1]:
-            measuring.attach(self.train_state, part)
+        if parts := self._parts():
+            measuring.attach(self.train_state, parts[0])
 
     def _parts(self) -> list[Any]:
-        return [part for module in self._modules for part in getattr(module, "_parts", list)()]
+        return [part for module in self._modules if hasattr(module, "_parts") for part in module._parts()]
 
     @needs(BOUND, INITIALIZED)
     def forward(self, data_batch: Any, is_train: bool | None = None) -> None:

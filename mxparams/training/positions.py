@@ -21,13 +21,11 @@ def saved_position(data: Any) -> dict[str, Any]:
         return {"kind": type(data).__name__, "fault": str(error)}
 
 
-def warn_if_lost(saved: Mapping[str, Any]) -> bool:
-    """Say so if `saved_position` found no position, and return whether that is the case."""
+def warn_if_lost(saved: Mapping[str, Any]) -> None:
+    """Say so if `saved_position` found no position."""
     if "fault" in saved:
-        warnings.warn(
-            f"{saved['fault']}. A resumed run may see other batches than a straight one", stacklevel=4
-        )
-    return "fault" in saved
+        message = f"{saved['fault']}. A resumed run may see other batches than a straight one"
+        warnings.warn(message, stacklevel=4)
 
 
 class Resumable:

@@ -54,12 +54,10 @@ def load(trainer: Any, prefix: FilePath, net: Any, data: Any) -> bool:
     path, weights, shared, own = checkpoint
     position = own["data"]
     if data is not None:
-        kind = "no data" if position is None else f"a {position['kind']}"
-        require(
-            kind == f"a {type(data).__name__}", f"{path} was saved with {kind}, not a {type(data).__name__}"
-        )
+        saved, given = "no data" if position is None else f"a {position['kind']}", f"a {type(data).__name__}"
+        require(saved == given, f"{path} was saved with {saved}, not {given}")
     with autograd.pause():
-        assign(params, weights, path, None, False, "current")
+        assign(params, weights, path, ctx=None, cast_dtype=False, dtype_source="current")
         updaters = trainer._active_updaters()
         for name, copies in (shared["copies"] | own["statistics"]).items():
             snapshots.restore_copies(_copies(trainer, params[name]), copies, weights[name])

@@ -90,9 +90,8 @@ class Trigger(ABC):
         try:
             return state[entry]
         except KeyError:
-            raise InvalidValue(
-                f"{self!r} needs {entry.value!r} in the state, which has {list(state)}"
-            ) from None
+            message = f"{self!r} needs {entry.value!r} in the state, which has {list(state)}"
+            raise InvalidValue(message) from None
 
 
 class _Comparison(Trigger):
