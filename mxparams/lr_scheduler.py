@@ -108,13 +108,9 @@ class MultiFactorScheduler(_Stepwise):
         warmup_mode: str = "linear",
     ) -> None:
         super().__init__(base_lr, warmup_steps, warmup_begin_lr, warmup_mode)
-        self._require(
-            hasattr(step, "__len__")
-            and len(step) > 0
-            and step[0] >= 1
-            and all(a < b for a, b in pairwise(step)),
-            f"step must be a rising list of updates from 1 on, but it is {step!r}",
-        )
+        is_list = hasattr(step, "__len__") and len(step) > 0
+        rises = is_list and step[0] >= 1 and all(a < b for a, b in pairwise(step))
+        self._require(rises, f"step must be a rising list of updates from 1 on, but it is {step!r}")
         self._start(factor)
         self.step, self.cur_step_ind = list(step), 0
 
@@ -128,7 +124,10 @@ class MultiFactorScheduler(_Stepwise):
 
 
 class _Fading(LRScheduler):
-    """Falls along a curve from the end of the warm-up to `max_update`, and then stays."""
+    """Falls along a curve from the end of the warm-up to `max_update`, and then stays.
+
+    As in MXNet, the curve starts at the `base_lr` given here, whatever an optimizer's `learning_rate` is.
+    """
 
     def _start(self, max_update: int, final_lr: float) -> None:
         self._require(max_update >= 1, f"max_update must be at least 1, but it is {max_update}")

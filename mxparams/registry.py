@@ -1,17 +1,16 @@
-"""Registries that make initializers, optimizers and metrics from a name or a JSON description."""
+"""Registries that make initializers, metrics and the like from a name or a JSON description."""
 
 import json
 import warnings
 from collections.abc import Callable
-from functools import reduce
 from typing import Any
 
-from mxparams.ops.errors import InvalidType, InvalidValue
+from mxparams.ops.errors import FailedCheck, InvalidType, InvalidValue
 
 _REGISTRY: dict[type, dict[str, type]] = {}
 
 
-class NotRegistered(InvalidValue, AssertionError):
+class NotRegistered(FailedCheck):
     """An unknown name. MXNet raised `AssertionError` for it."""
 
 
@@ -39,7 +38,16 @@ def get_register_func(base_class: type, nickname: str) -> Callable[..., Any]:
 def get_alias_func(base_class: type, nickname: str) -> Callable[..., Any]:
     """A decorator, taking names, that registers a subclass under each of them."""
     add = get_register_func(base_class, nickname)
-    return lambda *names: lambda klass: reduce(add, names, klass)
+
+    def alias(*names: str) -> Callable[[type], type]:
+        def decorate(klass: type) -> type:
+            for name in names:
+                add(klass, name)
+            return klass
+
+        return decorate
+
+    return alias
 
 
 def get_create_func(base_class: type, nickname: str) -> Callable[..., Any]:

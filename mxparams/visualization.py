@@ -107,10 +107,8 @@ def print_summary(
         first, *others = [nodes[source]["name"] for source in sources if source in shown] or [""]
         outputs = shapes[node["name"]]
         size = _sizes(outputs[0][1:]) if len(outputs) == 1 else ""
-        lines = [
-            row(f"{node['name']}({node['op']})", size, count, first),
-            *(row("", "", "", x) for x in others),
-        ]
+        lines = [row(f"{node['name']}({node['op']})", size, count, first)]
+        lines += [row("", "", "", other) for other in others]
         layers.append("\n".join(lines))
 
     thin, thick = "_" * line_length, "=" * line_length
@@ -122,10 +120,10 @@ def _label(node: Node) -> str:
     if node["op"] not in _LABELS:
         return node["name"]
     options = node.get("attrs", {})
-    windows = {
-        key: _sizes(re.findall(r"\d+", options[key])) for key in ("kernel", "stride") if key in options
-    }
-    return _LABELS[node["op"]].format_map(_LABEL_DEFAULTS | options | windows)
+    fields = _LABEL_DEFAULTS | options
+    for key in options.keys() & {"kernel", "stride"}:
+        fields[key] = _sizes(re.findall(r"\d+", options[key]))
+    return _LABELS[node["op"]].format_map(fields)
 
 
 def _identifiers(names: list[str]) -> list[str]:

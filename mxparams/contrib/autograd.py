@@ -25,7 +25,8 @@ def grad_and_loss(func: Callable[..., Any], argnum: int | Sequence[int] | None =
 
     @wraps(func)
     def differentiated(*args: Any) -> tuple[list[NDArray], Any]:
-        numbers = range(len(args)) if argnum is None else [argnum] if isinstance(argnum, int) else argnum
+        chosen = range(len(args)) if argnum is None else argnum
+        numbers = [chosen] if isinstance(chosen, int) else chosen
         for number in numbers:
             if not isinstance(args[number], NDArray):
                 raise InvalidType(f"argument {number} has no gradient, since it is not an NDArray")

@@ -53,6 +53,7 @@ class Initializer:
         self._kwargs = kwargs
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
+        """Give a hook that a subclass wrote in one spelling its other spelling too."""
         super().__init_subclass__(**kwargs)
         for twins in names.TWINS.items():
             nearest = next(vars(base) for base in cls.__mro__ if not vars(base).keys().isdisjoint(twins))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mxparams.initializer.base import InitDesc, Initializer, create, register
 from mxparams.initializer.options import choice, number
 from mxparams.ndarray import NDArray
-from mxparams.ops.errors import require
+from mxparams.ops.errors import InvalidValue, require
 from mxparams.ops.options import Shape
 
 GATES = {"rnn_relu": ("",), "rnn_tanh": ("",), "lstm": ("_i", "_f", "_c", "_o"), "gru": ("_r", "_z", "_o")}
@@ -26,13 +26,12 @@ class FusedLayout(NamedTuple):
         """The name and shape of each part, in the vector's order."""
         hidden, directions = self.num_hidden, "lr" if self.bidirectional else "l"
         parts: dict[str, Shape] = {}
-        for kind, layer, direction, source, gate in product(
-            ("weight", "bias"), range(self.num_layers), directions, ("i2h", "h2h"), GATES[self.mode]
-        ):
-            width = hidden if source == "h2h" else hidden * len(directions) if layer else num_input
-            parts[f"{direction}{layer}_{source}{gate}_{kind}"] = (
-                (hidden, width) if kind == "weight" else (hidden,)
-            )
+        places = product(range(self.num_layers), directions, ("i2h", "h2h"), GATES[self.mode])
+        for kind, (layer, direction, source, gate) in product(("weight", "bias"), places):
+            layer_input = hidden * len(directions) if layer else num_input
+            width = hidden if source == "h2h" else layer_input
+            name = f"{direction}{layer}_{source}{gate}_{kind}"
+            parts[name] = (hidden, width) if kind == "weight" else (hidden,)
         return parts
 
     def views(self, name: str, vector: NDArray) -> Iterator[tuple[str, NDArray]]:
@@ -82,18 +81,16 @@ class FusedRNN(Initializer):
         self._forget_bias = number(self, "forget_bias", forget_bias)
         for size in ("num_hidden", "num_layers"):
             number(self, size, getattr(self._layout, size), least=1)
-        super().__init__(
-            init=self._init and self._init.dumps(), **self._layout._asdict(), forget_bias=forget_bias
-        )
+        described = self._init and self._init.dumps()
+        super().__init__(init=described, **self._layout._asdict(), forget_bias=forget_bias)
 
     def _init_weight(self, name: str, arr: NDArray) -> None:
         overall = getattr(name, "global_init", None)
         fill = self._init or overall
-        require(
-            fill is not None and fill is not self,
-            f"FusedRNN needs an `init` to fill {name}, since no other initializer is in charge",
-        )
-        assert fill is not None
+        if fill is None or fill is self:
+            raise InvalidValue(
+                f"FusedRNN needs an `init` to fill {name}, since no other initializer is in charge"
+            )
         for part, view in self._layout.views(name, arr):
             if part.endswith("_f_bias"):
                 view[:] = self._forget_bias

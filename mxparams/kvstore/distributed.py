@@ -58,9 +58,8 @@ class DistributedKVStore(KVStore):
     def _add_up(self, bucket: Mapping[Key, NDArray]) -> dict[Key, NDArray]:
         raws = [to_host(array._data) for array in bucket.values()]
         dtype = raws[0].dtype
-        flat = np.concatenate(
-            [raw.ravel() for raw in raws], dtype=np.float32 if dtype == np.float16 else dtype
-        )
+        summed_as = np.float32 if dtype == np.float16 else dtype
+        flat = np.concatenate([raw.ravel() for raw in raws], dtype=summed_as)
         layout = zlib.crc32(repr([(name, raw.shape) for name, raw in zip(bucket, raws)]).encode())
         self._team.add_up(flat, f"summing {flat.size} {dtype} gradients (layout {layout:08x})")
         parts = np.split(flat.astype(dtype, copy=False), np.cumsum([raw.size for raw in raws])[:-1])

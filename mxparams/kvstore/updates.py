@@ -52,7 +52,9 @@ def fill_kvstore(
 def pushpull_all(kvstore: Any, exchanges: Sequence[tuple[Any, Any, Any]]) -> None:
     """`pushpull` for each (key, values, out). Several workers send them all together."""
     if team_of(kvstore).size > 1 and exchanges:
-        exchanges = [tuple(zip(*exchanges))]  # type: ignore[list-item]
+        keys, all_values, outs = zip(*exchanges)
+        kvstore.pushpull(keys, all_values, out=outs)
+        return
     for key, values, out in exchanges:
         kvstore.pushpull(key, values, out=out)
 

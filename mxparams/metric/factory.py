@@ -59,8 +59,10 @@ def _only(arrays: Mapping[str, Any], names: Names) -> Mapping[str, Any]:
 
 
 def _side_by_side(results: Iterable[tuple[Any, Any]]) -> tuple[list[str], list[Any]]:
-    as_lists = ([list(part) if isinstance(part, tuple) else part for part in result] for result in results)
-    pairs = [pair for result in as_lists for pair in name_value_pairs(*result)]
+    pairs = []
+    for result in results:
+        names, values = (list(part) if isinstance(part, tuple) else part for part in result)
+        pairs += name_value_pairs(names, values)
     return [name for name, _ in pairs], [value for _, value in pairs]
 
 

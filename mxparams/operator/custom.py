@@ -1,8 +1,9 @@
 """`Custom`: the declaration through which a user's operator runs."""
 
+import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from types import SimpleNamespace
 from typing import Any, Self
 
@@ -84,11 +85,10 @@ class Custom(Operator):
 
     @cached_property
     def needs_head_gradient(self) -> bool:
-        heads, count = (
-            list(range(len(self.output_names))),
-            len(self.output_names) + len(self._arguments_taken),
-        )
-        inputs, outputs = list(range(len(heads), count)), [count + index for index in heads]
+        numbers = itertools.count()  # the user's rule gets a number for each array
+        heads = [next(numbers) for _ in self.output_names]
+        inputs = [next(numbers) for _ in self._arguments_taken]
+        outputs = [next(numbers) for _ in self.output_names]
         with self._users_code():
             return not set(heads).isdisjoint(self._prop.declare_backward_dependency(heads, inputs, outputs))
 
@@ -98,16 +98,14 @@ class Custom(Operator):
             raise NotYetKnown
         try:
             with self._users_code():
-                found = self._prop.infer_shape(
-                    [list(to_user(shape, shapes.np_shape) or ()) for shape in given]
-                )
+                as_lists = [list(to_user(shape, shapes.np_shape) or ()) for shape in given]
+                found = self._prop.infer_shape(as_lists)
         except MXNetError:
             if given and not known(*given[0]):
                 raise NotYetKnown from None  # users' rules rarely expect a size of 0
             raise
-        self._learn(
-            shapes.inputs, shapes.outputs, "infer_shape", found, lambda s: from_user(s, shapes.np_shape)
-        )
+        read = partial(from_user, np_shape=shapes.np_shape)
+        self._learn(shapes.inputs, shapes.outputs, "infer_shape", found, read)
 
     def infer_dtype(self, dtypes: Dtypes) -> None:
         given = dtypes.inputs.values[: len(self._arguments_taken)]
@@ -118,9 +116,7 @@ class Custom(Operator):
             raise NotYetKnown
         with self._users_code():
             found = self._prop.infer_type([None if dtype is None else dtype.type for dtype in given])
-        self._learn(
-            dtypes.inputs, dtypes.outputs, "infer_type", found, lambda t: None if t is None else as_dtype(t)
-        )
+        self._learn(dtypes.inputs, dtypes.outputs, "infer_type", found, _dtype_or_none)
         for index, dtype in enumerate(dtypes.inputs.values):
             dtypes.inputs[index] = dtypes.inputs[0] if dtype is None else None
 
@@ -137,9 +133,7 @@ class Custom(Operator):
         count = len(self._arguments_taken)
         memo.inputs = [wrap(array.copy(), device) for array in data[:count]]
         stypes = self.output_storage([getattr(array, "stype", DENSE) for array in data])
-        memo.outputs = [
-            allocate(array.shape, array.dtype, device, stype) for array, stype in zip(outs, stypes)
-        ]
+        memo.outputs = _allocated_like(outs, stypes, device)
         memo.aux = [wrap(array, device) for array in data[count:]]
         with self._users_code(), switched(recording=False), device.context:
             memo.instance = self._instance(device, memo.inputs)
@@ -155,15 +149,11 @@ class Custom(Operator):
     def backward(self, grads: list[Array], wanted: list[bool], memo: SimpleNamespace) -> list[Array]:
         device = memo.outputs[0]._spec.device
         heads = [wrap(grad.copy(), device) for grad in grads]
-        given = [
-            [array.stype for array in group]
-            for group in (heads, memo.inputs, memo.outputs, memo.inputs, memo.aux)
-        ]
+        groups = heads, memo.inputs, memo.outputs, memo.inputs, memo.aux  # the fourth: the inputs' gradients
+        given = [[array.stype for array in group] for group in groups]
         with self._users_code():
             stypes = self._prop.infer_storage_type_backward(*given)[3]
-        results = [
-            allocate(array.shape, array.dtype, device, stype) for array, stype in zip(memo.inputs, stypes)
-        ]
+        results = _allocated_like(memo.inputs, stypes, device)
         with self._users_code(), switched(recording=False), device.context:
             memo.instance.backward(
                 req=["write" if needed else "null" for needed in wanted[: len(results)]],
@@ -222,6 +212,14 @@ class UsersStorage(Form):
 
     def output_storage(self) -> Sequence[str]:
         return self.op.output_storage(self.stypes)
+
+
+def _dtype_or_none(dtype: Any) -> Any:
+    return None if dtype is None else as_dtype(dtype)
+
+
+def _allocated_like(arrays: Sequence[Any], stypes: Sequence[str], device: Device) -> list[Any]:
+    return [allocate(array.shape, array.dtype, device, stype) for array, stype in zip(arrays, stypes)]
 
 
 def _also_mxnet_error(error: Exception) -> Exception:

@@ -32,6 +32,5 @@ def _kind(option: Option) -> str:
     values = option.allowed
     if get_origin(option.annotation) is Literal:
         values = f"{{{', '.join(map(repr, sorted(get_args(option.annotation))))}}}"
-    return f"{values}, " + (
-        "required" if option.default is REQUIRED else f"optional, default={option.default!r}"
-    )
+    default = "required" if option.default is REQUIRED else f"optional, default={option.default!r}"
+    return f"{values}, {default}"

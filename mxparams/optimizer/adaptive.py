@@ -42,9 +42,8 @@ class RMSProp(Optimizer):
         options.update(gamma1=self.gamma1, epsilon=self.epsilon, clip_weights=self.clip_weights or OFF)
         if self.centered:
             options["gamma2"] = self.gamma2
-        run_rule(
-            adaptive.CenteredRmsprop if self.centered else adaptive.Rmsprop, options, weight, grad, *state
-        )
+        rule = adaptive.CenteredRmsprop if self.centered else adaptive.Rmsprop
+        run_rule(rule, options, weight, grad, *state)
 
 
 @register
@@ -59,13 +58,8 @@ class AdaGrad(Optimizer):
         return zeros_for(weight)
 
     def update(self, index: Index, weight: NDArray, grad: NDArray, state: Any) -> None:
-        run_rule(
-            adaptive.Adagrad,
-            self._begin_step(index) | {"epsilon": self.float_stable_eps},
-            weight,
-            grad,
-            state,
-        )
+        options = self._begin_step(index) | {"epsilon": self.float_stable_eps}
+        run_rule(adaptive.Adagrad, options, weight, grad, state)
 
 
 @register

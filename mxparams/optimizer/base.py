@@ -43,6 +43,8 @@ class Optimizer:
 
     opt_registry: ClassVar[dict[str, type]] = {}
     _decaying: ClassVar[tuple[str, ...]] = ("_weight", "_gamma")
+    # Whether an update is one `run_rule` and nothing else. A subclass does not inherit this; see `Updater`.
+    _single_rule: ClassVar[bool] = False
 
     def __init__(
         self,
@@ -62,13 +64,10 @@ class Optimizer:
         self.rescale_grad, self.wd, self.clip_gradient = rescale_grad, wd, clip_gradient
         self.lr: Any = 0.01 if learning_rate is None and lr_scheduler is None else learning_rate
         self.lr_scheduler = lr_scheduler
-        if learning_rate is not None and (own := getattr(lr_scheduler, "base_lr", None)) not in (
-            None,
-            learning_rate,
-        ):
-            warnings.warn(
-                f"learning_rate={learning_rate} replaces the scheduler's base_lr={own}", stacklevel=2
-            )
+        base_lr = getattr(lr_scheduler, "base_lr", None)
+        if learning_rate is not None and base_lr not in (None, learning_rate):
+            message = f"learning_rate={learning_rate} replaces the scheduler's base_lr={base_lr}"
+            warnings.warn(message, stacklevel=2)
             lr_scheduler.base_lr = learning_rate
 
         self.begin_num_update = self.num_update = begin_num_update
@@ -132,10 +131,11 @@ class Optimizer:
             master = weight.astype(np.float32)
             return master, self.create_state(index, master)
         if weight.dtype == np.float16:
-            message = (
-                f"{type(self).__name__} loses small steps on float16 weights; multi_precision=True keeps them"
+            warnings.warn(
+                f"{type(self).__name__} loses small steps on float16 weights; "
+                "multi_precision=True keeps them",
+                stacklevel=2,
             )
-            warnings.warn(message, stacklevel=2)
         return self.create_state(index, weight)
 
     def update_multi_precision(self, index: Index, weight: NDArray, grad: NDArray, state: Any) -> None:
@@ -232,12 +232,9 @@ create = Optimizer.create_optimizer
 def run_rule(rule: type[Operator], options: Mapping[str, Any], *arrays: NDArray) -> None:
     """Update the first of the arrays in place. Autograd never records that."""
     mode = current.mode
-    apply(
-        rule.configure(options),
-        arrays,
-        arrays[:1],
-        mode=mode.but(recording=False) if mode.recording else mode,
-    )
+    if mode.recording:
+        mode = mode.but(recording=False)
+    apply(rule.configure(options), arrays, arrays[:1], mode=mode)
 
 
 def zeros_for(weight: NDArray, sparse: bool = True) -> NDArray:

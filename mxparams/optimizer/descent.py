@@ -48,7 +48,7 @@ class Descent(Grouped):
 
     momentum: float
     lazy_update = True
-    _with_velocity: Any = (descent.SgdMomentum, descent.MixedSgdMomentum)
+    _with_velocity: Any = (descent.SgdMomentum, descent.MixedSgdMomentum)  # plain, and mixed precision
 
     def create_state(self, index: Index, weight: NDArray) -> Any:
         return zeros_for(weight, self.lazy_update) if self.momentum else None
@@ -64,11 +64,14 @@ class Descent(Grouped):
 
     def _descend(self, member: Any, lr: float, wd: float, momentum: float, mixed: bool) -> None:
         weight, grad, state = member
-        states, options = state if mixed else (state,), self._options(lr, wd)
+        options = self._options(lr, wd)
+        states = state if mixed else (state,)
         if self.momentum > 0:
-            rule, options["momentum"] = self._with_velocity[mixed], momentum
+            rule = self._with_velocity[mixed]
+            options["momentum"] = momentum
         else:
-            rule, states = descent.MixedSgd if mixed else descent.Sgd, states[1:]
+            rule = descent.MixedSgd if mixed else descent.Sgd
+            states = states[1:]  # without the velocity
         if not self.lazy_update and hasattr(rule, "lazy_update"):
             options["lazy_update"] = False
         run_rule(rule, options, weight, grad, *states)
@@ -144,7 +147,8 @@ class DCASGD(Optimizer):
         self.momentum, self.lamda = momentum, lamda
 
     def create_state(self, index: Index, weight: NDArray) -> Any:
-        return zeros_for(weight, sparse=False) if self.momentum else None, weight.detach().copy()
+        velocity = zeros_for(weight, sparse=False) if self.momentum else None
+        return velocity, weight.detach().copy()
 
     def update(self, index: Index, weight: NDArray, grad: NDArray, state: Any) -> None:
         options = self._begin_step(index) | {"lamda": self.lamda}

@@ -12,7 +12,7 @@ import numpy as np
 from mxparams.context import num_gpus
 from mxparams.initializer.targets import readable, unwrapped, writable
 from mxparams.ndarray import NDArray
-from mxparams.ops.errors import InvalidType, InvalidValue, require
+from mxparams.ops.errors import InvalidType, InvalidValue
 from mxparams.ops.optim.torch_rmsprop import TorchRmsprop
 from mxparams.optimizer.base import Index, Optimizer, register, run_rule, zeros_for
 
@@ -110,9 +110,8 @@ class GpuRmsprop(Optimizer):
             return
         weight = unwrapped(weight, "weight")
         with writable(weight, "weight") as target:
-            require(
-                target.stype == "default", f"GpuRmsprop.step takes dense weights, not {target.stype} ones"
-            )
+            if target.stype != "default":
+                raise InvalidValue(f"GpuRmsprop.step takes dense weights, not {target.stype} ones")
             self._step(getattr(weight, "_data", weight), target, readable(grad, "grad"))
 
     def _step(self, raw: Any, weight: NDArray, grad: NDArray) -> None:
@@ -120,14 +119,15 @@ class GpuRmsprop(Optimizer):
             _check_alike(weight, grad)
         # Arrays are told apart by their memory, so that a view made anew in each step finds its state.
         address = raw.ctypes.data if isinstance(raw, np.ndarray) else raw.data.ptr
-        own = self._own_states.get(key := (address, raw.shape, raw.strides, raw.dtype))
+        key = address, raw.shape, raw.strides, raw.dtype
+        own = self._own_states.get(key)
         if own is None:
-            own = [self.begin_num_update, self.create_state_multi_precision(None, weight)]
-            self._own_states[key] = own
+            own = self.begin_num_update, self.create_state_multi_precision(None, weight)
             weakref.finalize(_owner(raw), _forget, weakref.ref(self), key)
-        self._index_update_count[None] = own[0]  # all these arrays share one index, but not its count
-        self.update_multi_precision(None, weight, grad, own[1])
-        own[0] += 1
+        count, state = own
+        self._index_update_count[None] = count  # all these arrays share one index, but not its count
+        self.update_multi_precision(None, weight, grad, state)
+        self._own_states[key] = count + 1, state
         self._steps += 1
 
     def create_state(self, index: Index, weight: NDArray) -> Any:

@@ -47,7 +47,8 @@ class LARS(Descent):
     def _update_group(self, indices: Sequence[Index], members: list[Any], mixed: bool) -> None:
         self._update_count(indices)
         rate, momentum = self.learning_rate, self.momentum
-        self.last_lr, self.cur_lr = rate if self.cur_lr is None else self.cur_lr, rate
+        self.last_lr = rate if self.cur_lr is None else self.cur_lr
+        self.cur_lr = rate
         if self.momentum_correction and self.last_lr:
             momentum *= rate / self.last_lr
         for index, member, lr, wd in zip(indices, members, self._get_lrs(indices), self._get_wds(indices)):
@@ -67,10 +68,14 @@ class LARS(Descent):
         # This form takes the rate as an array, so that a GPU need not be waited for.
         options = {"rescale_grad": self.rescale_grad, "clip_gradient": self.clip_gradient or OFF}
         states = state if mixed else (state,)
-        if moving := self.momentum > 0:
+        kind = "mp_sgd" if mixed else "sgd"
+        if self.momentum > 0:
+            kind += "_mom"
             options["momentum"] = momentum
-        rule = registry.lookup(f"preloaded_multi{'_mp' * mixed}_sgd{'_mom' * moving}_update")
-        run_rule(rule, options, weight, grad, *(states if moving else states[1:]), rate, decay)
+        else:
+            states = states[1:]  # without the velocity
+        rule = registry.lookup(f"preloaded_multi_{kind}_update")
+        run_rule(rule, options, weight, grad, *states, rate, decay)
 
 
 @register

@@ -31,9 +31,8 @@ def loads(data: bytes, optimizer: Any) -> Any:
     if not isinstance(data, bytes | bytearray | memoryview):
         raise InvalidType(f"states are the bytes that get_states gives, not a {type(data).__name__}")
     getattr(nd, "sparse", None)  # its classes exist once it is imported
-    in_use = [
-        type(part) for part in (optimizer, getattr(optimizer, "lr_scheduler", None)) if part is not None
-    ]
+    scheduler = getattr(optimizer, "lr_scheduler", None)
+    in_use = [type(part) for part in (optimizer, scheduler) if part is not None]
     classes = {
         path: cls
         for cls in (*_known(), *in_use)

@@ -11,6 +11,8 @@ from mxparams.ops.errors import InvalidType, require
 from mxparams.optimizer import saving
 from mxparams.optimizer.base import Index
 
+Member = tuple[Index, NDArray, NDArray, Any]  # an index, its weight, the gradient and the state
+
 
 class Updater:
     """Called as `updater(index, grad, weight)`, or with three lists, it updates the weights in place."""
@@ -39,23 +41,21 @@ class Updater:
                 for member in members:
                     self.optimizer.update_multi_precision(*member)
 
-    def _launching(self, members: Sequence[tuple[Any, ...]]) -> AbstractContextManager[None]:
+    def _launching(self, members: Sequence[Member]) -> AbstractContextManager[None]:
         """On a GPU, many weights share a launch, provided that nothing can look at one before the end."""
         # A subclass may do anything between two updates, so it does not inherit the mark.
-        if (
-            len(members) > 1
-            and vars(type(self.optimizer)).get("_single_rule")
-            and not self.optimizer.multi_precision
-        ):
-            specs = [array._spec for member in members for array in member[1:3]]
-            distinct = len({id(member[1]._data) for member in members}) == len(members)
-            if distinct and all(spec.device.kind == "cuda" and spec.storage == "default" for spec in specs):
-                from mxparams.ops.kernels.cuda.updates import together
+        is_single_rule = vars(type(self.optimizer)).get("_single_rule")
+        if len(members) < 2 or not is_single_rule or self.optimizer.multi_precision:
+            return nullcontext()
+        specs = [array._spec for _, weight, grad, _ in members for array in (weight, grad)]
+        are_distinct = len({id(weight._data) for _, weight, _, _ in members}) == len(members)
+        if are_distinct and all(spec.device.kind == "cuda" and spec.storage == "default" for spec in specs):
+            from mxparams.ops.kernels.cuda.updates import together
 
-                return together()
+            return together()
         return nullcontext()
 
-    def _member(self, index: Index, weight: NDArray, grad: NDArray) -> tuple[Any, ...]:
+    def _member(self, index: Index, weight: NDArray, grad: NDArray) -> Member:
         if not isinstance(weight, NDArray):
             raise InvalidType(f"the weight {index!r} must be an NDArray, not a {type(weight).__name__}")
         if isinstance(index, bytes):
@@ -67,7 +67,7 @@ class Updater:
         self.states_synced[index] = True
         return index, weight, grad, self.states[index]
 
-    def _update_in_groups(self, members: Sequence[tuple[Any, ...]]) -> None:
+    def _update_in_groups(self, members: Sequence[Member]) -> None:
         by_dtype = defaultdict(list)
         for member in members:
             by_dtype[member[1].dtype].append(member)

@@ -105,5 +105,5 @@ class ConvGRUCell(BaseConvRNNCell):
 
     def __call__(self, inputs: Any, states: Any) -> Step:
         name, channels = self._next_step_name(), self._conv_layout.index("C")
-        split = {} if channels == 1 else {"axis": channels}  # MXNet's graph leaves the usual axis unsaid
+        split: Any = {} if channels == 1 else {"axis": channels}  # MXNet's graph leaves axis 1 unsaid
         return gru_step(*self._project(inputs, states, name), states, name, self._activate, **split)

@@ -51,9 +51,8 @@ def get_mnist_ubyte(path: str = "data") -> None:
 
 def get_cifar10(path: str = "data") -> None:
     """Put CIFAR-10, as RecordIO files, into `cifar` inside a folder."""
-    _unzip_unless_present(
-        f"{DATA_SERVER}/mxnet/data/cifar10.zip", path, ["cifar/train.rec", "cifar/test.rec"]
-    )
+    files = ["cifar/train.rec", "cifar/test.rec"]
+    _unzip_unless_present(f"{DATA_SERVER}/mxnet/data/cifar10.zip", path, files)
 
 
 def get_mnist_iterator(

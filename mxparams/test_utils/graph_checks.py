@@ -179,29 +179,30 @@ def check_consistency(
     inputs = {**(arg_params or {}), **(aux_params or {})}
     for name, array in sorted(executors[0].arg_dict.items()):
         if name not in inputs:
-            unit = (
-                np.random.uniform(-0.92, 0.92, array.shape) if use_uniform else np.random.randn(*array.shape)
-            )
+            shape = array.shape
+            unit = np.random.uniform(-0.92, 0.92, shape) if use_uniform else np.random.randn(*shape)
             inputs[name] = np.asarray(unit * scale, rand_type)
     for executor in executors:
         for name, array in (executor.arg_dict | executor.aux_dict).items():
             array[...] = inputs.get(name, 0)
 
     by_precision = sorted(executors, key=lambda executor: np.dtype(executor.outputs[0].dtype).itemsize)
-    for is_train in (False, True)[: 1 + (grad_req != "null")]:
+    coarsest, finest = by_precision[0], by_precision[-1]
+    for is_train in (False,) if grad_req == "null" else (False, True):
         for executor in executors:
             executor.forward(is_train)
-        for executor in executors if is_train else ():
-            heads = zip(by_precision[0].outputs, executor.outputs)  # coarse values, which all can hold
-            executor.backward([nd.array(head.asnumpy(), like.context, like.dtype) for head, like in heads])
-        truth = ground_truth or _results(by_precision[-1], is_train)
+        if is_train:
+            for executor in executors:
+                heads = zip(coarsest.outputs, executor.outputs)  # values that every dtype can hold
+                executor.backward([nd.array(head.asnumpy(), out.context, out.dtype) for head, out in heads])
+        truth = ground_truth or _results(finest, is_train)
         for number, executor in enumerate(executors):
-            loosest = get_tols(executor.outputs[0], by_precision[-1].outputs[0], rtol, atol)
+            of_outputs = get_tols(executor.outputs[0], finest.outputs[0], rtol, atol)
             for name, found in _results(executor, is_train).items():
-                limits = map(max, loosest, get_tols(found, truth[name], rtol, atol))
+                relative, absolute = map(max, of_outputs, get_tols(found, truth[name], rtol, atol))
+                labels = f"{name} of binding {number}", "the reference"
                 try:
-                    labels = f"{name} of binding {number}", "the reference"
-                    assert_almost_equal(found, truth[name], next(limits), next(limits), labels, equal_nan)
+                    assert_almost_equal(found, truth[name], relative, absolute, labels, equal_nan)
                 except AssertionError as error:
                     if raise_on_err:
                         raise

@@ -14,12 +14,13 @@ from mxparams.test_utils.references import assign_each
 
 def rand_shape_nd(num_dim: int, dim: Any = 10, allow_zero_size: bool = False) -> Shape:
     """A shape of `num_dim` axes with sizes up to `dim`."""
-    return tuple(np.random.randint(not allow_zero_size, dim + 1, num_dim).tolist())
+    least = 0 if allow_zero_size else 1
+    return tuple(np.random.randint(least, dim + 1, num_dim).tolist())
 
 
 def rand_shape_2d(dim0: int = 10, dim1: int = 10, allow_zero_size: bool = False) -> Shape:
     """A shape of two axes, each with its own largest size."""
-    return sum((rand_shape_nd(1, most, allow_zero_size) for most in (dim0, dim1)), ())
+    return rand_shape_nd(1, dim0, allow_zero_size) + rand_shape_nd(1, dim1, allow_zero_size)
 
 
 def rand_shape_3d(dim0: int = 10, dim1: int = 10, dim2: int = 10, allow_zero_size: bool = False) -> Shape:
@@ -59,8 +60,9 @@ def rand_ndarray(
     """A random NDArray: normal values if it is dense, and as `rand_sparse_ndarray` gives otherwise."""
     if stype == "default":
         return nd.array(random_arrays(shape), ctx, dtype)
-    more = None, None, modifier_func, shuffle_csr_indices, ctx
-    return rand_sparse_ndarray(shape, stype, density, dtype, distribution, *more)[0]
+    options: dict[str, Any] = dict(modifier_func=modifier_func, shuffle_csr_indices=shuffle_csr_indices)
+    array, _ = rand_sparse_ndarray(shape, stype, density, dtype, distribution, ctx=ctx, **options)
+    return array
 
 
 def rand_sparse_ndarray(
@@ -114,13 +116,15 @@ def create_sparse_array(
 ) -> Any:
     """The array of `rand_sparse_ndarray`, for rows given in any order."""
     rows = None if rsp_indices is None else np.sort(rsp_indices)
-    more = data_init, rows, modifier_func, shuffle_csr_indices
-    return rand_sparse_ndarray(shape, stype, density, dtype, None, *more)[0]
+    array, _ = rand_sparse_ndarray(
+        shape, stype, density, dtype, None, data_init, rows, modifier_func, shuffle_csr_indices
+    )
+    return array
 
 
 def create_sparse_array_zd(shape: Shape, stype: str, density: float, **options: Any) -> Any:
     """As `create_sparse_array`, but a "row_sparse" array has no rows beside those of `rsp_indices`."""
-    return create_sparse_array(shape, stype, density=density * (stype != "row_sparse"), **options)
+    return create_sparse_array(shape, stype, density=0 if stype == "row_sparse" else density, **options)
 
 
 def _csr_positions(shape: Shape, density: float, distribution: str) -> np.ndarray:

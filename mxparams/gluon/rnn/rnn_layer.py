@@ -235,7 +235,7 @@ class LSTM(_RNNLayer):
         **kwargs: Any,
     ) -> None:
         """The other options are those of `GRU`."""
-        own = [projection_size, h2r_weight_initializer, state_clip_min, state_clip_max, state_clip_nan]
+        own: Any = [projection_size, h2r_weight_initializer, state_clip_min, state_clip_max, state_clip_nan]
         # By position, MXNet has these five between the nine shared options and dtype.
         shared, by_position, last = args[:9], args[9:14], args[14:]
         own[: len(by_position)] = by_position

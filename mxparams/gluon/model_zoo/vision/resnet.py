@@ -150,7 +150,7 @@ class ResNetV2(_ResNet):
 
 
 resnet_net_versions = [ResNetV1, ResNetV2]
-resnet_block_versions = [
+resnet_block_versions: list[dict[str, type]] = [
     dict(basic_block=BasicBlockV1, bottle_neck=BottleneckV1),
     dict(basic_block=BasicBlockV2, bottle_neck=BottleneckV2),
 ]
