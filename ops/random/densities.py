@@ -48,7 +48,7 @@ class Density(Operator):
         ]
 
     def density(self, xp: Backend, *inputs: Array) -> Array:
-        """The result."""
+        """What `forward` returns: the density, or with `is_log` its logarithm."""
         logarithm = self.logarithm(xp, *self.aligned(*inputs))
         return xp.broadcast_to(logarithm if self.is_log else xp.exp(logarithm), self.result_shape(inputs[0]))
 
@@ -104,9 +104,8 @@ class GammaDensity(Density):
         return self.density(xp, sample, alpha, beta)
 
     def logarithm(self, xp: Backend, x: Array, alpha: Array, beta: Array) -> Array:
-        return (
-            alpha * xp.log(beta) - _special(xp).gammaln(alpha) + _special(xp).xlogy(alpha - 1, x) - beta * x
-        )
+        special = _special(xp)
+        return alpha * xp.log(beta) - special.gammaln(alpha) + special.xlogy(alpha - 1, x) - beta * x
 
     def slopes(self, xp: Backend, x: Array, alpha: Array, beta: Array) -> tuple[Array, ...]:
         return (alpha - 1) / x - beta, xp.log(beta * x) - _special(xp).digamma(alpha), alpha / beta - x

@@ -127,10 +127,8 @@ class UniqueZipfian(Operator):
         shapes.out = self.shape
         require(len(shapes.out) == 2, f"shape must have two sizes, but it is {shapes.out}")
         shapes.outputs[1] = shapes.out[:1]
-        count = shapes.out[1]
-        require(
-            count <= self.range_max, f"range_max {self.range_max} is too small for {count} distinct classes"
-        )
+        count, most = shapes.out[1], self.range_max
+        require(count <= most, f"range_max {most} is too small for {count} distinct classes")
 
     def infer_dtype(self, dtypes: Dtypes) -> None:
         dtypes.outs = INT64

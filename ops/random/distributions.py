@@ -55,9 +55,8 @@ class WithNumbers(Operator):
 
     def check(self) -> None:
         super().check()
-        _check_limits(
-            self.distribution.limits, {name: getattr(self, name) for name in self.distribution.limits}
-        )
+        limits = self.distribution.limits
+        _check_limits(limits, {name: getattr(self, name) for name in limits})
 
     def samples(self, xp: Backend, rng: Generator, shape: Shape, dtype: np.dtype) -> Array:
         """Samples for the options, which MXNet holds as float32 for every dtype."""
@@ -116,6 +115,8 @@ class WithArrays(Operator):
 
 
 def _forward_taking(names: list[str]) -> Callable[..., Array]:
+    """A `forward` whose signature has these inputs, since that is where an operator declares them."""
+
     def forward(self: WithArrays, xp: Backend, *arrays: Array, rng: Generator, out_dtype: np.dtype) -> Array:
         return self.samples(xp, arrays, rng, out_dtype)
 
@@ -131,9 +132,8 @@ def forms(name: str, *aliases: str, arrays: str = "", checks_arrays: bool = True
     def declare(distribution: Any) -> Any:
         def form(bases: tuple[type, ...], extent: str, *names: str, **members: Any) -> None:
             summary = f"{inspect.cleandoc(distribution.__doc__)} {extent}"
-            operator(*names)(
-                type(names[0], bases, {"__doc__": summary, "distribution": distribution, **members})
-            )
+            body = {"__doc__": summary, "distribution": distribution, **members}
+            operator(*names)(type(names[0], bases, body))
 
         form((OfShape, distribution), "They fill `shape`.", f"_random_{name}", f"random_{name}", *aliases)
         form((LikeData, distribution), "They have the input's shape and dtype.", f"_random_{name}_like")

@@ -60,11 +60,9 @@ class OnUnion(Form):
             if isinstance(array, Sparse):
                 return array.gather(positions)
             stretched = xp.broadcast_to(array, shape)
-            return (
-                stretched[positions]
-                if kind.stype == ROWS
-                else stretched[positions // shape[1], positions % shape[1]]
-            )
+            if kind.stype == ROWS:
+                return stretched[positions]
+            return stretched[positions // shape[1], positions % shape[1]]
 
         return kind.at(positions, self.op.forward(xp, *map(values_of, inputs)), shape)
 

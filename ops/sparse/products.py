@@ -44,12 +44,12 @@ class SparseDot(Form):
         lhs, rhs = inputs
         if not self._matrix_first() or len(rhs.shape) > 2:
             return None
-        # The matrix's own gradient is dense, so it is left to the dense code, and only if it is wanted.
-        own = wanted[0] and self.op.backward(grad, lhs.dense(), as_storage(rhs, DENSE), [True, False])[0]
-        return [
-            own if wanted[0] else None,
-            _product(xp, lhs, grad, not self.op.transpose_a) if wanted[1] else None,
-        ]
+        of_lhs = of_rhs = None
+        if wanted[0]:  # the matrix's own gradient is dense, so it is left to the dense code
+            of_lhs = self.op.backward(grad, lhs.dense(), as_storage(rhs, DENSE), [True, False])[0]
+        if wanted[1]:
+            of_rhs = _product(xp, lhs, grad, not self.op.transpose_a)
+        return [of_lhs, of_rhs]
 
     def _matrix_first(self) -> bool:
         return self.stypes[0] == CSR and self.stypes[1] != CSR and not self.op.transpose_b
@@ -68,9 +68,8 @@ def _product(xp: Backend, matrix: Csr, other: Any, transpose: bool) -> Any:
         rows = compact.T @ as_storage(other, DENSE).astype(dtype, copy=False)
         return RowSparse.at(used, rows[: len(used)], (matrix.shape[1], *other.shape[1:]))
     used = used if len(used) else xp.zeros(1, np.int64)
-    return compact @ (other.gather(used) if isinstance(other, Sparse) else other[used]).astype(
-        dtype, copy=False
-    )
+    rows = other.gather(used) if isinstance(other, Sparse) else other[used]
+    return compact @ rows.astype(dtype, copy=False)
 
 
 @operator("_contrib_SparseEmbedding")

@@ -32,11 +32,10 @@ class Window(OnCsr):
         part = matrix.take_rows(xp.arange(rows.start, rows.stop))
         if len(columns) == matrix.shape[1]:
             return part
-        shifted = part.aux[1] - columns.start
+        shifted = part.columns() - columns.start
         kept = (shifted >= 0) & (shifted < len(columns))
-        return Csr.at(
-            (part.rows() * len(columns) + shifted)[kept], part.values[kept], (len(rows), len(columns))
-        )
+        positions = part.rows() * len(columns) + shifted
+        return Csr.at(positions[kept], part.values[kept], (len(rows), len(columns)))
 
 
 @sparse_form("take")
@@ -48,12 +47,10 @@ class TakenRows(OnCsr):
 
     def forward(self, xp: Backend, inputs: list[Array], out: Array) -> Array:
         matrix, indices = inputs
+        if indices.ndim != 1:
+            return None
         # The dense operator, on the rows' numbers, applies its own rule for indices out of range.
-        return (
-            matrix.take_rows(self.op.forward(xp, xp.arange(matrix.shape[0]), indices))
-            if indices.ndim == 1
-            else None
-        )
+        return matrix.take_rows(self.op.forward(xp, xp.arange(matrix.shape[0]), indices))
 
 
 @sparse_form("Concat")
@@ -85,21 +82,22 @@ class Summed(Form):
         [data] = inputs
         if len(data.shape) != 2 or not (axes := self.op.reduced(2)):
             return None
-        terms = data.values.astype(
-            np.promote_types(data.dtype, np.float32) if data.dtype.kind == "f" else np.int64
-        )
+        wide = np.promote_types(data.dtype, np.float32) if data.dtype.kind == "f" else np.dtype(np.int64)
+        terms = data.values.astype(wide)
         terms = terms * terms if self.op.name == "_square_sum" else terms
         if isinstance(data, RowSparse) and axes == (1,):
             sums = RowSparse.at(data.positions(), terms.sum(axis=1, keepdims=True), (data.shape[0], 1))
             if self.output_storage() == [ROWS]:
                 return sums
             total = sums.dense()
-        elif isinstance(data, RowSparse) or len(axes) == 2:
-            total = terms.sum(axis=None if len(axes) == 2 else 0)
+        elif len(axes) == 2:
+            total = terms.sum()
+        elif isinstance(data, RowSparse):
+            total = terms.sum(axis=0)
+        elif axes == (1,):
+            total = scatter_add(xp, data.shape[:1], data.rows(), terms)
         else:
-            total = scatter_add(
-                xp, (data.shape[1 - axes[0]],), data.rows() if axes[0] else data.aux[1], terms
-            )
+            total = scatter_add(xp, data.shape[1:], data.columns(), terms)
         return total / (data.size / total.size) if self.op.name == "mean" else total
 
     def backward(self, xp: Backend, grad: Array, inputs: list[Array], wanted: list[bool]) -> Any:

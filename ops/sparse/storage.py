@@ -15,6 +15,7 @@ from mxparams.ops.backend import scatter_add
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.errors import InvalidValue, require
 from mxparams.ops.options import Shape
+from mxparams.ops.sparse.form import CSR, DENSE, ROWS
 
 
 def backend_of(array: Array) -> Backend:
@@ -55,18 +56,15 @@ class Sparse:
     @classmethod
     def empty(cls, xp: Backend, shape: Shape, dtype: np.dtype) -> Self:
         """All zeros."""
-        require(
-            len(shape) == 2 or (shape and cls is RowSparse), f"a {cls.stype} array cannot have shape {shape}"
-        )
-        return cls.at(
-            xp.zeros(0, np.int64), xp.zeros((0, *shape[1:]) if cls is RowSparse else 0, dtype), shape
-        )
+        cls._check_axes(shape)
+        cell = shape[1:] if cls is RowSparse else ()
+        return cls.at(xp.zeros(0, np.int64), xp.zeros((0, *cell), dtype), shape)
 
     @classmethod
     def from_dense(cls, dense: Array) -> Self:
         """The positions that are not all zero."""
         xp = backend_of(dense)
-        cls.empty(xp, dense.shape, dense.dtype)  # refuses a wrong number of axes
+        cls._check_axes(dense.shape)
         cells = cls.cells(dense)
         positions = xp.flatnonzero((cells != 0).any(axis=tuple(range(1, cells.ndim))))
         return cls.at(positions, cells[positions], dense.shape)
@@ -115,7 +113,7 @@ class Sparse:
     def gather(self, positions: Array) -> Array:
         """The values at any positions: zeros where none are stored."""
         xp, stored = self.xp, self.positions()
-        if self.stype == "row_sparse" and len(stored) == self.shape[0]:
+        if self.stype == ROWS and len(stored) == self.shape[0]:
             return self.values[positions]
         if not len(stored):
             return xp.zeros(positions.shape + self.values.shape[1:], self.dtype)
@@ -146,12 +144,17 @@ class Sparse:
 
     def __add__(self, other: Any) -> Any:
         if type(other) is not type(self):
-            return self.dense() + as_storage(other, "default")
+            return self.dense() + as_storage(other, DENSE)
         xp, parts = self.xp, (self.tidied(), other.tidied())
         positions = xp.concatenate([part.positions() for part in parts])
         return self.summed(positions, xp.concatenate([part.values for part in parts]), self.shape)
 
     __radd__ = __add__
+
+    @classmethod
+    def _check_axes(cls, shape: Shape) -> None:
+        fits = len(shape) >= 1 if cls is RowSparse else len(shape) == 2
+        require(fits, f"a {cls.stype} array cannot have shape {shape}")
 
     def _is_sorted(self) -> bool:
         positions = self.positions()
@@ -170,7 +173,7 @@ class Sparse:
 class RowSparse(Sparse):
     """Some rows of an array; all others are zero."""
 
-    stype = "row_sparse"
+    stype = ROWS
 
     @classmethod
     def at(cls, positions: Array, values: Array, shape: Shape) -> Self:
@@ -200,21 +203,24 @@ class RowSparse(Sparse):
 class Csr(Sparse):
     """A matrix as compressed sparse rows: `aux` is where each row starts, and each value's column."""
 
-    stype = "csr"
+    stype = CSR
 
     @classmethod
     def at(cls, positions: Array, values: Array, shape: Shape) -> Self:
         xp, (rows, columns) = backend_of(values), shape
-        return cls(
-            values, (xp.searchsorted(positions, xp.arange(rows + 1) * columns), positions % columns), shape
-        )
+        starts = xp.searchsorted(positions, xp.arange(rows + 1) * columns)
+        return cls(values, (starts, positions % columns), shape)
 
     @classmethod
     def cells(cls, dense: Array) -> Array:
         return dense.reshape(-1)
 
     def positions(self) -> Array:
-        return self.rows() * self.shape[1] + self.aux[1]
+        return self.rows() * self.shape[1] + self.columns()
+
+    def columns(self) -> Array:
+        """The column of each value."""
+        return self.aux[1]
 
     def rows(self) -> Array:
         """The row of each value."""
@@ -225,7 +231,7 @@ class Csr(Sparse):
         fits = len(starts) == self.shape[0] + 1 and int(starts[0]) == 0 and int(starts[-1]) == count
         rises = fits and bool((starts[1:] >= starts[:-1]).all())
         require(rises, f"indptr must rise from 0 to {count}, the number of values, in {self.shape[0]} steps")
-        self._check_indices(self.aux[1], 1)
+        self._check_indices(self.columns(), 1)
 
     def take_rows(self, rows: Array) -> Self:
         """The matrix made of these rows."""
@@ -241,10 +247,10 @@ KINDS: dict[str, type[Sparse]] = {kind.stype: kind for kind in (RowSparse, Csr)}
 
 def as_storage(array: Any, stype: str) -> Any:
     """A raw array of any storage in this one. It is the same object if it has that storage already."""
-    if getattr(array, "stype", "default") == stype:
+    if getattr(array, "stype", DENSE) == stype:
         return array
     dense = array.dense() if isinstance(array, Sparse) else array
-    return dense if stype == "default" else KINDS[stype].from_dense(dense)
+    return dense if stype == DENSE else KINDS[stype].from_dense(dense)
 
 
 def _owners(xp: Backend, starts: Array, count: int) -> Array:

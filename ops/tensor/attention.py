@@ -28,9 +28,9 @@ class Interleaved(Operator):
     def width(self, shapes: Shapes, name: str, kinds: int) -> int:
         """The features of one projection of all heads, in an input that holds `kinds` of them."""
         features, parts = shapes.of_rank(name, 3)[2], kinds * self.heads
-        divides = not known(features) or features % parts == 0
         require(
-            divides, f"{name} has {features} features, which with {self.heads} heads must divide by {parts}"
+            not known(features) or features % parts == 0,
+            f"{name} has {features} features, which with {self.heads} heads must divide by {parts}",
         )
         return features // kinds
 
@@ -105,7 +105,7 @@ class Weighting(Interleaved):
         shapes.out = (queries, batch, features)
 
     def weighted(self, projections: Array, attention: Array) -> Array:
-        """The result."""
+        """The values summed with the attention as their weights: (queries, batch, head, width)."""
         values = self.split(projections, self.kinds)[-1]
         return (attention.reshape(*values.shape[:2], *attention.shape[1:]) @ values).transpose(2, 0, 1, 3)
 

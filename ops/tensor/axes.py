@@ -6,6 +6,7 @@ from mxparams.ops.facts import Shapes
 from mxparams.ops.options import Positive, Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import axis_of, known
+from mxparams.ops.tensor.axis_rules import distinct_axes
 from mxparams.ops.tensor.strided import permuted
 
 
@@ -75,8 +76,7 @@ class Reverse(Operator):
 
     def infer_shape(self, shapes: Shapes) -> None:
         shapes.same()
-        axes = {axis_of(axis, len(shapes.data)) for axis in self.axis}
-        require(len(axes) == len(self.axis), f"axis {self.axis} names an axis twice")
+        distinct_axes(self.axis, len(shapes.data))
 
     def forward(self, xp: Backend, data: Array) -> Array:
         return xp.flip(data, self.axis)
@@ -95,9 +95,8 @@ class Blocks(Operator):
     def images(self, shapes: Shapes) -> Shape:
         """The shape of the input, checked."""
         shape = shapes.of_rank("data", 4)
-        require(
-            shapes.np_shape or all(size for size in shape if known(size)), f"data of shape {shape} is empty"
-        )
+        has_elements = all(size for size in shape if known(size))
+        require(shapes.np_shape or has_elements, f"data of shape {shape} is empty")
         return shape
 
     def divided(self, size: int, divisor: int, what: str) -> int:

@@ -1,4 +1,4 @@
-"""Functions, element by element, that options or a condition shape."""
+"""Element-wise functions that take options or a condition."""
 
 import numpy as np
 

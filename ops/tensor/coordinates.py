@@ -11,18 +11,20 @@ from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.options import NonNegative, Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN, axis_of, replaced
+from mxparams.ops.tensor.axis_rules import at_least_2d
 from mxparams.ops.tensor.indexing import positions, sum_rows_at
 
 
-def _selected_shape(whole: Shape, indices: Shape) -> Shape:
-    require(len(indices) >= 2, f"indices must have at least 2 axes, but has shape {indices}")
+def _selected_shape(whole: Shape, shapes: Shapes) -> Shape:
+    """The shape of what the input `indices` selects from an array of the shape `whole`."""
+    indices = at_least_2d(shapes, "indices")
     fits = 1 <= indices[0] <= len(whole)
     require(fits, f"indices holds {indices[0]} coordinates for each place in the shape {whole}")
     return (*indices[1:], *whole[indices[0] :])
 
 
 def _places(xp: Backend, indices: Array, shape: Shape) -> Array:
-    """The rows of `_rows(array, indices)` that the coordinates name."""
+    """The rows of `_rows(array, len(indices))` that the coordinates name."""
     places = 0
     for coordinates, size in zip(indices, shape):
         places = places * size + positions(xp, coordinates.ravel(), size, "raise")
@@ -30,6 +32,7 @@ def _places(xp: Backend, indices: Array, shape: Shape) -> Array:
 
 
 def _rows(array: Array, axes: int) -> Array:
+    """The array as a matrix whose rows run over its first `axes` axes."""
     return array.reshape(math.prod(array.shape[:axes]), math.prod(array.shape[axes:]))
 
 
@@ -51,7 +54,7 @@ class GatherNd(Operator):
     higher_order = "linear"
 
     def infer_shape(self, shapes: Shapes) -> None:
-        shapes.out = _selected_shape(shapes.data, shapes.indices)
+        shapes.out = _selected_shape(shapes.data, shapes)
 
     def forward(self, xp: Backend, data: Array, indices: Array) -> Array:
         return _gather(xp, data, indices)
@@ -72,7 +75,7 @@ class ScatterNd(Operator):
 
     def infer_shape(self, shapes: Shapes) -> None:
         shapes.out = self.shape
-        shapes.data = _selected_shape(self.shape, shapes.indices)
+        shapes.data = _selected_shape(self.shape, shapes)
 
     def forward(self, xp: Backend, data: Array, indices: Array) -> Array:
         return _scatter(xp, xp.zeros(self.shape, data.dtype), indices, data)
@@ -92,7 +95,7 @@ class ScatterSetNd(Operator):
 
     def infer_shape(self, shapes: Shapes) -> None:
         shapes.lhs = shapes.out = self.shape
-        shapes.rhs = _selected_shape(self.shape, shapes.indices)
+        shapes.rhs = _selected_shape(self.shape, shapes)
 
     def forward(self, xp: Backend, lhs: Array, rhs: Array, indices: Array) -> Array:
         return _scatter(xp, lhs.copy(), indices, rhs)
@@ -165,10 +168,8 @@ class IndexArray(Operator):
         return result
 
     def _chosen(self, ndim: int) -> list[int]:
-        return [
-            axis_of(axis, ndim, "an item of axes")
-            for axis in (range(ndim) if self.axes is None else self.axes)
-        ]
+        axes = range(ndim) if self.axes is None else self.axes
+        return [axis_of(axis, ndim, "an item of axes") for axis in axes]
 
 
 @operator("_contrib_index_copy")

@@ -169,9 +169,9 @@ class Linspace(Generated):
         shapes.out = (self.num,)
 
     def forward(self, xp: Backend) -> Array:
-        return self.start + xp.arange(self.num) * (
-            (self.stop - self.start) / max(self.num - self.endpoint, 1)
-        )
+        intervals = self.num - 1 if self.endpoint else self.num
+        step = (self.stop - self.start) / max(intervals, 1)
+        return self.start + xp.arange(self.num) * step
 
 
 @operator("_eye")

@@ -13,15 +13,16 @@ from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.options import NonNegative, Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN, axis_of, known, replaced
+from mxparams.ops.tensor.axis_rules import around, at_least_2d
 
 _SPARSE_PRODUCT_PAYS = 4096  # elements, from which a product with a sparse matrix beats `add.at`
 
 
 def positions(xp: Backend, indices: Array, size: int, mode: str, name: str = "indices") -> Array:
-    """Indices of any dtype as positions on an axis: "clip" or "wrap" them to it, or else "raise".
+    """Indices of any dtype as positions on an axis. `mode` says what becomes of those outside it.
 
-    "raise" lets negative indices count from the end, and "strict" does not. A GPU would have to wait in
-    order to raise, so there they wrap.
+    "clip" and "wrap" bring them inside. "raise" refuses them but lets negative ones count from the end, and
+    "strict" refuses those too. A GPU would have to wait in order to refuse, so there they wrap.
     """
     whole = indices.astype(np.int64, copy=False)
     if mode == "clip":
@@ -73,9 +74,7 @@ class Take(Operator):
         return a.take(positions(xp, indices, a.shape[self.axis], mode), axis=self.axis)
 
     def backward(self, xp: Backend, grad: Array, indices: Array, shapes: list[Shape]) -> Array:
-        shape = shapes[0]
-        axis = self.axis % len(shape)
-        before, size, after = math.prod(shape[:axis]), shape[axis], math.prod(shape[axis + 1 :])
+        before, size, after = around(shapes[0], self.axis)
         rows = grad.reshape(before, indices.size, after).swapaxes(0, 1).reshape(indices.size, before * after)
         sums = sum_rows_at(xp, rows, positions(xp, indices.ravel(), size, self.mode), size)
         return sums.reshape(size, before, after).swapaxes(0, 1)
@@ -88,8 +87,7 @@ class Picking(Operator):
 
     def flat(self, xp: Backend, shape: Shape, axis: int, index: Array, mode: str = "clip") -> Array:
         """Where those elements are in the flattened array."""
-        axis %= len(shape)
-        before, size, after = math.prod(shape[:axis]), shape[axis], math.prod(shape[axis + 1 :])
+        before, size, after = around(shape, axis)
         places = positions(xp, index.reshape(before, after), size, mode) + xp.arange(before)[:, None] * size
         return places if after == 1 else places * after + xp.arange(after)
 
@@ -140,12 +138,10 @@ class BatchTake(Picking):
 
     def infer_shape(self, shapes: Shapes) -> None:
         shapes.same("indices", "out")
-        require(len(shapes.a) >= 2, f"a must have at least 2 axes, but has shape {shapes.a}")
-        one_each = math.prod(shapes.a[:-1]) == math.prod(shapes.indices)
-        require(
-            one_each, f"indices of shape {shapes.indices} must have one item for each row of a {shapes.a}"
-        )
-        _require_elements(shapes.a[-1], shapes.indices)
+        a, indices = at_least_2d(shapes, "a"), shapes.indices
+        one_each = math.prod(a[:-1]) == math.prod(indices)
+        require(one_each, f"indices of shape {indices} must have one item for each row of a {a}")
+        _require_elements(a[-1], indices)
 
     def infer_dtype(self, dtypes: Dtypes) -> None:
         dtypes.same("a", "out")

@@ -1,6 +1,7 @@
 """Operators that join arrays along an axis, cut one apart, or add several up."""
 
 from itertools import accumulate, pairwise
+from typing import ClassVar
 
 from mxparams.ops.declaration import Array, Backend, Operator, numbered
 from mxparams.ops.errors import require
@@ -8,11 +9,7 @@ from mxparams.ops.facts import Shapes
 from mxparams.ops.options import NonNegative, Positive, Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN, NotYetKnown, axis_of, known, replaced
-
-
-def along(axis: int, key: slice | int) -> tuple[slice | int, ...]:
-    """The key that applies to one axis, which is not negative, and leaves the others whole."""
-    return (*[slice(None)] * axis, key)
+from mxparams.ops.tensor.axis_rules import along
 
 
 def _any_shape(*candidates: Shape | None) -> Shape:
@@ -31,6 +28,8 @@ class Concat(Operator):
 
     count_option = "num_args"
     higher_order = "linear"
+    most_unsettled: ClassVar[int] = 1
+    """How many inputs may lack their size along `dim`. They share equally what the others leave."""
 
     def infer_shape(self, shapes: Shapes) -> None:
         axis = axis_of(self.dim, len(_any_shape(*shapes.inputs.values, shapes.peek("out"))), "dim")
@@ -43,13 +42,11 @@ class Concat(Operator):
             shapes.inputs[index] = replaced(shapes.out, axis, UNKNOWN)
         sizes = [shape[axis] for shape in shapes.inputs]
         shapes.out = replaced(shapes.out, axis, sum(sizes))
-        self._share_remainder(shapes, axis, sizes)
-
-    def _share_remainder(self, shapes: Shapes, axis: int, sizes: list[int]) -> None:
         unsettled = [index for index, size in enumerate(sizes) if not known(size)]
-        if len(unsettled) == 1:
-            remainder = shapes.out[axis] - sum(filter(known, sizes))
-            shapes.inputs[unsettled[0]] = replaced(shapes.out, axis, remainder)
+        if 0 < len(unsettled) <= self.most_unsettled:
+            share = (shapes.out[axis] - sum(filter(known, sizes))) // len(unsettled)
+            for index in unsettled:
+                shapes.inputs[index] = replaced(shapes.out, axis, share)
 
     def forward(self, xp: Backend, *data: Array) -> Array:
         return xp.concatenate(data, axis=self.dim)
@@ -64,12 +61,7 @@ class Concat(Operator):
 class RnnParamConcat(Concat):
     """`Concat` for the flattened weights of an RNN, where those that see the input may still lack a size."""
 
-    def _share_remainder(self, shapes: Shapes, axis: int, sizes: list[int]) -> None:
-        unsettled = [index for index, size in enumerate(sizes) if not known(size)]
-        if len(unsettled) in (1, 2):  # one for each direction
-            share = (shapes.out[axis] - sum(filter(known, sizes))) // len(unsettled)
-            for index in unsettled:
-                shapes.inputs[index] = replaced(shapes.out, axis, share)
+    most_unsettled = 2  # one for each direction
 
 
 @operator("stack")
@@ -140,8 +132,10 @@ class Splitting(Operator):
         for index in range(len(shapes.outputs)):
             length = lengths[index] if lengths else UNKNOWN
             shapes.outputs[index] = replaced(shapes.data, axis, *([] if self.squeeze_axis else [length]))
-        for part in shapes.outputs if len(shapes.data) > 1 else ():
-            shapes.data = (*part[:axis], UNKNOWN, *part[axis + (not self.squeeze_axis) :])
+        if len(shapes.data) > 1:  # the other axes are the same in every part
+            following = axis if self.squeeze_axis else axis + 1
+            for part in shapes.outputs:
+                shapes.data = (*part[:axis], UNKNOWN, *part[following:])
 
     def forward(self, xp: Backend, data: Array) -> list[Array]:
         axis = self.axis % data.ndim

@@ -9,7 +9,8 @@ from mxparams.ops.declaration import Array, Backend, numbered
 from mxparams.ops.errors import InvalidValue, require
 from mxparams.ops.facts import Shapes
 from mxparams.ops.registry import operator
-from mxparams.ops.tensor.linalg_products import Linalg, matrices, solve_triangular, square_matrices, triangle
+from mxparams.ops.tensor.axis_rules import at_least_2d
+from mxparams.ops.tensor.linalg_products import Linalg, solve_triangular, square_matrices, triangle
 from mxparams.ops.tensor.products import transposed
 
 
@@ -75,9 +76,8 @@ class Potri(Cholesky):
         return transposed(inverse) @ inverse
 
     def backward(self, xp: Backend, grad: Array, A: Array, out: Array) -> Array:
-        return self.as_lower(
-            -triangle(xp, out @ (grad + transposed(grad)) @ transposed(self._inverse(xp, A)))
-        )
+        full = out @ (grad + transposed(grad)) @ transposed(self._inverse(xp, A))
+        return self.as_lower(-triangle(xp, full))
 
     def _inverse(self, xp: Backend, A: Array) -> Array:
         return solve_triangular(xp, triangle(xp, self.as_lower(A)), _identity_like(xp, A), lower=True)
@@ -105,7 +105,7 @@ class Gelqf(Linalg):
 
     def infer_shape(self, shapes: Shapes) -> None:
         shapes.same("A", "out")
-        *batch, rows, columns = matrices(shapes)
+        *batch, rows, columns = at_least_2d(shapes, "A")
         shapes.outputs[1] = (*batch, rows, rows)
         require(rows <= columns, f"A must not have more rows than columns, but has shape {shapes.A}")
 
@@ -142,10 +142,8 @@ class Syevd(Linalg):
     def backward(self, xp: Backend, grads: list[Array], outs: list[Array]) -> Array:
         rows, values = outs
         turn = grads[0] @ transposed(rows)
-        # Equal eigenvalues leave the gradient undefined; a least gap keeps it finite.
-        gaps = xp.maximum(
-            values[..., :, None] - values[..., None, :], 1e-30 if rows.itemsize == 4 else 1e-100
-        )
+        least_gap = 1e-30 if rows.itemsize == 4 else 1e-100  # keeps it finite where eigenvalues are equal
+        gaps = xp.maximum(values[..., :, None] - values[..., None, :], least_gap)
         middle = _mirrored(xp, (turn - transposed(turn)) / (2 * gaps))
         return transposed(rows) @ (middle + _identity_like(xp, rows) * grads[1][..., None]) @ rows
 
@@ -181,13 +179,14 @@ class Det(SquareToNumber):
         return xp.linalg.det(A)
 
     def backward(self, xp: Backend, grad: Array, A: Array, out: Array) -> Array:
-        if xp is np and (out.all() or not np.isfinite(A).all()):
+        if xp is np and out.all():
             return _for_each_matrix(grad * out, A) * transposed(np.linalg.inv(A))
         # The cofactors exist even where the inverse does not.
-        left, values, right = xp.linalg.svd(A)
+        finite = xp.isfinite(A).all(axis=(-2, -1), keepdims=True)  # `svd` refuses the others
+        left, values, right = xp.linalg.svd(xp.where(finite, A, 0))
         others = xp.where(xp.eye(A.shape[-1], dtype=bool), 1, values[..., None]).prod(axis=-2, keepdims=True)
         sign = xp.sign(xp.linalg.det(left) * xp.linalg.det(right))
-        return _for_each_matrix(grad * sign, A) * ((left * others) @ right)
+        return xp.where(finite, _for_each_matrix(grad * sign, A) * ((left * others) @ right), np.nan)
 
 
 @operator("_linalg_slogdet", "linalg_slogdet")

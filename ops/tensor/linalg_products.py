@@ -10,6 +10,7 @@ from mxparams.ops.facts import Shapes
 from mxparams.ops.options import Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import axis_of, merged
+from mxparams.ops.tensor.axis_rules import at_least_2d
 from mxparams.ops.tensor.products import infer_batched_product, product_gradients, transposed
 
 
@@ -20,16 +21,9 @@ class Linalg(Operator):
     widens_half = True
 
 
-def matrices(shapes: Shapes, name: str = "A") -> Shape:
-    """The shape of an input that must have at least two axes."""
-    shape: Shape = getattr(shapes, name)
-    require(len(shape) >= 2, f"{name} must have at least 2 axes, but has shape {shape}")
-    return shape
-
-
 def square_matrices(shapes: Shapes) -> Shape:
     """The shape of A, whose last two axes must have one size."""
-    shape = matrices(shapes)
+    shape = at_least_2d(shapes, "A")
     require(merged(shape[-1:], shape[-2:-1]), f"A must hold square matrices, but has shape {shape}")
     shapes.A = (*shape[:-2], shape[-1], shape[-2])
     return shapes.A
@@ -53,7 +47,7 @@ def solve_triangular(xp: Backend, factor: Array, rhs: Array, lower: bool) -> Arr
 
 
 def _scaled(array: Array, factor: float) -> Array:
-    return array if factor == 1 or array is None else array * factor
+    return array if factor == 1 else array * factor
 
 
 @operator("_linalg_gemm2", "linalg_gemm2")
@@ -68,22 +62,20 @@ class Gemm2(Linalg):
     higher_order = "traced"
 
     def infer_shape(self, shapes: Shapes) -> None:
-        ndim = len(matrices(shapes, "B" if shapes.peek("A") is None else "A"))
+        ndim = len(at_least_2d(shapes, "B" if shapes.peek("A") is None else "A"))
         axis = axis_of(self.axis, ndim)
         require(axis < ndim - 1, f"axis is {self.axis}, but the last axis is that of the columns")
         infer_batched_product(shapes, ("A", "B"), (self.transpose_a, self.transpose_b), axis)
 
     def forward(self, xp: Backend, A: Array, B: Array) -> Array:
-        product = transposed(self._swapped(A), self.transpose_a) @ transposed(
-            self._swapped(B), self.transpose_b
-        )
-        return self._swapped(_scaled(product, self.alpha))
+        left = transposed(self._swapped(A), self.transpose_a)
+        right = transposed(self._swapped(B), self.transpose_b)
+        return self._swapped(_scaled(left @ right, self.alpha))
 
     def backward(self, grad: Array, A: Array, B: Array, wanted: list[bool]) -> list[Array]:
         grad, A, B = map(self._swapped, (_scaled(grad, self.alpha), A, B))
-        return [
-            *map(self._swapped, product_gradients(grad, A, B, (self.transpose_a, self.transpose_b), wanted))
-        ]
+        gradients = product_gradients(grad, A, B, (self.transpose_a, self.transpose_b), wanted)
+        return list(map(self._swapped, gradients))
 
     def _swapped(self, array: Array) -> Array:
         """The array with `axis` in the place of the rows, or back."""
@@ -122,7 +114,7 @@ class Syrk(Linalg):
     higher_order = "traced"
 
     def infer_shape(self, shapes: Shapes) -> None:
-        *batch, rows, columns = matrices(shapes)
+        *batch, rows, columns = at_least_2d(shapes, "A")
         shapes.out = (*batch, columns, columns) if self.transpose else (*batch, rows, rows)
 
     def forward(self, xp: Backend, A: Array) -> Array:
@@ -143,7 +135,7 @@ class Triangular(Linalg):
 
     def infer_shape(self, shapes: Shapes) -> None:
         shapes.same("B", "out")
-        *batch, rows, columns = matrices(shapes, "B")
+        *batch, rows, columns = at_least_2d(shapes, "B")
         shapes.A = (*batch, columns, columns) if self.rightside else (*batch, rows, rows)
         *batch, size, _ = square_matrices(shapes)
         shapes.B = shapes.out = (*batch, rows, size) if self.rightside else (*batch, size, columns)

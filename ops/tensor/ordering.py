@@ -13,6 +13,7 @@ from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.options import Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import axis_of, replaced
+from mxparams.ops.tensor.axis_rules import at_least_2d, flat_if_none
 from mxparams.ops.tensor.indexing import require_exact_indices
 
 
@@ -56,7 +57,7 @@ class ArgMaxChannel(Operator):
     """The index of the greatest element along axis 1."""
 
     def infer_shape(self, shapes: Shapes) -> None:
-        require(len(shapes.data) >= 2, f"data must have at least 2 axes, but has shape {shapes.data}")
+        at_least_2d(shapes, "data")
         _infer_search(shapes, 1, False)
 
     def forward(self, xp: Backend, data: Array) -> Array:
@@ -72,12 +73,8 @@ class Ranking(Operator):
     axis: int | None = -1
     is_ascend: bool = True
 
-    def line_shape(self, shape: Shape) -> tuple[Shape, int]:
-        """The shape in which the input is ordered, and the axis in it."""
-        return ((math.prod(shape),), 0) if self.axis is None else (shape, axis_of(self.axis, len(shape)))
-
     def infer_shape(self, shapes: Shapes) -> None:
-        shapes.out = self.line_shape(shapes.data)[0]
+        shapes.out = flat_if_none(shapes.data, self.axis)[0]
 
     def lines(self, array: Array) -> Array:
         """The array with its lines along the last axis. The same call puts them back."""
@@ -91,7 +88,7 @@ class Ranking(Operator):
 
     def spread(self, xp: Backend, values: Array, order: Array, shape: Shape) -> Array:
         """Zeros in the input's shape, with lines of values at the places that `order` names."""
-        length = self.line_shape(shape)[0][self.axis or 0]
+        length = math.prod(shape) if self.axis is None else shape[self.axis]
         starts = xp.arange(math.prod(order.shape[:-1])).reshape(*order.shape[:-1], 1) * length
         result = xp.zeros(math.prod(shape), values.dtype)
         result[starts + order] = values
@@ -171,7 +168,7 @@ class TopK(Ranking):
         return {"both": numbered(2), "value": ("output0",)}.get(self.ret_typ, ("output",))
 
     def infer_shape(self, shapes: Shapes) -> None:
-        shape, axis = self.line_shape(shapes.data)
+        shape, axis = flat_if_none(shapes.data, self.axis)
         chosen = replaced(shape, axis, self.k) if self.k > 0 else shape
         shapes.outs = shapes.data if self.ret_typ == "mask" else chosen
         require(self.k <= shape[axis], f"k is {self.k}, but there are only {shape[axis]} elements")

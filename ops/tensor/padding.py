@@ -11,7 +11,7 @@ from mxparams.ops.facts import Shapes
 from mxparams.ops.options import NonNegative, Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import known
-from mxparams.ops.tensor.joining import along
+from mxparams.ops.tensor.axis_rules import along
 
 
 @operator("Pad", "pad")
@@ -23,9 +23,8 @@ class Pad(Operator):
     constant_value: float = 0.0
 
     def check(self) -> None:
-        require(
-            len(self.pad_width) % 2 == 0, f"pad_width {self.pad_width} must have two widths for each axis"
-        )
+        paired = len(self.pad_width) % 2 == 0
+        require(paired, f"pad_width {self.pad_width} must have two widths for each axis")
 
     @cached_property
     def margins(self) -> list[tuple[int, int]]:

@@ -1,6 +1,5 @@
 """Operators that make an array larger by using its elements more than once."""
 
-import math
 from itertools import chain
 
 from mxparams.ops.declaration import Array, Backend, Operator
@@ -9,6 +8,7 @@ from mxparams.ops.facts import Shapes
 from mxparams.ops.options import NonNegative, Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import axis_of, known, replaced
+from mxparams.ops.tensor.axis_rules import flat_if_none
 from mxparams.ops.tensor.strided import summed
 
 
@@ -96,18 +96,15 @@ class Repeat(Operator):
     higher_order = "linear"
 
     def infer_shape(self, shapes: Shapes) -> None:
-        source, axis = self._source(shapes.data)
+        source, axis = flat_if_none(shapes.data, self.axis)
         shapes.out = replaced(source, axis, source[axis] * self.repeats)
 
     def forward(self, xp: Backend, data: Array) -> Array:
         return xp.repeat(data, self.repeats, self.axis)
 
     def backward(self, xp: Backend, grad: Array, shapes: list[Shape]) -> Array:
-        source, axis = self._source(shapes[0])
+        source, axis = flat_if_none(shapes[0], self.axis)
         return summed(xp, grad.reshape(replaced(source, axis, source[axis], self.repeats)), (axis + 1,))
-
-    def _source(self, shape: Shape) -> tuple[Shape, int]:
-        return ((math.prod(shape),), 0) if self.axis is None else (shape, axis_of(self.axis, len(shape)))
 
 
 @operator("tile")
@@ -130,5 +127,6 @@ class Tile(Operator):
         return summed(xp, grad.reshape(sizes), tuple(range(0, len(sizes), 2)))
 
     def _pairs(self, shape: Shape) -> list[tuple[int, int]]:
+        """For each axis of the output: how often the input comes, and its size."""
         missing = len(shape) - len(self.reps)
         return list(zip((1,) * missing + self.reps, (1,) * -missing + shape))

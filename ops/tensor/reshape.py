@@ -8,6 +8,7 @@ from mxparams.ops.facts import Shapes
 from mxparams.ops.options import Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN, axis_of, known, replaced
+from mxparams.ops.tensor.axis_rules import distinct_axes, enclosed
 
 KEEP, INFER, KEEP_REST, MERGE, SPLIT = 0, -1, -2, -3, -4
 
@@ -88,8 +89,7 @@ class Squeeze(Reshaping):
         if self.axis is None:
             axes = {axis for axis, size in enumerate(data) if size == 1}
         else:
-            axes = {axis_of(axis, len(data)) for axis in self.axis}
-            require(len(axes) == len(self.axis), f"axis {self.axis} names an axis twice")
+            axes = distinct_axes(self.axis, len(data))
             single = all(not known(data[axis]) or data[axis] == 1 for axis in axes)
             require(single, f"axis {self.axis} must name only axes of size 1, but data has shape {data}")
         shapes.out = tuple(size for axis, size in enumerate(data) if axis not in axes) or (1,)
@@ -117,10 +117,10 @@ class ReshapeLike(Reshaping):
 
 
 def _axis_range(shape: Shape, begin: int | None, end: int | None, name: str) -> slice:
-    start, stop = (x + len(shape) if x < 0 else x for x in (begin or 0, len(shape) if end is None else end))
-    valid = 0 <= start < stop <= len(shape) or (not shape and start == stop == 0)
+    axes = enclosed(begin or 0, end, len(shape))
+    valid = 0 <= axes.start < axes.stop <= len(shape) or (not shape and axes.start == axes.stop == 0)
     require(valid, f"{name}_begin {begin} and {name}_end {end} must enclose some axes of {name} {shape}")
-    return slice(start, stop)
+    return axes
 
 
 def decode_shape(codes: Shape, source: Shape) -> Shape:
@@ -139,13 +139,11 @@ def decode_shape(codes: Shape, source: Shape) -> Shape:
             elif code == MERGE:
                 sizes.append(rest.pop(0) * rest.pop(0))
             elif code == SPLIT:
-                whole, first, second = rest.pop(0), pending.pop(0), pending.pop(0)
-                require(max(first, second) > 0 and INFER <= min(first, second) != 0, problem)
-                sizes += [whole // second if first < 0 else first, whole // first if second < 0 else second]
-                require(not known(whole) or sizes[-2] * sizes[-1] == whole, problem)
+                sizes += _split(rest.pop(0), pending.pop(0), pending.pop(0), problem)
             else:
-                open_axes += [len(sizes)] * (code == INFER)
-                sizes.append(abs(code))
+                if code == INFER:
+                    open_axes.append(len(sizes))
+                sizes.append(1 if code == INFER else code)
                 rest = rest[1:]
     except IndexError:
         raise InvalidValue(problem) from None
@@ -154,6 +152,18 @@ def decode_shape(codes: Shape, source: Shape) -> Shape:
         others = math.prod(sizes)
         sizes[axis] = 0 if known(others) and others == 0 else math.prod(source) // others
     return tuple(sizes)
+
+
+def _split(whole: int, first: int, second: int, problem: str) -> tuple[int, int]:
+    """Two sizes whose product is `whole`. One of them may be left to infer."""
+    if first == INFER and second > 0:
+        first = whole // second
+    elif second == INFER and first > 0:
+        second = whole // first
+    else:
+        require(first > 0 and second > 0, problem)
+    require(not known(whole) or first * second == whole, problem)
+    return first, second
 
 
 def balance(shapes: Shapes, name: str) -> None:

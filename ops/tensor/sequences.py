@@ -10,6 +10,7 @@ from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.options import Between, Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import replaced
+from mxparams.ops.tensor.axis_rules import at_least_2d
 
 TimeAxis = Annotated[int, Between(0, 1)]
 
@@ -31,8 +32,7 @@ class Sequential(Operator):
 
     def infer_lengths(self, shapes: Shapes) -> None:
         """State that there is a length for each sequence."""
-        require(len(shapes.data) >= 2, f"data must have at least 2 axes, but has shape {shapes.data}")
-        shapes.sequence_length = (shapes.data[1 - self.axis],)
+        shapes.sequence_length = (at_least_2d(shapes, "data")[1 - self.axis],)
 
     def infer_dtype(self, dtypes: Dtypes) -> None:
         dtypes.same("data", "out")

@@ -8,6 +8,7 @@ from mxparams.ops.facts import Shapes
 from mxparams.ops.options import Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN, axis_of, known, replaced, unknown
+from mxparams.ops.tensor.axis_rules import enclosed
 
 Key = tuple[slice, ...]
 Bounds = tuple[int | None, ...]
@@ -123,11 +124,9 @@ class SliceAxis(Operator):
         axis = axis_of(self.axis, len(shapes.data))
         size = shapes.data[axis]
         if known(size) and size:
-            begin, end = (
-                x + size if x < 0 else x for x in (self.begin, size if self.end is None else self.end)
-            )
+            part = enclosed(self.begin, self.end, size)
             require(
-                0 <= begin < end <= size,
+                0 <= part.start < part.stop <= size,
                 f"begin {self.begin} and end {self.end} must enclose a part of the axis of size {size}",
             )
         shapes.out = sliced(shapes.data, self._key(len(shapes.data)))
@@ -185,9 +184,8 @@ class Crop(Operator):
 
     def check(self) -> None:
         require(self.num_args in (1, 2), f"num_args must be 1 or 2, but it is {self.num_args}")
-        require(
-            len(self.offset) == 2 and min(self.offset) >= 0, f"offset {self.offset} must be two positions"
-        )
+        placed = len(self.offset) == 2 and min(self.offset) >= 0
+        require(placed, f"offset {self.offset} must be two positions")
         sized = len(self.h_w) == 2 and min(self.h_w) > 0
         require(sized or self.num_args == 2, f"h_w {self.h_w} must be two sizes, as there is no second input")
 

@@ -1,8 +1,4 @@
-"""Reading images between their pixels, as a sparse matrix that many channels share.
-
-Images are handed over as `pixels`: a row of channels for each pixel of each plane. A plane is an image, or
-a share of its channels that is read at points of its own.
-"""
+"""Reading images between their pixels, as a sparse matrix that many channels share. See `pixels.py`."""
 
 import math
 from typing import NamedTuple
@@ -62,9 +58,8 @@ class Neighbours(NamedTuple):
     def scaled(self, factor: Array) -> "Neighbours":
         """The same, with every value multiplied by a factor."""
         (before, after), (falling, rising) = self.weights, self.slopes
-        return self._replace(
-            weights=(before * factor, after * factor), slopes=(falling * factor, rising * factor)
-        )
+        weights, slopes = (before * factor, after * factor), (falling * factor, rising * factor)
+        return self._replace(weights=weights, slopes=slopes)
 
 
 def with_edges(xp: Backend, position: Array, size: int, inside: Array) -> Neighbours:
@@ -119,9 +114,3 @@ class Points:
 
     def _joined(self, corners: Array) -> Array:
         return corners.reshape(math.prod(corners.shape[: 2 + self._summed]), -1)
-
-
-def runs(xp: Backend, count: int, each: int, least: int = 1) -> list[slice]:
-    """Slices of `count` items that take `each` elements apiece, short enough to bound the memory."""
-    step = max((2**20 if xp is np else 2**26) // max(each, 1), least)
-    return [slice(start, min(start + step, count)) for start in range(0, count, step)]

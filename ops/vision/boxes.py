@@ -11,6 +11,8 @@ from mxparams.ops.facts import Shapes
 from mxparams.ops.options import Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN
+from mxparams.ops.tensor.axis_rules import at_least_2d
+from mxparams.ops.vision.runs import IN_CACHE, runs
 
 Format = Literal["center", "corner"]
 Boxes = Any  # four arrays in a tuple, or as the rows of one
@@ -81,13 +83,6 @@ def decoded(xp: Backend, deltas: Boxes, anchors: Boxes) -> Boxes:
     )
 
 
-def leading_axes(shapes: Shapes, name: str, trailing: int) -> Shape:
-    """The shape of an input that must have two or more axes, without its last `trailing` ones."""
-    shape = getattr(shapes, name)
-    require(len(shape) >= 2, f"{name} must have 2 or more axes, but has shape {shape}")
-    return shape[:-trailing]
-
-
 class OnBoxes(Operator):
     """An operator on coordinates, whose areas would overflow in float16."""
 
@@ -102,17 +97,16 @@ class BoxOverlap(OnBoxes):
     format: Format = "corner"
 
     def infer_shape(self, shapes: Shapes) -> None:
-        left, right = leading_axes(shapes, "lhs", 1), leading_axes(shapes, "rhs", 1)
+        left, right = at_least_2d(shapes, "lhs")[:-1], at_least_2d(shapes, "rhs")[:-1]
         shapes.lhs, shapes.rhs, shapes.out = (*left, 4), (*right, 4), left + right
 
     def forward(self, xp: Backend, lhs: Array, rhs: Array, *, out_shape: Shape) -> Array:
         left, right = (measured(xp, columns(xp, boxes.reshape(-1, 4)), self.format) for boxes in (lhs, rhs))
         result = xp.empty((left.shape[1], right.shape[1]), lhs.dtype)
         few, many, target = (left, right, result) if lhs.size <= rhs.size else (right, left, result.T)
-        step = max((2**16 if xp is np else 2**26) // max(len(target), 1), 256)
-        for start in range(0, many.shape[1], step):
-            part = overlaps(xp, few, many[:, start : start + step])
-            target[:, start : start + step] = xp.fmax(part, 0, out=part)
+        for run in runs(xp, many.shape[1], len(target), least=256, on_host=IN_CACHE):
+            part = overlaps(xp, few, many[:, run])
+            target[:, run] = xp.fmax(part, 0, out=part)
         return result.reshape(out_shape)
 
 
@@ -143,9 +137,9 @@ class BoxEncode(OnBoxes):
         means: Array,
         stds: Array,
     ) -> tuple[Array, Array]:
-        counts, available = samples > 0.5, refs.shape[1]
+        positive, available = samples.ravel() > 0.5, refs.shape[1]
         # Few samples are positive, but finding which would make a GPU wait.
-        chosen = np.flatnonzero(counts) if xp is np else xp.arange(counts.size)
+        chosen = np.flatnonzero(positive) if xp is np else xp.arange(positive.size)
         wanted = matches.take(chosen).astype(xp.int64)
         require(
             xp is not np or ((wanted >= 0) & (wanted < available)).all(),
@@ -154,9 +148,9 @@ class BoxEncode(OnBoxes):
         boxes = refs.reshape(-1, 4).take(chosen // anchors.shape[1] * available + wanted, axis=0)
         deltas = encoded(xp, to_center(boxes.T), to_center(anchors.reshape(-1, 4).take(chosen, axis=0).T))
         scaled = (xp.stack(deltas) - means[:, None]) / stds[:, None]
-        targets, mask = (xp.zeros((counts.size, 4), anchors.dtype) for _ in range(2))
-        for index, values in enumerate(scaled if xp is np else xp.where(counts.ravel(), scaled, 0)):
-            targets[:, index][chosen], mask[:, index] = values, counts.ravel()
+        targets, mask = (xp.zeros((positive.size, 4), anchors.dtype) for _ in range(2))
+        for index, values in enumerate(scaled if xp is np else xp.where(positive, scaled, 0)):
+            targets[:, index][chosen], mask[:, index] = values, positive
         return targets.reshape(anchors.shape), mask.reshape(anchors.shape)
 
 

@@ -83,9 +83,8 @@ class Correlation(Operator):
         margin = self.max_displacement
 
         def part(*shifts: int) -> Any:
-            return ..., *(
-                slice(margin + by, size - margin + by) for by, size in zip(shifts, padded.shape[2:])
-            )
+            spans = [slice(margin + by, size - margin + by) for by, size in zip(shifts, padded.shape[2:])]
+            return ..., *spans
 
         return ((part(0, 0), part(*shifts)) for shifts in itertools.product(self._shifts(), repeat=2))
 

@@ -13,8 +13,9 @@ from mxparams.ops.nn.windows import Slide, channel_axis, slides_of
 from mxparams.ops.options import NonNegative, Positive, Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import known
-from mxparams.ops.vision.bilinear import Neighbours, Points, runs, with_edges, with_zeros
-from mxparams.ops.vision.regions import to_images, to_pixels
+from mxparams.ops.vision.bilinear import Neighbours, Points, with_edges, with_zeros
+from mxparams.ops.vision.pixels import to_images, to_pixels
+from mxparams.ops.vision.runs import runs
 
 Layout = Literal["NCDHW", "NCHW", "NCW"]
 
@@ -110,16 +111,14 @@ class Deforming(Operator):
             if needs.get("mask"):
                 plain = Points(xp, *unmasked).values().read(pixels)
                 by_point[2, run] = xp.einsum("pc,pc->p", plain, by_values).reshape(count, -1)
-        by_point = by_point.reshape(3, len(grad), *grad.shape[2:], self.taps, groups).transpose(
-            1, 5, 4, 0, 2, 3
-        )
+        by_point = by_point.reshape(3, len(grad), *grad.shape[2:], self.taps, groups)
+        by_point = by_point.transpose(1, 5, 4, 0, 2, 3)  # (image, group, tap, y or x or mask, row, column)
+        by_weight = by_filters.reshape(self.num_filter, *self.kernel, weight.shape[1])
         found = {
             "data": to_images(by_pixels, data.shape, groups),
             "offset": by_point[:, :, :, :2].reshape(offset.shape),
             "mask": None if mask is None else by_point[:, :, :, 2].reshape(mask.shape),
-            "weight": by_filters.reshape(self.num_filter, *self.kernel, weight.shape[1]).transpose(
-                0, 3, 1, 2
-            ),
+            "weight": by_weight.transpose(0, 3, 1, 2),
             "bias": features.sum(axis=2).ravel(),
         }
         return tuple(found[name] for name in self.input_names)
@@ -132,17 +131,12 @@ class Deforming(Operator):
         groups, (rows, columns) = self.num_deformable_group, offset.shape[2:]
         moves = self._per_point(offset, 2)
         factors = None if mask is None else self._per_point(mask, 1)[0]
-        taps = xp.divmod(xp.arange(self.taps)[:, None], self.kernel[1])
+        tap_row, tap_column = xp.divmod(xp.arange(self.taps)[:, None], self.kernel[1])
         for run in runs(xp, batch * rows * columns, self.taps * max(channels, 8 * groups), least=256):
             image, place = xp.divmod(xp.arange(run.start, run.stop)[:, None, None], rows * columns)
-            down, across = (
-                self.neighbours(
-                    xp, move + (window * s.stride - s.pad + tap * s.dilate).astype(move.dtype), size
-                )
-                for s, window, tap, move, size in zip(
-                    self.slides, xp.divmod(place, columns), taps, moves[:, run], (height, width)
-                )
-            )
+            row, column = xp.divmod(place, columns)
+            down = self.neighbours(xp, _moved(self.slides[0], row, tap_row, moves[0, run]), height)
+            across = self.neighbours(xp, _moved(self.slides[1], column, tap_column, moves[1, run]), width)
             plane = image * groups + xp.arange(groups)
             masked = down if factors is None else down.scaled(factors[run])
             yield run, Points(xp, plane, masked, across), (plane, down, across)
@@ -173,6 +167,11 @@ class Deforming(Operator):
             not known(count) or count % groups == 0,
             f"{option} is {groups}, which does not divide {name}, {count}",
         )
+
+
+def _moved(slide: Slide, window: Array, tap: Array, move: Array) -> Array:
+    """Where along one axis the taps of windows read."""
+    return move + (window * slide.stride - slide.pad + tap * slide.dilate).astype(move.dtype)
 
 
 @operator("_contrib_DeformableConvolution")

@@ -6,12 +6,12 @@ from mxparams.ops import dtypes as types
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.errors import require
 from mxparams.ops.facts import Dtypes, Shapes
-from mxparams.ops.options import NonNegative, Positive
+from mxparams.ops.options import NonNegative, Positive, Shape
 from mxparams.ops.registry import declare, operator
 from mxparams.ops.shapes import known
 
 
-def check_channels(shape: Any, axis: int) -> None:
+def check_channels(shape: Shape, axis: int) -> None:
     """Raise unless a picture of this shape is grey or has three colours."""
     channels = shape[axis]
     require(
@@ -108,7 +108,7 @@ class Crop(Operator):
     def forward(self, xp: Backend, data: Array) -> Array:
         return self._part(data)
 
-    def backward(self, xp: Backend, grad: Array, shapes: Any) -> Array:
+    def backward(self, xp: Backend, grad: Array, shapes: list[Shape]) -> Array:
         whole = xp.zeros(shapes[0], grad.dtype)
         self._part(whole)[...] = grad
         return whole

@@ -8,7 +8,7 @@ from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOAT32, FLOAT64, INT32
 from mxparams.ops.errors import InvalidValue, MXNetError, Unsupported, require
 from mxparams.ops.facts import Shapes
-from mxparams.ops.options import Between, NonNegative, Positive
+from mxparams.ops.options import Between, NonNegative, Positive, Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import known
 
@@ -73,9 +73,8 @@ class Resize(_OpenCV):
     interp: Interpolation = LINEAR
 
     def check(self) -> None:
-        require(
-            len(self.size) in (1, 2), f"size must be one length, or a width and a height, not {self.size}"
-        )
+        size = self.size
+        require(len(size) in (1, 2), f"size must be one length, or a width and a height, not {size}")
 
     def infer_shape(self, shapes: Shapes) -> None:
         *batch, height, width, channels = shapes.of_rank("data", 3, 4)
@@ -84,11 +83,11 @@ class Resize(_OpenCV):
         elif known(height, width):
             shapes.out = (*batch, *with_short_side(height, width, self.size[0]), channels)
 
-    def forward(self, xp: Backend, data: Array, *, out_shape: Any) -> Array:
+    def forward(self, xp: Backend, data: Array, *, out_shape: Shape) -> Array:
         height, width = out_shape[-3:-1]
         if data.ndim == 3:
             return resized(data, width, height, self.interp)
-        return xp.stack([resized(picture, width, height, self.interp) for picture in data])
+        return np.array([resized(picture, width, height, self.interp) for picture in data], data.dtype)
 
     def backward(self, grad: Array) -> NoReturn:
         raise Unsupported("it has no gradient; contrib.BilinearResize2D has one")
@@ -133,7 +132,7 @@ class Border(_OpenCV):
         require(not known(channels) or channels <= 4, f"data must have at most 4 channels, not {channels}")
         shapes.out = (height + self.top + self.bot, width + self.left + self.right, channels)
 
-    def forward(self, xp: Backend, data: Array, *, out_shape: Any) -> Array:
+    def forward(self, xp: Backend, data: Array, *, out_shape: Shape) -> Array:
         require(data.size, f"data has no pixels: its shape is {data.shape}")
         margins, colour = (self.top, self.bot, self.left, self.right), self.values or (self.value,) * 3
         return opencv().copyMakeBorder(data, *margins, self.type, value=colour).reshape(out_shape)

@@ -5,14 +5,15 @@ import numpy as np
 from mxparams.ops.declaration import Array, Backend, numbered
 from mxparams.ops.facts import Shapes
 from mxparams.ops.registry import operator
-from mxparams.ops.vision.boxes import OnBoxes, leading_axes
+from mxparams.ops.tensor.axis_rules import at_least_2d
+from mxparams.ops.vision.boxes import OnBoxes
 
 
 def greedy_pairs(scores: Array, threshold: float) -> tuple[Array, Array]:
     """The rows and columns that are paired by always taking the best free pair above the threshold.
 
-    Among equal scores the first row wins, and then the first column. A row and a
-    column that are each other's favourite are sure to be paired, so each round takes all of those at once.
+    Among equal scores the first row wins, and then the first column. A row and a column that are each
+    other's favourite are sure to be paired, so each round takes all of those at once.
     """
     allowed = scores > np.float32(threshold)
     rows, columns = np.flatnonzero(allowed.any(axis=1)), np.flatnonzero(allowed.any(axis=0))
@@ -47,7 +48,7 @@ class BipartiteMatching(OnBoxes):
         return numbered(2)
 
     def infer_shape(self, shapes: Shapes) -> None:
-        batch = leading_axes(shapes, "data", 2)
+        batch = at_least_2d(shapes, "data")[:-2]
         shapes.outputs[0], shapes.outputs[1] = ((*batch, size) for size in shapes.data[-2:])
 
     def forward(self, xp: Backend, data: Array) -> tuple[Array, Array]:

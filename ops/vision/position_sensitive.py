@@ -13,7 +13,9 @@ from mxparams.ops.options import Fraction, NonNegative, Positive, Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN, known
 from mxparams.ops.vision import regions
-from mxparams.ops.vision.bilinear import Neighbours, Points, Taps, runs, with_edges
+from mxparams.ops.vision.bilinear import Neighbours, Points, Taps, with_edges
+from mxparams.ops.vision.pixels import to_images, to_pixels
+from mxparams.ops.vision.runs import runs
 
 
 class PositionSensitive(regions.OnRegions):
@@ -38,10 +40,12 @@ class PositionSensitive(regions.OnRegions):
         return self.output_dim, self.pooled_size, self.pooled_size
 
     def _used(self, data: Array) -> Array:
+        """The channels that are read; data may have more."""
         require(min(data.shape) > 0, f"data has no pixels to read: its shape is {data.shape}")
         return data[:, : self.output_dim * self.planes]
 
     def _bin_planes(self, xp: Backend) -> Array:
+        """The plane that each bin reads, by its row and column."""
         side = self.group_size or self.pooled_size
         groups = xp.arange(self.pooled_size) * side // self.pooled_size
         return groups[:, None] * side + groups
@@ -70,10 +74,10 @@ class PSROIPooling(PositionSensitive):
         table[1:, 1:] = split.transpose(3, 4, 0, 2, 1)
         _accumulate(xp, table)
         bins = self._taps(xp, data.shape, rois.astype(data.dtype)).read(table.reshape(-1, self.output_dim))
-        return regions.to_images(bins, out_shape)
+        return to_images(bins, out_shape)
 
     def backward(self, xp: Backend, grad: Array, rois: Array, shapes: list[Shape]) -> Array:
-        table, rows = self._table(xp, shapes[0]), regions.to_pixels(xp, grad).astype(xp.float64)
+        table, rows = self._table(xp, shapes[0]), to_pixels(xp, grad).astype(xp.float64)
         self._taps(xp, shapes[0], rois.astype(grad.dtype)).spread(rows, table.reshape(-1, self.output_dim))
         _accumulate(xp, table)  # each bin's four signed corners grow into its rectangle
         by_data = xp.zeros(shapes[0], grad.dtype)
@@ -156,31 +160,30 @@ class DeformablePSROIPooling(PositionSensitive):
         self, xp: Backend, data: Array, rois: Array, trans: Array = None, *, out_shape: Shape
     ) -> Array:
         classes, result = self._classes(trans), xp.empty(out_shape, data.dtype)
-        pixels = regions.to_pixels(xp, self._used(data), classes, self.planes)
+        pixels = to_pixels(xp, self._used(data), classes, self.planes)
         for run, points, _ in self._batches(xp, data, rois, trans):
-            result[run] = regions.to_images(points.values().read(pixels), result[run].shape, classes)
+            result[run] = to_images(points.values().read(pixels), result[run].shape, classes)
         return result
 
     def backward(
         self, xp: Backend, grad: Array, data: Array, rois: Array, trans: Array, wanted: list[bool]
     ) -> tuple[Array, ...]:
         classes, by_data = self._classes(trans), xp.zeros(data.shape, data.dtype)
-        pixels = regions.to_pixels(xp, self._used(data), classes, self.planes)
+        pixels = to_pixels(xp, self._used(data), classes, self.planes)
         by_pixels = xp.zeros_like(pixels)
         by_trans = xp.empty(trans.shape, trans.dtype) if not self.no_trans and wanted[2] else None
         in_part = (self._bin_parts(xp, data.dtype)[:, None] == xp.arange(self.parts)).astype(data.dtype)
         for run, points, size in self._batches(xp, data, rois, trans):
-            rows = regions.to_pixels(xp, grad[run], classes)
+            rows = to_pixels(xp, grad[run], classes)
             if wanted[0]:
                 points.values().spread(rows, by_pixels)
             if by_trans is not None:
-                by_bin = xp.stack(points.gradient(pixels, rows)[::-1]).reshape(
-                    2, -1, classes, *grad.shape[2:]
-                )
+                by_y, by_x = points.gradient(pixels, rows)
+                by_bin = xp.stack([by_x, by_y]).reshape(2, -1, classes, *grad.shape[2:])
                 by_part = in_part.T @ by_bin @ in_part * (size * self.trans_std)
                 by_trans[run] = by_part.transpose(1, 2, 0, 3, 4).reshape(by_trans[run].shape)
         used = self._used(by_data)
-        used[...] = regions.to_images(by_pixels, used.shape, classes, self.planes)
+        used[...] = to_images(by_pixels, used.shape, classes, self.planes)
         return by_data, None, by_trans
 
     def _classes(self, trans: Array) -> int:

@@ -79,9 +79,8 @@ class MultiProposal(OnBoxes):
         heights = np.floor(widths / scales * ratios + 0.5) * scales  # in MXNet's order, which rounds halves
         sizes = widths.ravel() - 1, heights.ravel() - 1
         y, x = (np.arange(count, dtype=dtype) * stride + (stride - 1) / 2 for count in (height, width))
-        return np.stack(np.broadcast_arrays(*to_corner((x[:, None], y[:, None, None], *sizes)))).reshape(
-            4, -1
-        )
+        corners = to_corner((x[:, None], y[:, None, None], *sizes))
+        return np.stack(np.broadcast_arrays(*corners)).reshape(4, -1)
 
     def _moved(self, anchors: Array, deltas: Array, info: Array) -> Array:
         if self.iou_loss:

@@ -1,13 +1,11 @@
 """What the operators share that pool regions of interest into bins."""
 
-import math
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOATS
-from mxparams.ops.errors import require
 from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.options import Shape
 from mxparams.ops.shapes import UNKNOWN
@@ -35,11 +33,6 @@ class OnRegions(Operator):
             dtypes.rois = dtypes.data
 
 
-def check_pooled_size(size: Shape) -> None:
-    """Raise unless it is a height and a width."""
-    require(len(size) == 2 and min(size) > 0, f"pooled_size must be a height and a width, but it is {size}")
-
-
 def images_of(xp: Backend, rois: Array, batch: int) -> tuple[Array, Array]:
     """The number of each region's image, and whether there is such an image; if not, the number is 0."""
     exists = (rois[:, 0] > -1) & (rois[:, 0] < batch)
@@ -54,30 +47,3 @@ def rounded(xp: Backend, values: Array) -> Array:
 def as_single(value: float) -> float:
     """An option as MXNet holds it, for where the last digit decides which pixel is read."""
     return float(np.float32(value))
-
-
-def to_pixels(xp: Backend, images: Array, groups: int = 1, interleaved: int = 1) -> Array:
-    """Images as a row for each pixel of each plane; an image has `groups * interleaved` planes.
-
-    The channels fall into consecutive `groups`, and within each they go to `interleaved` planes in turn.
-    """
-    split = images.reshape(_split(images.shape, groups, interleaved))
-    pixels = xp.ascontiguousarray(split.swapaxes(1, 2))
-    return pixels.reshape(math.prod(pixels.shape[:2]), pixels.shape[2])
-
-
-def blank_pixels(xp: Backend, shape: Shape, dtype: Any, groups: int = 1, interleaved: int = 1) -> Array:
-    """`to_pixels` of zeros."""
-    outer, channels, inner = _split(shape, groups, interleaved)
-    return xp.zeros((outer * inner, channels), dtype)
-
-
-def to_images(pixels: Array, shape: Shape, groups: int = 1, interleaved: int = 1) -> Array:
-    """The inverse of `to_pixels`."""
-    outer, channels, inner = _split(shape, groups, interleaved)
-    return pixels.reshape(outer, inner, channels).swapaxes(1, 2).reshape(shape)
-
-
-def _split(shape: Shape, groups: int, interleaved: int) -> Shape:
-    batch, channels, height, width = shape
-    return batch * groups, channels // (groups * interleaved), interleaved * height * width

@@ -13,10 +13,12 @@ from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.options import Positive, Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN, known
+from mxparams.ops.vision.runs import IN_CACHE, runs
 
 # A sparse matrix for one axis: places in the output, places in the input, and their weights.
 Entries = tuple[Array, Array, Array]
 Rule = Callable[[int, int], Entries]
+Mode = Literal["like", "odd_scale", "size", "to_even_down", "to_even_up", "to_odd_down", "to_odd_up"]
 
 
 class Band(NamedTuple):
@@ -86,12 +88,11 @@ class Resizing(Operator):
         planes = images.reshape(-1, *images.shape[2:])
         result = xp.empty((len(planes), *shape[2:]), images.dtype)
         area = max(shape[2] * shape[3], min(shape[2], images.shape[2]) * images.shape[3])
-        count = max((2**16 if xp is np else 2**26) // area, 1)
-        for start in range(0, len(planes), count):
-            part = planes[start : start + count]
+        for run in runs(xp, len(planes), area, on_host=IN_CACHE):
+            part = planes[run]
             for band, axis in steps:
                 part = band.apply(xp, part, axis)
-            result[start : start + count] = part
+            result[run] = part
         return result.reshape(shape)
 
 
@@ -115,7 +116,8 @@ def _areas_aligned(old: int, new: int) -> Entries:
 def _averaging(old: int, new: int) -> Entries:
     places = np.arange(new)
     starts = places * old // new
-    lengths = -((places + 1) * old // -new) - starts
+    stops = ((places + 1) * old + new - 1) // new  # rounded up
+    lengths = stops - starts
     targets, offsets = np.nonzero(np.arange(lengths.max()) < lengths[:, None])
     return targets, starts[targets] + offsets, 1 / lengths[targets]
 
@@ -133,9 +135,7 @@ class BilinearResize(Resizing):
     width: Positive = 1
     scale_height: float | None = None
     scale_width: float | None = None
-    mode: Literal["like", "odd_scale", "size", "to_even_down", "to_even_up", "to_odd_down", "to_odd_up"] = (
-        "size"
-    )
+    mode: Mode = "size"
     align_corners: bool = True
 
     index_inputs = ("like",)
@@ -203,7 +203,8 @@ class AdaptiveAveragePooling(Resizing):
         )
 
     def new_size(self, shapes: Shapes) -> Shape:
-        return ((self.output_size or (1,)) * 2)[:2]
+        size = self.output_size or (1,)
+        return size[0], size[-1]
 
     def forward(self, xp: Backend, data: Array, *, out_shape: Shape) -> Array:
         return self._resized(xp, data, out_shape)

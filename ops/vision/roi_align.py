@@ -12,7 +12,9 @@ from mxparams.ops.options import Fraction, Shape
 from mxparams.ops.registry import kernel, operator
 from mxparams.ops.shapes import known
 from mxparams.ops.vision import regions
-from mxparams.ops.vision.bilinear import Points, Taps, runs, with_edges
+from mxparams.ops.vision.bilinear import Points, Taps, with_edges
+from mxparams.ops.vision.pixels import blank_pixels, check_size, to_images, to_pixels
+from mxparams.ops.vision.runs import runs
 
 _MOST_POINTS = 2**24  # in one region
 
@@ -44,7 +46,7 @@ class Aligning(regions.OnRegions):
         return y, x
 
     def check(self) -> None:
-        regions.check_pooled_size(self.pooled_size)
+        check_size("pooled_size", self.pooled_size)
 
     def pooled_shape(self, channels: int) -> Shape:
         require(
@@ -54,17 +56,17 @@ class Aligning(regions.OnRegions):
         return channels // self.planes, *self.pooled_size
 
     def forward(self, xp: Backend, data: Array, rois: Array, *, out_shape: Shape) -> Array:
-        pixels, result = regions.to_pixels(xp, data, 1, self.planes), xp.empty(out_shape, data.dtype)
+        pixels, result = to_pixels(xp, data, 1, self.planes), xp.empty(out_shape, data.dtype)
         for chosen, taps in self._batches(xp, data.shape, rois.astype(data.dtype)):
             bins = taps.read(pixels).reshape(-1, *self.pooled_size, pixels.shape[1])
             result[chosen] = bins.transpose(0, 3, 1, 2)
         return result
 
     def backward(self, xp: Backend, grad: Array, rois: Array, shapes: list[Shape]) -> Array:
-        pixels = regions.blank_pixels(xp, shapes[0], grad.dtype, 1, self.planes)
+        pixels = blank_pixels(xp, shapes[0], grad.dtype, 1, self.planes)
         for chosen, taps in self._batches(xp, shapes[0], rois.astype(grad.dtype)):
-            taps.spread(regions.to_pixels(xp, grad[chosen]), pixels)
-        return regions.to_images(pixels, shapes[0], 1, self.planes)
+            taps.spread(to_pixels(xp, grad[chosen]), pixels)
+        return to_images(pixels, shapes[0], 1, self.planes)
 
     def _batches(self, xp: Backend, shape: Shape, rois: Array) -> Iterator[tuple[Any, Taps]]:
         """Some regions at a time, which have the same grid, and the sums that give their bins."""

@@ -9,7 +9,8 @@ from mxparams.ops.backend import scatter_add
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.options import Fraction, Shape
 from mxparams.ops.registry import operator
-from mxparams.ops.vision.regions import OnRegions, check_pooled_size, rounded, to_pixels
+from mxparams.ops.vision.pixels import check_size, to_pixels
+from mxparams.ops.vision.regions import OnRegions, rounded
 
 
 @operator("ROIPooling")
@@ -27,7 +28,7 @@ class ROIPooling(OnRegions):
     on_host = True  # the amount of work depends on the regions
 
     def check(self) -> None:
-        check_pooled_size(self.pooled_size)
+        check_size("pooled_size", self.pooled_size)
 
     def pooled_shape(self, channels: int) -> Shape:
         return channels, *self.pooled_size

@@ -4,13 +4,12 @@ from typing import Literal
 
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOATS
-from mxparams.ops.errors import require
 from mxparams.ops.facts import Shapes
 from mxparams.ops.options import Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN
 from mxparams.ops.vision.bilinear import Points, with_zeros
-from mxparams.ops.vision.regions import to_images, to_pixels
+from mxparams.ops.vision.pixels import check_size, to_images, to_pixels
 
 
 class Interpolation:
@@ -62,10 +61,6 @@ def _points(xp: Backend, size: Shape, like: Array) -> Array:
     return xp.stack([x, y, xp.ones_like(x)]).reshape(3, -1).astype(like.dtype)
 
 
-def _check_target(size: Shape) -> None:
-    require(len(size) == 2 and min(size) > 0, f"target_shape must be a height and a width, but it is {size}")
-
-
 @operator("BilinearSampler")
 class BilinearSampler(Operator):
     """Reads each image at the points of its `grid`, interpolating between the four nearest pixels."""
@@ -104,7 +99,7 @@ class GridGenerator(Operator):
 
     def check(self) -> None:
         if self.transform_type == "affine":
-            _check_target(self.target_shape)
+            check_size("target_shape", self.target_shape)
 
     def infer_shape(self, shapes: Shapes) -> None:
         if self.transform_type == "affine":
@@ -141,7 +136,7 @@ class SpatialTransformer(Operator):
     widens_half = True
 
     def check(self) -> None:
-        _check_target(self.target_shape)
+        check_size("target_shape", self.target_shape)
 
     def infer_shape(self, shapes: Shapes) -> None:
         batch, channels, _, _ = shapes.of_rank("data", 4)

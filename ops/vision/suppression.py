@@ -11,7 +11,8 @@ from mxparams.ops.errors import require
 from mxparams.ops.facts import Shapes
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import known
-from mxparams.ops.vision.boxes import Format, OnBoxes, leading_axes, measured, overlaps, to_center, to_corner
+from mxparams.ops.tensor.axis_rules import at_least_2d
+from mxparams.ops.vision.boxes import Format, OnBoxes, measured, overlaps, to_center, to_corner
 
 _BLOCK, _RIVALS = 160, 400  # the sides of a table of overlaps that stays in the cache
 _EARLIER = np.tri(_BLOCK, k=-1, dtype=bool)
@@ -99,8 +100,7 @@ class BoxSuppression(OnBoxes):
 
     def infer_shape(self, shapes: Shapes) -> None:
         shapes.same()
-        leading_axes(shapes, "data", 2)
-        width = shapes.data[-1]
+        width = at_least_2d(shapes, "data")[-1]
         require(
             not known(width) or width > max(self.id_index, self.score_index, self.coord_start + 3),
             f"data has {width} columns, too few for {self._columns_text()}",

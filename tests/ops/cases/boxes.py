@@ -26,7 +26,7 @@ def overlap(draw):
 ODD_BOXES = [[0, 0, 0, 0], [2, 2, 1, 1], [0, 0, 3, 3], [-1, -1, -1, -1], [3, 0, 4, 3]]
 edge("_contrib_box_iou", *(Case(ODD_BOXES, ODD_BOXES, format=format) for format in FORMATS))
 refuses("_contrib_box_iou", Case([[0, 0, 1]], ODD_BOXES), "lhs", "(1, 4)")
-refuses("_contrib_box_iou", Case(ODD_BOXES, [0, 0, 1, 1]), "rhs", "2 or more")
+refuses("_contrib_box_iou", Case(ODD_BOXES, [0, 0, 1, 1]), "rhs", "at least 2")
 
 
 @samples("_contrib_box_encode")
@@ -85,7 +85,7 @@ edge(
     Case(CHAIN, valid_thresh=0.9),
     Case([[0, 1, 1, 1, 1, 1], [0, 1, 1, 1, 1, 1], [0, np.nan, 0, 0, 1, 1]]),
 )
-refuses("_contrib_box_nms", Case(CHAIN[0]), "data", "2 or more")
+refuses("_contrib_box_nms", Case(CHAIN[0]), "data", "at least 2")
 refuses("_contrib_box_nms", Case(CHAIN[:, :5]), "5 columns", "coord_start")
 refuses("_contrib_box_nms", Case(CHAIN, score_index=3), "score_index", "different")
 refuses("_contrib_box_nms", Case(CHAIN, score_index=-2), "score_index", "negative")
@@ -104,4 +104,4 @@ def matching(draw):
 
 
 edge("_contrib_bipartite_matching", Case(np.ones((4, 3), "float32"), threshold=1e-12, topk=1))
-refuses("_contrib_bipartite_matching", Case([1, 2], threshold=0), "data", "2 or more")
+refuses("_contrib_bipartite_matching", Case([1, 2], threshold=0), "data", "at least 2")

@@ -35,6 +35,12 @@ def test_a_singular_matrix_has_its_cofactors_as_the_gradient_of_det(ctx):
     np.testing.assert_allclose(found, [[[4, -2], [-2, 1]], [[5, -3], [-1, 0]]], atol=1e-12)
 
 
+def test_a_matrix_with_nan_spoils_only_its_own_gradient_of_det(ctx):
+    with ctx:
+        found = gradient(mx.nd.linalg.det, [[[1, 2], [2, 4]], [[np.nan, 1], [1, 1]]])
+    np.testing.assert_allclose(found, [[[4, -2], [-2, 1]], np.full((2, 2), np.nan)])
+
+
 @pytest.mark.parametrize(
     "function",
     [

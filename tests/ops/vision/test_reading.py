@@ -85,6 +85,10 @@ def test_resizing_a_slope_gives_a_slope(shape, ctx):
     np.testing.assert_allclose(found.asnumpy(), slope(200, 130), atol=1e-5)
 
 
+def test_no_pictures_resize_to_none():
+    assert mx.nd.image.resize(mx.nd.ones((2, 4, 4, 3))[:0], size=2).shape == (0, 2, 2, 3)
+
+
 def test_no_regions_give_no_bins():
     with mx.np_shape():
         data, rois = mx.nd.ones((1, 4, 3, 3)), mx.nd.zeros((0, 5))
