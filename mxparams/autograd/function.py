@@ -1,5 +1,6 @@
 """`Function`: a step of a recording whose gradient the user writes."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,6 +10,8 @@ from mxparams.executor.values import wrap
 from mxparams.ndarray import NDArray
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.errors import InvalidValue, MXNetError
+from mxparams.ops.options import Shape
+from mxparams.ops.shapes import broadcast
 
 
 class Function:
@@ -57,11 +60,25 @@ class _UsersStep(Computed):
         raise MXNetError("it runs only once")
 
     def backward(self, grads: list[Array]) -> list[Array]:
+        given = [wrap(device.run(grad.copy), device) for grad, device in zip(grads, self._devices)]
         with switched(recording=False):
-            found = self._function.backward(*(wrap(d.run(g.copy), d) for g, d in zip(grads, self._devices)))
+            found = self._function.backward(*given)
         found = [found] if isinstance(found, NDArray) else list(found or ())
-        shapes = [array.shape if isinstance(array, NDArray) else type(array).__name__ for array in found]
-        if len(found) != len(self._shapes) or not all(isinstance(array, NDArray) for array in found):
+        if len(found) != len(self._shapes) or not all(map(_fits, found, self._shapes)):
             name = type(self._function).__name__
+            shapes = [array.shape if isinstance(array, NDArray) else type(array).__name__ for array in found]
             raise InvalidValue(f"{name}.backward must return NDArrays of shapes {self._shapes}, not {shapes}")
         return [array._data for array in found]
+
+
+def _fits(gradient: Any, shape: Shape) -> bool:
+    """Whether the executor can reshape, broadcast or sum this to the shape of its input."""
+    if not isinstance(gradient, NDArray):
+        return False
+    try:
+        return gradient.size == math.prod(shape) or broadcast(gradient.shape, shape) in (
+            gradient.shape,
+            shape,
+        )
+    except InvalidValue:
+        return False

@@ -22,7 +22,9 @@ def mark_variables(variables: Arrays, gradients: Arrays, grad_reqs: str | Sequen
     requests = [grad_reqs] * len(variables) if isinstance(grad_reqs, str) else grad_reqs
     if [array.shape for array in variables] != [array.shape for array in gradients]:
         raise InvalidValue("mark_variables needs one gradient array for each variable, in its shape")
-    for variable, gradient, request in zip(variables, gradients, requests, strict=True):
+    if len(requests) != len(variables):
+        raise InvalidValue(f"mark_variables has {len(requests)} grad_reqs for {len(variables)} variables")
+    for variable, gradient, request in zip(variables, gradients, requests):
         variable._origin = (Leaf(gradient, request), 0)
 
 
@@ -52,16 +54,16 @@ def grad(
     if not variables or len(targets) < len(variables):
         raise MXNetError("grad: each of the variables needs attach_grad() before the recording")
     retain = create_graph if retain_graph is None else retain_graph
-    results = [allocate(v.shape, v._spec.dtype, v._spec.device) for v in variables]
     if create_graph:
         from mxparams.autograd.higher_order import recorded_gradients
 
         with switched(recording=True, training=train_mode, np_shape=True):
             found = backpropagate(starts, retain, targets, recorded_gradients)
-            found = [zero if gradient is None else gradient.copy() for gradient, zero in zip(found, results)]
+            found = [_zeros_like(v) if g is None else g.copy() for g, v in zip(found, variables)]
             return [tied([gradient], variables)[0] for gradient in found]  # a constant one has a gradient too
     with switched(recording=False, training=train_mode):
         found = backpropagate([(origin, gradient._data) for origin, gradient in starts], retain, targets)
+    results = [_zeros_like(v, getattr(gradient, "stype", "default")) for gradient, v in zip(found, variables)]
     for result, gradient in zip(results, found):
         if gradient is not None:
             result._store(gradient)
@@ -85,6 +87,10 @@ def get_symbol(x: NDArray) -> Any:
         ]
         nodes[step] = Node(op, f"node_{number}", {k: str(v) for k, v in op.settings().items()}, inputs)
     return Symbol([(nodes[start], index)])
+
+
+def _zeros_like(variable: NDArray, stype: str = "default") -> NDArray:
+    return allocate(variable.shape, variable._spec.dtype, variable._spec.device, stype)
 
 
 def _listed(arrays: Any) -> list[Any]:

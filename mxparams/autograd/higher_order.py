@@ -32,13 +32,8 @@ def recorded_gradients(node: Record, grads: list[Any], wanted: list[bool]) -> li
         new_value(array, spec, (node, i)) for i, (array, spec) in enumerate(zip(node.outputs, node.specs))
     ]
     if op.higher_order == "traced":
-        heads, arguments, computed = (
-            [value if value is None else Traced(value) for value in group]
-            for group in (grads, inputs, outputs)
-        )
-        found = node.call.device.run(
-            node.call.backward, TracedBackend(), heads, arguments, computed, node.memo, wanted
-        )
+        traced = [_traced(values) for values in (grads, inputs, outputs)]
+        found = node.call.device.run(node.call.backward, TracedBackend(), *traced, node.memo, wanted)
         return [None if gradient is None else gradient.value for gradient in found]
 
     def pull(arrays: list[Array]) -> list[Array]:
@@ -56,20 +51,24 @@ def recorded_gradients(node: Record, grads: list[Any], wanted: list[bool]) -> li
     return found
 
 
+def _traced(values: list[Any]) -> list[Any]:
+    return [None if value is None else Traced(value) for value in values]
+
+
 def _pusher(node: Record, found: list[Any]) -> Map:
     """The forward function of a linear operator, as a map of just those inputs that got a gradient."""
-    call, kept = node.call, node.inputs
+    step, kept = node.call, node.inputs
 
     def push(arrays: list[Array]) -> list[Array]:
         given, inputs = iter(arrays), []
-        for name, spec, array, gradient in zip(call.op.input_names, call.inputs, kept, found):
+        for name, spec, array, gradient in zip(step.op.input_names, step.inputs, kept, found):
             if gradient is not None:
                 inputs.append(next(given))
-            elif array is not None and name in call.op.index_inputs:
+            elif array is not None and name in step.op.index_inputs:
                 inputs.append(array)
             else:
                 inputs.append(allocate(spec.shape, spec.dtype, spec.device)._data)
-        return call.device.run(call.forward, [call.device.receive(a) for a in inputs], (), True)[0]
+        return step.device.run(step.forward, [step.device.receive(a) for a in inputs], (), True)[0]
 
     return push
 
@@ -121,7 +120,8 @@ class Traced:
 
     __add__, __radd__, __sub__, __rsub__ = map(_infix, ["__add__", "__radd__", "__sub__", "__rsub__"])
     __mul__, __rmul__, __pow__, __rpow__ = map(_infix, ["__mul__", "__rmul__", "__pow__", "__rpow__"])
-    __truediv__, __rtruediv__, __and__ = map(_infix, ["__truediv__", "__rtruediv__", "__mul__"])
+    __truediv__, __rtruediv__ = map(_infix, ["__truediv__", "__rtruediv__"])
+    __and__ = __mul__  # comparisons give 0 and 1
     __lt__, __le__, __gt__, __ge__ = map(_infix, ["__lt__", "__le__", "__gt__", "__ge__"])
     __eq__, __ne__ = map(_infix, ["__eq__", "__ne__"])
 

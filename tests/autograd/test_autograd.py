@@ -110,3 +110,33 @@ def test_a_constant_that_a_gradient_needs_cannot_be_overwritten_while_recording(
     assert_allclose(x.grad.asnumpy(), [1, 5])
     with pytest.raises(mx.MXNetError, match="was not recorded"):
         mask.backward()
+
+
+def test_grad_keeps_a_sparse_gradient_sparse(ctx):
+    weight = variable(np.ones((4, 1)), ctx)
+    with autograd.record():
+        rows = mx.nd.Embedding(mx.nd.array([3, 1, 3], ctx), weight, 4, 1, sparse_grad=True)
+    [gradient] = autograd.grad(rows, [weight])
+    assert gradient.stype == "row_sparse" and gradient.asnumpy().ravel().tolist() == [0, 1, 0, 2]
+
+
+@pytest.mark.parametrize("shape", [(3,), (3, 1), (2, 1, 1, 3)])
+def test_a_function_whose_gradient_does_not_fit_is_named(shape):
+    class Doubling(autograd.Function):
+        def forward(self, x):
+            return 2 * x
+
+        def backward(self, grad):
+            return mx.nd.ones(shape)
+
+    with autograd.record():
+        doubled = Doubling()(variable(np.ones((1, 4))))
+    with pytest.raises(mx.MXNetError, match=r"Doubling.backward must return NDArrays of shapes \[\(1, 4\)\]"):
+        doubled.backward()
+
+
+def test_too_few_requests_mark_no_variable():
+    arrays = [mx.nd.ones(1), mx.nd.ones(1)]
+    with pytest.raises(mx.MXNetError, match="1 grad_reqs for 2 variables"):
+        autograd.mark_variables(arrays, [mx.nd.zeros(1), mx.nd.zeros(1)], ["write"])
+    assert arrays[0].grad is None
