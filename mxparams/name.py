@@ -2,7 +2,14 @@
 
 import threading
 from collections import Counter
-from typing import Self
+from typing import Any, Self
+
+
+class CurrentScope:
+    """The `current` attribute of a scope's class, which older scripts read."""
+
+    def __get__(self, instance: object, owner: Any) -> Any:
+        return owner._current.value
 
 
 class _Current(threading.local):
@@ -14,6 +21,7 @@ class NameManager:
     """Numbers the symbols of each operator: `convolution0`, `convolution1`. A `with` block sets a new one."""
 
     _current: _Current
+    current = CurrentScope()
 
     def __init__(self) -> None:
         self._counter: dict[str, int] = Counter()
@@ -47,12 +55,4 @@ class Prefix(NameManager):
         return self._prefix + super().get(name, hint)
 
 
-class CurrentScope:
-    """The `current` attribute of a scope's class, which older scripts read."""
-
-    def __get__(self, instance: object, owner: type) -> object:
-        return owner._current.value  # type: ignore[attr-defined]
-
-
 NameManager._current = _Current()
-NameManager.current = CurrentScope()  # type: ignore[attr-defined]

@@ -16,7 +16,7 @@ from mxparams.ndarray.ndarray import _STORAGE_TYPE_STR_TO_ID
 from mxparams.ops.dtypes import as_dtype
 from mxparams.ops.errors import InvalidType, InvalidValue
 from mxparams.symbol.executor import Executor, context_of, new_array, reused
-from mxparams.symbol.inference import read_shape, settled
+from mxparams.symbol.inference import read_shape, read_storage, settled
 from mxparams.symbol.symbol import Symbol
 
 _STORAGE_BY_CODE = {str(code): name for name, code in _STORAGE_TYPE_STR_TO_ID.items() if code >= 0}
@@ -83,27 +83,23 @@ def simple_bind(
     def given(table: Mapping[str, Any]) -> dict[Node, Any]:
         return {node: table[node.name] for node in graph.variables if table.get(node.name) is not None}
 
-    start = {node: read_shape(node.name, shape) for node, shape in given(given_shapes).items()}
-    shapes = infer_shapes(graph, start, current.mode.np_shape)
-    dtypes = infer_dtypes(
-        graph, {node: as_dtype(t) for node, t in given(given_dtypes).items()}, complete=True
-    )
+    known_shapes = {node: read_shape(node.name, shape) for node, shape in given(given_shapes).items()}
+    known_dtypes = {node: as_dtype(dtype) for node, dtype in given(given_dtypes).items()}
+    known_storage = {node: _declared_storage(node) for node in graph.variables}
+    known_storage |= {node: read_storage(node.name, stype) for node, stype in given(given_storage).items()}
+
+    shapes = infer_shapes(graph, known_shapes, current.mode.np_shape)
+    dtypes = infer_dtypes(graph, known_dtypes, complete=True)
     if unsettled := [node.name for node in graph.variables if not settled(shapes[node, 0])]:
         raise InvalidValue(
             f"simple_bind cannot work out the shape of {', '.join(unsettled[:10])} "
             f"from {dict(given_shapes)}; give it by name"
         )
-
-    declared = {
-        node: _STORAGE_BY_CODE.get(node.attrs.get("__storage_type__", ""), "default")
-        for node in graph.variables
-    }
-    storage, gradient_storage = infer_storage(graph, declared | given(given_storage))
+    storage, gradient_storage = infer_storage(graph, known_storage)
 
     def spec(node: Node, stored: Mapping[Entry, str] = storage) -> Spec:
-        return spec_of(
-            shapes[node, 0], dtypes[node, 0], device_of(context_of(node, ctx, group2ctx)), stored[node, 0]
-        )
+        device = device_of(context_of(node, ctx, group2ctx))
+        return spec_of(shapes[node, 0], dtypes[node, 0], device, stored[node, 0])
 
     requests = _requests(grad_req or "null", symbol.list_arguments())
     args = [pool.take(node.name, spec(node)) for node in graph.arguments]
@@ -113,6 +109,10 @@ def simple_bind(
     ]
     aux = [pool.take(node.name, spec(node), reusable=False) for node in graph.aux_states]
     return Executor(symbol, ctx, args, grads, requests, aux, group2ctx)
+
+
+def _declared_storage(variable: Node) -> str:
+    return _STORAGE_BY_CODE.get(variable.attrs.get("__storage_type__", ""), "default")
 
 
 def _in_order(what: str, arrays: Any, names: list[str], optional: bool = False) -> list[Any]:
@@ -133,7 +133,7 @@ def _in_order(what: str, arrays: Any, names: list[str], optional: bool = False) 
 def _requests(grad_req: Any, names: list[str]) -> list[str]:
     if isinstance(grad_req, Mapping):
         grad_req = [grad_req.get(name, "null") for name in names]
-    requests = [grad_req] * len(names) if isinstance(grad_req, str) else list(grad_req)
+    requests = [grad_req] * len(names) if isinstance(grad_req, str) else list(grad_req or ())
     if len(requests) != len(names) or not set(requests) <= set(GRAD_REQUESTS):
         raise InvalidValue(f"grad_req must give one of {GRAD_REQUESTS} for each of {names}, not {grad_req!r}")
     return requests

@@ -26,13 +26,10 @@ def foreach(body: Callable[..., Any], data: Any, init_states: Any, name: str = "
     sequences, first_states = _entries(data, "data"), _entries(init_states, "init_states")
     with _Scope(name) as scope:
         steps, states = scope.stand_ins("data", sequences), scope.stand_ins("state", first_states)
-        outputs, new_states = body(
-            nested_like(data, _symbols(steps)), nested_like(init_states, _symbols(states))
-        )
+        outputs, new_states = body(_shaped_like(data, steps), _shaped_like(init_states, states))
         graph, sources = scope.cut(outputs, new_states)
-    require(
-        len(leaves(new_states, "states")) == len(states), f"{name}: the body must give {len(states)} states"
-    )
+    state_count = len(leaves(new_states, "states"))
+    require(state_count == len(states), f"{name}: the body must give {len(states)} states")
     places = _places(name, [*steps, *states], sources)
     remaining = [place for place in range(len(sources)) if place not in places]
     options = {
@@ -61,7 +58,7 @@ def while_loop(
     require(first, f"{name}: loop_vars must hold at least one Symbol")
     with _Scope(name) as scope:
         variables = scope.stand_ins("var", first)
-        arguments = nested_like(loop_vars, _symbols(variables))
+        arguments = _shaped_like(loop_vars, variables)
         arguments = arguments if isinstance(arguments, list) else [arguments]
         test, test_sources = scope.cut(cond(*arguments))
         outputs, last = func(*arguments)
@@ -91,9 +88,8 @@ def cond(pred: Symbol, then_func: Callable[[], Any], else_func: Callable[[], Any
     counts = [len(graph.heads) for graph in graphs]
     require(counts[0] == 1 and counts[1] == counts[2], f"{name}: pred and the branches give {counts} outputs")
     inputs = list(dict.fromkeys(entry for group in sources for entry in group))
-    options = {
-        f"{key}_input_locs": _places(name, s, inputs) for key, s in zip(("cond", "then", "else"), sources)
-    }
+    keys = ("cond_input_locs", "then_input_locs", "else_input_locs")
+    options = {key: _places(name, entries, inputs) for key, entries in zip(keys, sources)}
     return nested_like(chosen, _node("_cond", graphs, inputs, **options))
 
 
@@ -115,7 +111,7 @@ class _Scope(AttrScope):
             return node.op is not None and node.attrs.get(_MARK) == self._mark
 
         # MXNet cannot load a subgraph that returns one of its inputs, or one value twice.
-        heads = [call("identity", symbol)._heads[0] for symbol in _symbols(_entries(results, "a result"))]
+        heads = [call("identity", Symbol([entry]))._heads[0] for entry in _entries(results, "a result")]
         copies: dict[Node, Node] = {}
         variables: dict[Entry, Node] = {}
 
@@ -127,9 +123,13 @@ class _Scope(AttrScope):
                 variables[entry] = Node(None, node.output_name(index), {} if node.op else dict(node.attrs))
             return variables[entry], 0
 
-        for node in post_order((n for n, _ in heads), lambda node: [n for n, _ in node.inputs if inside(n)]):
+        def marked_inputs(node: Node) -> list[Node]:
+            return [source for source, _ in node.inputs if inside(source)]
+
+        for node in post_order((head for head, _ in heads), marked_inputs):
             copies[node] = Node(node.op, node.name, dict(node.attrs), list(map(translated, node.inputs)))
-        graph, origins = Graph(list(map(translated, heads))), {node: e for e, node in variables.items()}
+        graph = Graph(list(map(translated, heads)))
+        origins = {variable: entry for entry, variable in variables.items()}
         return graph, [origins[node] for node in graph.variables]
 
 
@@ -140,8 +140,8 @@ def _entries(nest: Any, what: str) -> list[Entry]:
     return [symbol._heads[0] for symbol in symbols]
 
 
-def _symbols(entries: Sequence[Entry]) -> list[Symbol]:
-    return [Symbol([entry]) for entry in entries]
+def _shaped_like(model: Any, entries: Sequence[Entry]) -> Any:
+    return nested_like(model, [Symbol([entry]) for entry in entries])
 
 
 def _places(name: str, entries: Sequence[Entry], among: Sequence[Entry]) -> list[int]:

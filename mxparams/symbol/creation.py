@@ -9,6 +9,7 @@ from mxparams.ndarray.ndarray import _STORAGE_TYPE_STR_TO_ID
 from mxparams.ops.dtypes import BY_CODE, as_dtype
 from mxparams.ops.errors import InvalidType, InvalidValue
 from mxparams.ops.options import Option, Shape
+from mxparams.symbol.inference import read_storage
 from mxparams.symbol.operators import call
 from mxparams.symbol.symbol import Symbol
 
@@ -29,8 +30,10 @@ def var(
     """A named input of a graph. Further attributes must be named like `__key__`."""
     if not isinstance(name, str):
         raise InvalidType(f"the name of a variable must be text, but it is {name!r}")
-    if stype is not None and stype not in _STORAGE_TYPE_STR_TO_ID:
-        raise InvalidValue(f"{name}: stype must be 'default', 'row_sparse' or 'csr', but it is {stype!r}")
+    if stype not in (None, "undefined"):
+        read_storage(name, stype)
+    if not (init is None or isinstance(init, str) or hasattr(init, "dumps")):
+        raise InvalidType(f"{name}: init must be an Initializer or its name, but it is {init!r}")
     for key in kwargs:
         if not (key.startswith("__") and key.endswith("__")):
             raise InvalidValue(f"{name}: there is no argument {key!r}; an attribute of your own is __{key}__")
@@ -97,6 +100,5 @@ def linspace(
     start: float, stop: float, num: int, endpoint: bool = True, name: str | None = None, dtype: Any = None
 ) -> Symbol:
     """`num` evenly spaced values from `start` to `stop`."""
-    return call(
-        "_linspace", start=start, stop=stop, num=num, endpoint=endpoint, name=name, dtype=as_dtype(dtype)
-    )
+    dtype = as_dtype(dtype)
+    return call("_linspace", start=start, stop=stop, num=num, endpoint=endpoint, name=name, dtype=dtype)

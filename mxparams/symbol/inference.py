@@ -28,9 +28,8 @@ def shapes(graph: Graph, args: Sequence[Any], kwargs: Mapping[str, Any], partial
 
 def dtypes(graph: Graph, args: Sequence[Any], kwargs: Mapping[str, Any], partial: bool) -> Lists:
     """The dtypes of the arguments, outputs and auxiliary states."""
-    facts = infer_dtypes(
-        graph, {node: as_dtype(dtype) for node, dtype in _by_node(graph, args, kwargs).items()}
-    )
+    given = {node: as_dtype(dtype) for node, dtype in _by_node(graph, args, kwargs).items()}
+    facts = infer_dtypes(graph, given)
     if not partial and _warn_if_open("type", [entry for entry, dtype in facts.items() if dtype is None]):
         return None, None, None
     return _lists(graph, lambda entry: None if facts[entry] is None else facts[entry].type)
@@ -38,11 +37,17 @@ def dtypes(graph: Graph, args: Sequence[Any], kwargs: Mapping[str, Any], partial
 
 def read_shape(name: str, shape: Any) -> Shape | None:
     """A variable's shape as a user gave it, with unknown sizes marked."""
-    if not isinstance(shape, tuple | list) or not all(
-        isinstance(n, Integral) and int(n) >= -1 for n in shape
-    ):
+    is_sequence = isinstance(shape, tuple | list)
+    if not is_sequence or not all(isinstance(size, Integral) and int(size) >= -1 for size in shape):
         raise InvalidType(f"the shape of {name} must be a tuple of sizes, but it is {shape!r}")
     return from_user(shape, current.mode.np_shape)
+
+
+def read_storage(name: str, stype: str) -> str:
+    """A variable's kind of storage as a user gave it, checked."""
+    if stype not in ("default", "row_sparse", "csr"):
+        raise InvalidValue(f"{name}: stype must be 'default', 'row_sparse' or 'csr', but it is {stype!r}")
+    return stype
 
 
 def settled(shape: Shape | None) -> bool:
@@ -59,19 +64,16 @@ def _by_node(graph: Graph, args: Sequence[Any], kwargs: Mapping[str, Any]) -> di
             raise InvalidValue(f"the graph has no input {name!r}; its first inputs are {list(names)[:20]}")
     if len(args) > len(graph.arguments):
         raise InvalidValue(f"{len(args)} values were given for {len(graph.arguments)} argument(s)")
-    pairs = (
-        zip(graph.arguments, args) if args else ((node, kwargs.get(node.name)) for node in graph.variables)
-    )
+    by_name = [(node, kwargs.get(node.name)) for node in graph.variables]
+    pairs = zip(graph.arguments, args) if args else by_name
     return {node: value for node, value in pairs if value is not None}
 
 
 def _lists(graph: Graph, answer: Callable[[Entry], Any]) -> Lists:
     arguments = [answer((node, 0)) for node in graph.arguments]
-    return (
-        arguments,
-        [answer(entry) for entry in graph.heads],
-        [answer((node, 0)) for node in graph.aux_states],
-    )
+    outputs = [answer(entry) for entry in graph.heads]
+    states = [answer((node, 0)) for node in graph.aux_states]
+    return arguments, outputs, states
 
 
 def _warn_if_open(what: str, open_entries: list[Entry]) -> bool:

@@ -37,10 +37,7 @@ def symbol_function(declaration: type[Operator], name: str, module: str) -> Call
             kwargs.setdefault(declaration.count_option, len(args) + len(inputs))
         given = {stored_key(key): value for key, value in (kwargs | attributes).items()}
         op = declaration.configure(given).with_subgraphs(())
-        options = op.schema().options
-        attrs = {
-            key: options[key].text(value) if key in options else str(value) for key, value in given.items()
-        }
+        attrs = {key: _as_text(op, key, value) for key, value in given.items()}
         try:
             return compose(op, node_name, attrs, args, inputs)
         except MXNetError as error:
@@ -74,6 +71,11 @@ def compose(
 def call(name: str, /, *args: Any, **kwargs: Any) -> Any:
     """Apply the operator of this name."""
     return _function(name)(*args, **kwargs)
+
+
+def _as_text(op: Operator, key: str, value: Any) -> str:
+    option = op.schema().options.get(key)
+    return str(value) if option is None else option.text(value)
 
 
 def _entry(name: str, value: Any) -> Entry:

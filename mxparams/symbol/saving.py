@@ -64,9 +64,8 @@ def _data(heads: list[Entry], remove_amp_cast: bool) -> GraphData:
         outputs = node.output_count + node.op.hidden_outputs
         subgraphs = [_data(graph.heads, remove_amp_cast) for graph in node.op.subgraphs]
         written.append(NodeData(node.op.name, node.name, node.attrs, inputs, subgraphs, outputs))
-    return GraphData(
-        written, [(places[node], index, 0) for node, index in heads], np_shape=current.mode.np_shape
-    )
+    written_heads = [(places[node], index, 0) for node, index in heads]
+    return GraphData(written, written_heads, np_shape=current.mode.np_shape)
 
 
 def _before_amp_casts(node: Node, index: int) -> Entry:
@@ -117,16 +116,15 @@ def _node(data: NodeData, inputs: list[Entry], version: int) -> Node:
         del attrs["axis"]  # it meant all axes
     counted = {declaration.count_option: len(inputs)} if declaration.count_option else {}
     op = declaration.configure(counted | attrs)
-    for option in {"num_args"} & attrs.keys() if data.subgraphs else counted:
-        # Before the inputs are named, which takes memory. Some operators count fewer than they take.
-        if getattr(op, option, 0) > len(inputs) + len(data.subgraphs):
-            raise InvalidValue(f"{option} is {getattr(op, option)}, but it has {len(inputs)} inputs")
+    count_option = "num_args" if data.subgraphs else declaration.count_option
+    # Checked before the inputs are named, which takes memory. Some operators count fewer than they take.
+    if count_option and getattr(op, count_option, 0) > len(inputs) + len(data.subgraphs):
+        raise InvalidValue(f"{count_option} is {getattr(op, count_option)}, but it has {len(inputs)} inputs")
     op = op.with_subgraphs([_symbol(graph)._graph for graph in data.subgraphs])
 
     if version < _LISTS_AUX_STATES:
-        inputs += [
-            (Node(None, f"{data.name}_{name}", dict(attrs)), 0) for name in op.input_names[len(inputs) :]
-        ]
+        unlisted = op.input_names[len(inputs) :]
+        inputs += [(Node(None, f"{data.name}_{name}", dict(attrs)), 0) for name in unlisted]
     if len(inputs) != len(op.input_names):
         raise InvalidValue(f"{op.name} has {len(inputs)} inputs, but takes {list(op.input_names)}")
     sources = {name: source for name, (source, _) in zip(op.input_names, inputs)}

@@ -24,9 +24,13 @@ def _sibling(name: str) -> Any:
     return import_module(f"mxparams.symbol.{name}")
 
 
+def _call(operator: str, *args: Any, **kwargs: Any) -> Any:
+    return _sibling("operators").call(operator, *args, **kwargs)
+
+
 def _needs_values(what: str) -> Any:
     def refuse(self: "Symbol", *args: Any, **kwargs: Any) -> NoReturn:
-        raise NotImplementedForSymbol(refuse, what)
+        raise NotImplementedForSymbol(what)
 
     return refuse
 
@@ -105,10 +109,9 @@ class Symbol(Operand):
                 raise InvalidValue(f"the attribute {key} must be text, but it is {value!r}")
         node = self._heads[0][0]
         attrs = node.attrs | {attributes.stored_key(key): value for key, value in kwargs.items()}
-        node.op, node.attrs = (
-            node.op and type(node.op).configure(attrs).with_subgraphs(node.op.subgraphs),
-            attrs,
-        )
+        if node.op is not None:  # the attributes may change its options
+            node.op = type(node.op).configure(attrs).with_subgraphs(node.op.subgraphs)
+        node.attrs = attrs
 
     def debug_str(self) -> str:
         """A listing of the graph, a node to a paragraph."""
@@ -119,7 +122,8 @@ class Symbol(Operand):
                 continue
             lines += ["-" * 20, f"Op:{node.op.name}, Name={node.name}", "Inputs:"]
             lines += [f"\targ[{i}]={source.name}({k})" for i, (source, k) in enumerate(node.inputs)]
-            lines += ["Attrs:"] * bool(node.attrs) + [f"\t{k}={v}" for k, v in sorted(node.attrs.items())]
+            if node.attrs:
+                lines += ["Attrs:", *(f"\t{key}={value}" for key, value in sorted(node.attrs.items()))]
         return "\n".join(lines) + "\n"
 
     # Parts.
@@ -135,10 +139,8 @@ class Symbol(Operand):
             return Symbol(self._heads[index])
         if isinstance(index, str):
             names = self.list_outputs()
-            if names.count(index) != 1:
-                raise InvalidValue(
-                    f"{names.count(index)} outputs are named {index!r}; the last are {names[-8:]}"
-                )
+            if (found := names.count(index)) != 1:
+                raise InvalidValue(f"{found} outputs are named {index!r}; the last are {names[-8:]}")
             index = names.index(index)
         if not isinstance(index, Integral):
             raise InvalidType(f"a Symbol's outputs are picked by number, name or slice, not by {index!r}")
@@ -159,16 +161,13 @@ class Symbol(Operand):
 
     def __call__(self, *args: "Symbol", name: str | None = None, **kwargs: "Symbol") -> "Symbol":
         """A copy of the graph with other symbols in place of its variables, given in order or by name."""
-        variables = self._graph.variables
+        variables, names = self._graph.variables, self.list_inputs()
         if args and kwargs:
             raise InvalidType("give the symbols either in order or by name, not both ways")
-        if len(args) > len(variables) or not kwargs.keys() <= set(self.list_inputs()):
-            raise InvalidValue(
-                f"cannot replace {list(kwargs) or len(args)}: the inputs are {self.list_inputs()}"
-            )
-        chosen = dict(zip(variables, args)) | {
-            node: kwargs[node.name] for node in variables if node.name in kwargs
-        }
+        if len(args) > len(variables) or not kwargs.keys() <= set(names):
+            raise InvalidValue(f"cannot replace {list(kwargs) or len(args)}: the inputs are {names}")
+        chosen = dict(zip(variables, args))
+        chosen |= {node: kwargs[node.name] for node in variables if node.name in kwargs}
         for node, symbol in chosen.items():
             if not isinstance(symbol, Symbol) or len(symbol) != 1:
                 raise InvalidType(f"{node.name} must be replaced by a Symbol with one output, not {symbol!r}")
@@ -192,11 +191,10 @@ class Symbol(Operand):
         return self.__copy__()
 
     def _combine(self, arithmetic: Arithmetic, other: Any, reflected: bool) -> Self:
-        call = _sibling("operators").call
         if isinstance(other, Symbol):
-            return call(arithmetic.symbols, *((other, self) if reflected else (self, other)))
+            return _call(arithmetic.symbols, *((other, self) if reflected else (self, other)))
         if isinstance(other, NUMBERS):
-            return call(arithmetic.number_left if reflected else arithmetic.number_right, self, scalar=other)
+            return _call(arithmetic.number_left if reflected else arithmetic.number_right, self, scalar=other)
         raise InvalidType(f"{arithmetic.symbols} cannot combine a Symbol and a {type(other).__name__}")
 
     reshape = Fluent()
@@ -205,26 +203,25 @@ class Symbol(Operand):
 
     def astype(self, *args: Any, **kwargs: Any) -> "Symbol":
         """The output in another dtype."""
-        return _sibling("operators").call("cast", self, *args, **kwargs)
+        return _call("cast", self, *args, **kwargs)
 
     def flatten(self, inplace: bool = False, **kwargs: Any) -> "Symbol":
         """The output with all axes but the first made one. `inplace` matters only to an NDArray."""
-        return _sibling("operators").call("flatten", self, **kwargs)
+        return _call("flatten", self, **kwargs)
 
     def expand_dims(self, axis: int, inplace: bool = False, **kwargs: Any) -> "Symbol":
         """The output with a new axis of size 1."""
-        return _sibling("operators").call("expand_dims", self, axis=axis, **kwargs)
+        return _call("expand_dims", self, axis=axis, **kwargs)
 
     def squeeze(self, axis: Any = None, inplace: bool = False, **kwargs: Any) -> "Symbol":
         """The output without some or all of its axes of size 1."""
-        return _sibling("operators").call("squeeze", self, axis=axis, **kwargs)
+        return _call("squeeze", self, axis=axis, **kwargs)
 
     __bool__ = _needs_values("bool()")
     __iadd__, __isub__, __imul__, __itruediv__ = map(_needs_values, ["+=", "-=", "*=", "/="])
     asnumpy, asscalar, wait_to_read = map(_needs_values, ["asnumpy", "asscalar", "wait_to_read"])
-    copy, as_in_context, detach, backward = map(
-        _needs_values, ["copy", "as_in_context", "detach", "backward"]
-    )
+    copy, as_in_context = map(_needs_values, ["copy", "as_in_context"])
+    detach, backward = map(_needs_values, ["detach", "backward"])
 
     # Inference. Each gives three lists: for the arguments, the outputs and the auxiliary states.
 
@@ -285,6 +282,10 @@ class Symbol(Operand):
     def eval(self, ctx: Context | None = None, **kwargs: "NDArray") -> "list[NDArray]":
         """The outputs for these arguments."""
         return self.bind(ctx or current_context(), kwargs).forward()
+
+    def gradient(self, wrt: Sequence[str]) -> NoReturn:
+        """Raises, as it does in MXNet."""
+        raise Unsupported("Symbol.gradient is not implemented, nor is it in MXNet; bind and call backward")
 
     def get_backend_symbol(self, backend: str, *args: Any, **kwargs: Any) -> NoReturn:
         """Not supported: it would hand the graph to one of MXNet's own back ends."""
