@@ -45,7 +45,7 @@ class _Submodule(Absent):
 
 def members(module: str, advice: str, submodules: tuple[str, ...] = ()) -> Callable[[str], Absent]:
     """The `__getattr__` of a module all of whose members, and the named submodules, are absent."""
-    whole = Absent(module.replace("mxparams", "mxnet", 1), advice)
+    whole = Absent(as_in_mxnet(module), advice)
     if submodules:
         sys.modules[module].__path__ = []
     for name in submodules:
@@ -63,6 +63,11 @@ def mxnet_names(module: str) -> list[str]:
     return _recorded_names().get(module.partition(".")[2], "").split()
 
 
+def mxnet_has(module: str) -> bool:
+    """Whether MXNet 1.9.1 has a counterpart of the module of this name, which we may lack."""
+    return module.partition(".")[2] in _recorded_names()
+
+
 @cache
 def _recorded_names() -> dict[str, str]:
     import json
@@ -71,11 +76,20 @@ def _recorded_names() -> dict[str, str]:
         return json.load(file)["modules"]
 
 
+def as_in_mxnet(name: str) -> str:
+    """A dotted name of ours as scripts spell it."""
+    return name.replace("mxparams", "mxnet", 1)
+
+
+def left_out(name: str) -> str:
+    """The message for a dotted name that MXNet has and we lack."""
+    return f"{as_in_mxnet(name)} is in MXNet 1.9.1, but mxparams does not have it"
+
+
 def missing(module: str, name: str) -> AttributeError:
     """The error for a name that one of our modules lacks. It says so if MXNet has that name."""
     if not name.startswith("__") and name in mxnet_names(module):
-        theirs = module.replace("mxparams", "mxnet", 1)
-        return LeftOut(f"{theirs}.{name} is in MXNet 1.9.1, but mxparams does not have it")
+        return LeftOut(left_out(f"{module}.{name}"))
     return AttributeError(f"module {module!r} has no attribute {name!r}")
 
 

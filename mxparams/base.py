@@ -43,27 +43,11 @@ def data_dir() -> str:
 
 
 def _as_list(value: Any) -> Any:
+    """Private in MXNet too, yet scripts import it."""
     return value if isinstance(value, list | tuple) else [value]
-
-
-class _CInterface:
-    """Can be imported, as scripts often do for nothing, and says why it cannot be used."""
-
-    def __init__(self, name: str) -> None:
-        self._name = name
-
-    def __call__(self, *args: Any) -> Any:
-        raise Unsupported(
-            f"mxnet.base.{self._name} belongs to MXNet's C library, which mxparams does not have"
-        )
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return self()
 
 
 def __getattr__(name: str) -> Any:
     if name in _C_INTERFACE:
-        return _CInterface(name)
+        return absent.Absent(f"mxnet.base.{name}", "it belongs to MXNet's C library")
     raise absent.missing(__name__, name)

@@ -36,6 +36,11 @@ class Context(metaclass=_HasDefault):
         """The kind of device: "cpu", "gpu", "cpu_pinned" or "cpu_shared"."""
         return self.devtype2str[self.device_typeid]
 
+    @property
+    def default_ctx(self) -> "Context":
+        """The current context, as `Context.default_ctx` gives it."""
+        return current_context()
+
     def __repr__(self) -> str:
         return f"{self.device_type}({self.device_id})"
 

@@ -63,7 +63,7 @@ def test_a_star_import_leaves_numpy_alone():
 def test_assigning_the_default_context():
     with mx.cpu():
         mx.Context.default_ctx = mx.cpu(1)
-        assert mx.nd.ones(1).context == mx.Context.default_ctx == mx.cpu(1)
+        assert mx.nd.ones(1).context == mx.Context.default_ctx == mx.cpu().default_ctx == mx.cpu(1)
     assert mx.Context.default_ctx == mx.cpu()
 
 

@@ -190,6 +190,13 @@ class NDArray(Value, Operand):
     def __setitem__(self, key: Any, value: Any) -> None:
         indexing.write(self, key, value)
 
+    def _at(self, idx: int) -> "NDArray":
+        """`self[idx]`. This and `_slice` are private in MXNet too, yet scripts call them."""
+        return self[idx]
+
+    def _slice(self, start: int | None, stop: int | None) -> "NDArray":
+        return self[start:stop]
+
     def slice_assign(self, rhs: "NDArray", begin: Any, end: Any, step: Any) -> "NDArray":
         """Write an array into a slice of this one."""
         return call("_slice_assign", self, rhs, begin=begin, end=end, step=step, out=self)

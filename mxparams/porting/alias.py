@@ -48,6 +48,20 @@ class PackageAlias:
         sys.modules[module.__name__] = import_module(self._real_name(module.__name__))
 
 
+class _LeftOutModules:
+    """The last import finder. It says so if a module that no other has found is one that MXNet has."""
+
+    @staticmethod
+    def find_spec(name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> None:
+        if not name.startswith("mxparams."):
+            return
+        from mxparams import absent
+
+        if absent.mxnet_has(name):
+            # Under our own name, `from mxnet import misc` would replace the message with Python's.
+            raise ModuleNotFoundError(absent.left_out(name), name=absent.as_in_mxnet(name))
+
+
 _MXNET = PackageAlias("mxnet", "mxparams")
 _DISTUTILS = PackageAlias("distutils", "mxparams.porting.distutils")
 
@@ -62,7 +76,7 @@ def install() -> None:
         raise MXNetError(f"install() must come before `import mxnet`, which already gave {imported!r}")
     if _MXNET not in sys.meta_path:
         sys.meta_path.insert(0, _MXNET)
-        sys.meta_path.append(_DISTUTILS)  # last, so that a real distutils wins
+        sys.meta_path.extend([_DISTUTILS, _LeftOutModules])  # last, so that a real distutils wins
     restore_numpy_names()
     keep_freed_memory()
     _reach_children()

@@ -140,7 +140,7 @@ def _add_tool(commands: Any, name: str, summary: str, example: str, handler: Han
 
 
 def _run_tool(name: str, handler: Handler, options: argparse.Namespace) -> int:
-    """Run a command that only reads the user's files. A mistake ends it with one line."""
+    """Run a command that runs none of the user's code. A mistake ends it with one line."""
     started_by = getattr(sys.modules["__main__"].__spec__, "name", None)
     if started_by == "mxparams.__main__" and not sys.flags.safe_path:
         del sys.path[0]  # `python -m` put the user's folder first, where a random.py would be imported

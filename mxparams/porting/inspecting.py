@@ -4,6 +4,7 @@ import glob
 import io
 import math
 import os
+import pickle
 import re
 import warnings
 from collections import Counter
@@ -46,8 +47,8 @@ def inspect(path: str, stats: bool, shapes: Shapes) -> None:
 
 def _epochs(prefix: str) -> dict[int, str]:
     paths = glob.glob(f"{glob.escape(prefix)}-*.params")
-    numbers = {path.rpartition("-")[2].removesuffix(".params"): path for path in paths}
-    return {int(n): path for n, path in numbers.items() if n.isdecimal() and path == f"{prefix}-{n}.params"}
+    numbers = {path.removeprefix(f"{prefix}-").removesuffix(".params"): path for path in paths}
+    return {int(number): path for number, path in numbers.items() if number.isdecimal()}
 
 
 def _checkpoint(prefix: str, stats: bool, shapes: Shapes) -> None:
@@ -104,7 +105,8 @@ def _states(path: str, stats: bool) -> None:
     with reading(path) as stream:
         data = stream.read()  # a pickle has no headers to skip by
         states = saving.loads(data, None)
-    heading = f"{path}: optimizer states, pickle protocol {data[1] if data[0] == 0x80 else 0}"
+    protocol = data[1] if data.startswith(pickle.PROTO) else 0
+    heading = f"{path}: optimizer states, pickle protocol {protocol}"
     if isinstance(states, tuple) and len(states) == 2 and isinstance(states[1], Optimizer):
         states, optimizer = states
         heading += f", of {type(optimizer).__name__} after update {getattr(optimizer, 'num_update', 0)}"
@@ -171,7 +173,8 @@ def _graph(path: str, shapes: Shapes, saved: Collection[str] = ()) -> None:
     with reading(path) as stream:
         graph = symbol_json.loads(stream.read())
     variables = [node.name for node in graph.nodes if node.op is None]
-    inputs = [n for n in variables if not (n in saved if saved else re.search(_PARAMETER_NAME, n))]
+    parameters = saved or {name for name in variables if re.search(_PARAMETER_NAME, name)}
+    inputs = [name for name in variables if name not in parameters]
     operators = Counter(node.op for node in graph.nodes if node.op)
     nodes = [node._replace(name=printable(node.name)) for node in graph.nodes]
     try:
@@ -181,8 +184,7 @@ def _graph(path: str, shapes: Shapes, saved: Collection[str] = ()) -> None:
     except MXNetError as error:
         outputs, fault = [nodes[place].name for place, _, _ in graph.heads], error
 
-    version = f"{graph.version // 10000}.{graph.version // 100 % 100}.{graph.version % 100}"
-    show(f"{path}: symbol JSON of MXNet {version}" + " or older" * (graph.version == symbol_json.UNVERSIONED))
+    show(f"{path}: symbol JSON of MXNet {_release(graph.version)}")
     show_table(
         [
             ("inputs", ", ".join(inputs)),
@@ -199,6 +201,11 @@ def _graph(path: str, shapes: Shapes, saved: Collection[str] = ()) -> None:
         require(name in variables, f"--shape: {path} has no input {name!r}; it has {', '.join(inputs)}")
     if shapes:
         _layers(network, {printable(name): shape for name, shape in shapes.items()})
+
+
+def _release(version: int) -> str:
+    text = f"{version // 10000}.{version // 100 % 100}.{version % 100}"
+    return f"{text} or older" if version == symbol_json.UNVERSIONED else text
 
 
 def _layers(network: Any, shapes: Shapes) -> None:

@@ -62,9 +62,8 @@ def _join_workers() -> Any:
 
 
 def _end_job(team: Any, code: object) -> None:
-    print(
-        f"mxparams: worker {team.rank} of {team.size} exited with {code}, which ends the job", file=sys.stderr
-    )
+    worker = f"worker {team.rank} of {team.size}"
+    print(f"mxparams: {worker} exited with {code}, which ends the job", file=sys.stderr)
     team.abort(code if isinstance(code, int) else 1)
 
 

@@ -150,3 +150,11 @@ def test_single_elements_and_writes_from_another_device(ctx):
         loss = on_host * 5
     loss.backward()
     assert_array_equal(x.grad.asnumpy(), [[0, 0], [5, 0]])
+
+
+def test_the_private_ways_to_rows_give_views(ctx):
+    matrix = mx.nd.zeros((3, 1), ctx)
+    matrix._at(-1)[:] = 2
+    matrix._slice(None, 1)[:] = 1
+    assert matrix.asnumpy().tolist() == [[1], [0], [2]]
+    assert matrix._at(0).shape == (1,) and matrix._slice(1, 5).shape == (2, 1)

@@ -35,3 +35,24 @@ def test_a_missing_name_is_told_from_a_misspelt_one(module, name):
     with pytest.raises(AttributeError, match="has no attribute"):
         getattr(module, name + "z")
     assert not hasattr(module, name)
+
+
+@pytest.mark.parametrize(
+    ("statement", "message"),
+    [
+        ("import mxnet.misc", "mxnet.misc is in MXNet 1.9.1, but mxparams does not have it"),
+        ("from mxnet import misc", "mxnet.misc is in MXNet 1.9.1"),
+        ("from mxnet.contrib.amp.lists import symbol_fp16", "mxnet.contrib.amp.lists is in MXNet 1.9.1"),
+        ("import mxnet.miscz", "No module named 'mxnet.miscz'"),
+    ],
+)
+def test_a_missing_module_is_told_from_a_misspelt_one(statement, message, python):
+    _, _, errors = python("-c", f"import mxparams; mxparams.install(); {statement}")
+    assert errors.splitlines()[-1].startswith(f"ModuleNotFoundError: {message}")
+
+
+def test_the_c_library_can_be_imported_but_not_used():
+    from mxparams.base import _LIB
+
+    with pytest.raises(mx.MXNetError, match="_LIB.MXNotifyShutdown is not supported: .* C library"):
+        _LIB.MXNotifyShutdown()

@@ -32,9 +32,10 @@ def remarks(function: Any, call: ast.Call, in_branch: bool) -> Iterator[Remark]:
     if declaration := _declaration(function):
         # MXNet refuses these options too. A program that worked has them only in a branch that it skips.
         for fault in _option_faults(declaration, arguments):
-            yield (
-                Remark(WARNING, f"if this branch runs, {fault}") if in_branch else Remark(UNSUPPORTED, fault)
-            )
+            if in_branch:
+                yield Remark(WARNING, f"if this branch runs, {fault}")
+            else:
+                yield Remark(UNSUPPORTED, fault)
     elif not any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values()):
         for name in keywords.keys() - parameters.keys():
             yield Remark(UNSUPPORTED, f"it has no argument {name!r}; it takes {', '.join(parameters)}")

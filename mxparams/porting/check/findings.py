@@ -38,11 +38,8 @@ def report(results: dict[str, list[Finding]], as_json: bool = False) -> int:
     else:
         for path, (cell, line, name, level, advice) in findings:
             place = f"{path}:cell {cell}:{line}" if cell else f"{path}:{line}"
-            show(
-                f"{place}: {name}: {advice}"
-                if level == UNSUPPORTED
-                else f"{place}: {name}: {level}: {advice}"
-            )
+            label = "" if level == UNSUPPORTED else f"{level}: "
+            show(f"{place}: {name}: {label}{advice}")
         failing = {path for path, finding in findings if finding.level == UNSUPPORTED}
         verdict = f"{totals[UNSUPPORTED]} unsupported in {counted(len(failing), 'file')}"
         show(

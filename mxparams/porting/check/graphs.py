@@ -1,6 +1,5 @@
 """Checking symbol JSON."""
 
-import json
 import re
 from collections.abc import Iterator
 
@@ -10,21 +9,18 @@ from mxparams.formats.symbol_json import GraphData, NodeData
 from mxparams.ops import registry
 from mxparams.ops.errors import MXNetError
 from mxparams.porting.check.findings import UNSUPPORTED, WARNING, Finding
-
-
-def _text(data: bytes) -> str:
-    return data.decode(json.detect_encoding(data), errors="replace")
+from mxparams.porting.check.sources import lenient_text
 
 
 def is_graph(data: bytes) -> bool:
     """Whether some JSON is a symbol file, and not one of the many other kinds in a project."""
-    text = _text(data)
+    text = lenient_text(data)
     return '"nodes"' in text and bool(re.search(r'"op"\s*:\s*"null"|"arg_nodes"', text))
 
 
 def check(data: bytes) -> list[Finding]:
     """Each operator that is missing, at its first use; or else whatever keeps the graph from loading."""
-    text, first_uses = _text(data), {}
+    text, first_uses = lenient_text(data), {}
     for node in _nodes(symbol_json.loads(data)):
         if node.op and node.op not in first_uses:
             first_uses[node.op] = node

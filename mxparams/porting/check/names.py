@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import mxparams
-from mxparams import absent, base
+from mxparams import absent
 from mxparams.ops.errors import LeftOut
 from mxparams.porting.check.findings import UNSUPPORTED, WARNING, Remark
 from mxparams.porting.old_numpy import removed_names
@@ -60,8 +60,6 @@ def _member(parent: Any, name: str) -> Meaning:
         return Meaning(None, Remark(WARNING, str(error)))
     if isinstance(value, absent.Absent):
         return Meaning(value, Remark(UNSUPPORTED, f"not supported; {absent.advice(value)}"))
-    if isinstance(value, base._CInterface):
-        return Meaning(None, Remark(UNSUPPORTED, "not supported: it belongs to MXNet's C library"))
     if inspect.ismodule(value) and not value.__name__.startswith("mxparams"):
         return Meaning()  # such as the `np` that one of our modules imports
     return Meaning(value, refusal(value))
@@ -83,9 +81,8 @@ def _attribute(parent: Any, name: str) -> Any:
 def _why_missing(parent: Any, name: str, error: AttributeError) -> str:
     if isinstance(error, LeftOut) and (family := str(error).partition(": ")[2]):
         return family
-    if isinstance(error, LeftOut) or (
-        inspect.ismodule(parent) and name in absent.mxnet_names(parent.__name__)
-    ):
+    in_mxnet = inspect.ismodule(parent) and name in absent.mxnet_names(parent.__name__)
+    if in_mxnet or isinstance(error, LeftOut):
         return "MXNet has it, but mxparams does not; remove it, or copy it into your code"
     similar = difflib.get_close_matches(name, dir(parent), 1, 0.8)
     hint = f"did you mean {similar[0]}?" if similar else "is it from a plugin, a fork or another version?"

@@ -29,21 +29,26 @@ _PYTHON_CELL_MAGICS = ("time", "timeit", "capture", "prun", "python", "python3")
 _MOST_BROKEN_LINES = 20
 
 
+def lenient_text(data: bytes) -> str:
+    """UTF-8, UTF-16 or UTF-32 as text, with a stand-in for each byte that is wrong."""
+    return data.decode(json.detect_encoding(data), errors="replace")
+
+
 def decoded(data: bytes, findings: list[Finding]) -> str:
     """A script's text, even if Python would refuse its encoding."""
-    if (encoding := json.detect_encoding(data)).startswith("utf-8"):
+    if json.detect_encoding(data).startswith("utf-8"):
         try:
             return decode_source(data)
         except (SyntaxError, ValueError, LookupError):
             pass
     findings.append(Finding(0, 1, "encoding", WARNING, "Python cannot decode this file; save it as UTF-8"))
-    return data.decode(encoding, errors="replace")
+    return lenient_text(data)
 
 
 def cells(data: bytes) -> dict[int, str]:
     """The Python cells of a notebook by their number, which counts all cells from 1."""
     try:
-        notebook = json.loads(data.decode(json.detect_encoding(data), errors="replace"), strict=False)
+        notebook = json.loads(lenient_text(data), strict=False)
         sheets = notebook.get("worksheets") or [notebook]  # version 3 had the former
         listed = [cell for sheet in sheets for cell in sheet["cells"]]
         language = notebook.get("metadata", {}).get("kernelspec", {}).get("language", "python").lower()
