@@ -50,12 +50,11 @@ def _first_row(candidates: Iterator[Line], width: int) -> Line | None:
     """Pass over titles and headers."""
     headings: list[Line] = []
     for line in candidates:
-        values = [
-            bool(_MEANT_AS_VALUE.fullmatch(cell)) for cell in _cells(line, _delimiter(line.text)) if cell
-        ]
+        cells = filter(None, _cells(line, _delimiter(line.text)))
+        is_value = [bool(_MEANT_AS_VALUE.fullmatch(cell)) for cell in cells]
         # A title may hold a date or a year, but then it does not have a row's form.
-        has_row_form = len(values) >= width or 2 * sum(values) > len(values)
-        if not values or values[0] or (any(values) and has_row_form):
+        has_row_form = len(is_value) >= width or 2 * sum(is_value) > len(is_value)
+        if not is_value or is_value[0] or (any(is_value) and has_row_form):
             return line
         headings.append(line)
         if len(headings) > MAX_HEADINGS:

@@ -111,9 +111,8 @@ def pack(header: Iterable[Any], s: bytes) -> bytes:
     try:
         return _LABEL_HEADER.pack(flag, single, first_id, second_id) + array + s
     except struct.error:
-        raise InvalidValue(
-            f"pack: ids must be integers in [0, 2**64), not {first_id!r}, {second_id!r}"
-        ) from None
+        ids = f"{first_id!r}, {second_id!r}"
+        raise InvalidValue(f"pack: ids must be integers in [0, 2**64), not {ids}") from None
 
 
 def unpack(s: bytes) -> tuple[IRHeader, bytes]:

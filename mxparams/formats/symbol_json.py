@@ -127,13 +127,15 @@ def _node(item: object, count: int, version: int) -> NodeData:
 
 
 def _entry(entry: object, count: int) -> Entry:
-    if not (
-        isinstance(entry, list) and len(entry) in (2, 3) and all(type(n) is int and n >= 0 for n in entry)
-    ):
+    if not isinstance(entry, list) or len(entry) not in (2, 3) or not all(map(_is_count, entry)):
         raise InvalidValue(f"an input or head should be [node, output, version], not {entry!r:.60}")
     if entry[0] >= count:
         raise InvalidValue(f"{entry} refers to node {entry[0]}, but there are only {count} nodes")
     return entry[0], entry[1], entry[2] if len(entry) == 3 else 0
+
+
+def _is_count(value: object) -> bool:
+    return type(value) is int and value >= 0
 
 
 def _sorted(graph: GraphData) -> GraphData:

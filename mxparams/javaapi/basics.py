@@ -150,7 +150,7 @@ class Layout(StrEnum):
 
 
 def _as_dtype(dtype: Any) -> DType:
-    return DType.of(dtype)
+    return DType.of(dtype)  # type checkers take only a plain function as a converter
 
 
 @attrs.frozen
@@ -163,10 +163,9 @@ class DataDesc:
     layout: str = Layout.UNDEFINED
 
     def __attrs_post_init__(self) -> None:
-        fits = self.layout == Layout.UNDEFINED or len(self.layout) == len(self.shape)
-        require(
-            fits, f"{self.name}: the layout {self.layout} does not have the axes of the shape {self.shape}"
-        )
+        name, layout, shape = self.name, self.layout, self.shape
+        fits = layout == Layout.UNDEFINED or len(layout) == len(shape)
+        require(fits, f"{name}: the layout {layout} does not have the axes of the shape {shape}")
 
     @staticmethod
     def getBatchAxis(layout: str | None) -> int:

@@ -90,9 +90,9 @@ class ObjectDetector:
         """At most `topK` objects in each of some pictures."""
         _, _, height, width = self._input.shape
         planes = [self.reshapeImage(picture, width, height).transpose(2, 0, 1) for picture in inputBatch]
-        return (
-            self.objectDetectWithNDArray([nd.array(planes, dtype=self._input.dtype)], topK) if planes else []
-        )
+        if not planes:
+            return []
+        return self.objectDetectWithNDArray([nd.array(planes, dtype=self._input.dtype)], topK)
 
     def objectDetectWithNDArray(self, input: Iterable[Any], topK: int | None = None) -> Detections:
         """At most `topK` objects in each picture of a batch that is ready for the model."""
@@ -129,7 +129,6 @@ class ObjectDetector:
     def bufferedImageToPixels(resizedImage: Any, inputImageShape: Any) -> NDArray:
         """The picture's red, green and blue planes as float32, in a shape such as (1, 3, height, width)."""
         planes, shape = rgb_pixels("resizedImage", resizedImage).transpose(2, 0, 1), tuple(inputImageShape)
-        require(
-            math.prod(shape) == planes.size, f"planes of shape {planes.shape} do not fill the shape {shape}"
-        )
+        fills = planes.size == math.prod(shape)
+        require(fills, f"planes of shape {planes.shape} do not fill the shape {shape}")
         return NDArray(nd.array(planes.reshape(shape)))

@@ -69,17 +69,15 @@ def _compose(
 
 def _wrong_inputs(op: Operator, given: dict[str, Any]) -> MXNetError:
     unused = [key for key in given if key not in op.input_names]
-    problem = (
-        f"{unused[0]} is not used"
-        if unused
-        else f"{next(k for k in op.input_names if k not in given)} is missing"
-    )
+    missing = [key for key in op.input_names if key not in given]
+    problem = f"{unused[0]} is not used" if unused else f"{missing[0]} is missing"
     return InvalidValue(f"{op.name}: the input {problem}; with these options it takes {list(op.input_names)}")
 
 
 def _native(signature: JavaSignature, key: str, value: Any) -> Any:
+    written = key == "out" or signature.updates_any or key in signature.declaration.aux
     try:
-        return native(key, value, key == "out" or signature.updates_any or key in signature.declaration.aux)
+        return native(key, value, written)
     except MXNetError as error:
         raise located(error, signature.function) from None
 

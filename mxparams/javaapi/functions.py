@@ -35,9 +35,10 @@ class OperatorFunctions(Wrapper, metaclass=_Lookup):
 def static_function(array_class: type, name: str) -> Callable[..., list[Any]]:
     """The function of this name."""
     signature = signature_of(name)
-    function = (
-        _taking_param(array_class, signature) if signature.has_param_class else _taking_arguments(signature)
-    )
+    if signature.has_param_class:
+        function = _taking_param(array_class, signature)
+    else:
+        function = _taking_arguments(signature)
     function.__name__, function.__qualname__ = name, f"{array_class.__name__}.{name}"
     function.__doc__ = documentation(signature.declaration)
     return function
@@ -63,9 +64,8 @@ def _taking_arguments(signature: JavaSignature) -> Any:
         try:
             given = shown.bind(*args, **kwargs).arguments
         except TypeError as error:
-            raise InvalidType(
-                f"NDArray.{signature.function}({', '.join(shown.parameters)}): {error}"
-            ) from None
+            form = f"NDArray.{signature.function}({', '.join(shown.parameters)})"
+            raise InvalidType(f"{form}: {error}") from None
         return run(signature, SimpleNamespace(**dict.fromkeys(signature.fields) | given))
 
     function.__signature__ = shown

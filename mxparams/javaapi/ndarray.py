@@ -1,4 +1,4 @@
-"""Java's `NDArray`: the members that were written by hand, beside the operators."""
+"""Java's `NDArray`: its own members, beside the operators."""
 
 from collections.abc import Callable
 from types import MethodType
@@ -77,10 +77,8 @@ class NDArray(OperatorFunctions):
             doubles = isinstance(values, np.ndarray) and values.dtype == np.float64
             source = values.nd if isinstance(values, NDArray) else values
             array = nd.array(source, ctx, np.float64 if doubles else None)
-            shape = array.shape if shape is None else Shape(shape)
-            require(
-                array.size == Shape(shape).product(), f"{array.size} values do not fill the shape {shape}"
-            )
+            shape = Shape(array.shape if shape is None else shape)
+            require(array.size == shape.product(), f"{array.size} values do not fill the shape {shape}")
             array = array if array.shape == shape else array.reshape(shape)
         if not isinstance(array, nd.NDArray):
             raise InvalidType(f"an NDArray needs values, which {array!r} does not have")

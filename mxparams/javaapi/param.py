@@ -60,10 +60,8 @@ def _add_accessors(outline: type, field: str, allowed: str) -> None:
     def getter(self: Param) -> Any:
         return getattr(self, field)
 
-    setter.__doc__, getter.__doc__ = (
-        f"Set {field} ({allowed}), and return self.",
-        f"{field}, or None if unset.",
-    )
+    setter.__doc__ = f"Set {field} ({allowed}), and return self."
+    getter.__doc__ = f"{field}, or None if unset."
     for method, names in zip((setter, getter), accessors(field)):
         method.__name__, method.__qualname__ = names[0], f"{outline.__name__}.{names[0]}"
         for name in names:

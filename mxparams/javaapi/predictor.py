@@ -35,10 +35,8 @@ class Predictor:
         self._symbol, arguments, states = load_checkpoint(modelPathPrefix, epoch)
         self._weights = arguments | states
 
-        names, free = (
-            [desc.name for desc in self._inputs],
-            set(self._symbol.list_inputs()) - set(self._weights),
-        )
+        names = [desc.name for desc in self._inputs]
+        free = set(self._symbol.list_inputs()) - set(self._weights)
         needed = {name for name in free if not name.endswith("label")}  # a prediction reads no label
         require(
             needed <= set(names) <= set(self._symbol.list_inputs()),
@@ -76,27 +74,31 @@ class Predictor:
 
     def _counted(self, inputs: Iterable[Any]) -> list[Any]:
         inputs, names = list(inputs), [desc.name for desc in self._inputs]
-        require(
-            len(inputs) == len(names), f"give a list with one item for each of {names}, not {len(inputs)}"
-        )
+        count = len(inputs)
+        require(count == len(names), f"give a list with one item for each of {names}, not {count}")
         return inputs
 
     def _executor(self, context: Context, shapes: dict[str, Any]) -> Any:
         executor = self._executors.get(context)
         if executor is None:
-            dtypes = {desc.name: desc.dtype for desc in self._inputs}
-            executor = self._symbol.simple_bind(context, "null", dtypes, **shapes)
-            for name, array in (executor.arg_dict | executor.aux_dict).items():
-                if name in self._weights and name not in shapes:
-                    saved = self._weights[name]
-                    require(
-                        saved.shape == array.shape,
-                        f"{name} was saved as {saved.shape}, but inputs of {shapes} need {array.shape}",
-                    )
-                    saved.copyto(array)
+            executor = self._bound(context, shapes)
         elif any(executor.arg_dict[name].shape != shape for name, shape in shapes.items()):
             executor = executor.reshape(partial_shaping=True, allow_up_sizing=True, **shapes)
         self._executors[context] = executor
+        return executor
+
+    def _bound(self, context: Context, shapes: dict[str, Any]) -> Any:
+        """A new executor that holds the saved weights."""
+        dtypes = {desc.name: desc.dtype for desc in self._inputs}
+        executor = self._symbol.simple_bind(context, "null", dtypes, **shapes)
+        for name, array in (executor.arg_dict | executor.aux_dict).items():
+            if name in self._weights and name not in shapes:
+                saved = self._weights[name]
+                require(
+                    saved.shape == array.shape,
+                    f"{name} was saved as {saved.shape}, but inputs of {shapes} need {array.shape}",
+                )
+                saved.copyto(array)
         return executor
 
 
