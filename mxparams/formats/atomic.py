@@ -51,10 +51,12 @@ class PendingFile:
     def commit(self) -> None:
         """Put the finished file in its place."""
         with self.guard() as stream:
-            stream.close()  # flushes, so a full disk shows before the old version goes
+            stream.flush()  # so a full disk shows before the old version goes
+            if self._temporary and self._old:
+                os.fsync(stream.fileno())  # or a power cut could keep the renaming and lose both versions
+                _inherit_access(self._temporary, self._old)
+            stream.close()
             if self._temporary:
-                if self._old:
-                    _inherit_access(self._temporary, self._old)
                 os.replace(self._temporary, self._target)
 
     def discard(self) -> None:

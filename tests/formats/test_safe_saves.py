@@ -1,3 +1,4 @@
+import errno
 import os
 import signal
 import stat
@@ -117,3 +118,14 @@ def test_a_read_only_file_is_not_replaced(tmp_path):
         pytest.skip("this user may write to any file")
     with pytest.raises(MXNetError, match="read-only"):
         save_bytes(path, b"new")
+
+
+def test_a_disk_that_fails_late_leaves_the_old_file(tmp_path, monkeypatch):
+    def fail(descriptor):
+        raise OSError(errno.EIO, "Input/output error")
+
+    (tmp_path / "file").write_text("old")
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(MXNetError, match="Input/output error"):
+        save_bytes(tmp_path / "file", b"new")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
