@@ -1,4 +1,4 @@
-"""The few things that NumPy and CuPy spell differently, and sizing a gradient to its array."""
+"""Array code that many operators share, and the few things that NumPy and CuPy spell differently."""
 
 import math
 from importlib import import_module
@@ -16,10 +16,26 @@ def scipy(xp: Backend, name: str) -> Any:
     return import_module(f"scipy.{name}" if xp is np else f"cupyx.scipy.{name}")
 
 
-def scatter_add(xp: Backend, shape: Shape, key: Any, values: Array) -> Array:
-    """Zeros with `values` added at `key`, where repeated indices accumulate."""
-    narrow = values.dtype.itemsize < 4  # CuPy has no atomic addition for these
-    total = xp.zeros(shape, np.promote_types(values.dtype, np.float32) if narrow else values.dtype)
+def product(xp: Backend, left: Array, right: Array, room: Array) -> Array:
+    """`left @ right`: in the memory of `room`, a contiguous array of its size, unless that is None."""
+    if room is None:
+        return left @ right
+    return xp.matmul(left, right, out=room.reshape(*left.shape[:-1], right.shape[-1]))
+
+
+def zeros_to_sum_in(xp: Backend, shape: Shape, dtype: np.dtype, room: Array = None) -> Array:
+    """Zeros wide enough for sums of a dtype. They may overwrite `room`, a contiguous array of their size."""
+    if dtype.itemsize < 4:  # CuPy has no atomic addition for these
+        return xp.zeros(shape, np.promote_types(dtype, np.float32))
+    if room is None:
+        return xp.zeros(shape, dtype)
+    room.fill(0)
+    return room.reshape(shape)
+
+
+def scatter_add(xp: Backend, shape: Shape, key: Any, values: Array, room: Array = None) -> Array:
+    """Zeros with `values` added at `key`, where repeated indices accumulate. It may overwrite `room`."""
+    total = zeros_to_sum_in(xp, shape, values.dtype, room)
     xp.add.at(total, key, values.astype(total.dtype, copy=False))
     return total.astype(values.dtype, copy=False)
 

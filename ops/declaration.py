@@ -20,7 +20,7 @@ Array = Any
 Backend = Any
 
 FORWARD_EXTRAS = {"training", "rng", "memo", "out", "outs", "out_shape", "out_dtype", "device"}
-BACKWARD_EXTRAS = {"xp", "grad", "grads", "inputs", "out", "outs", "shapes", "wanted", "memo", "training"}
+BACKWARD_EXTRAS = tuple("xp grad grads inputs out outs shapes wanted into memo training".split())
 _MOST_CACHED = 1024  # settings for each operator; a learning rate may differ in every call
 
 
@@ -54,6 +54,7 @@ class Operator:
         grad, grads            gradient of the first output, of all outputs; a loss takes neither
         an input's name, inputs, out, outs
         shapes, wanted         each input's shape, and whether its gradient is needed
+        into                   for each input None, or an array in which its gradient may be computed
         xp, memo, training
 
     An instance holds checked option values and never changes; `configure` makes them.
@@ -268,7 +269,7 @@ def _read(cls: type[Operator]) -> Schema:
     inputs = tuple(p.name for p in parameters if p.kind is not p.KEYWORD_ONLY)
     forward_needs = tuple(p.name for p in parameters if p.kind is p.KEYWORD_ONLY)
     backward_needs = tuple(p.name for p in _parameters(cls.backward)) if hasattr(cls, "backward") else ()
-    unknown = {*forward_needs} - FORWARD_EXTRAS | {*backward_needs} - BACKWARD_EXTRAS - {*inputs}
+    unknown = {*forward_needs} - FORWARD_EXTRAS | {*backward_needs} - {*BACKWARD_EXTRAS} - {*inputs}
     if unknown:
         raise TypeError(f"{cls.name} asks for {sorted(unknown)}, which the executor cannot supply")
     variadic = any(p.kind is p.VAR_POSITIONAL for p in parameters)

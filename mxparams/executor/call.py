@@ -13,7 +13,7 @@ from mxparams.executor.modes import Mode
 from mxparams.executor.values import Spec, spec_of
 from mxparams.ops import registry
 from mxparams.ops.backend import fitted
-from mxparams.ops.declaration import Array, Backend, Operator
+from mxparams.ops.declaration import BACKWARD_EXTRAS, Array, Backend, Operator
 from mxparams.ops.dtypes import FLOAT16, FLOAT32
 from mxparams.ops.errors import InvalidValue, MXNetError
 from mxparams.ops.shapes import known
@@ -52,7 +52,9 @@ class Call:
         """The bare array code, once a run on whole arrays has shown that its result needs at most a copy."""
 
         needs = schema.backward_needs
-        self._backward_sources = [(name, _source(name, op.input_names)) for name in needs]
+        self._backward_arguments = _picker(needs, (*BACKWARD_EXTRAS, *op.input_names))
+        self._nowhere = [None] * len(inputs)
+        self.fills_gradients = "into" in needs and not (self._travels or self._widens)
         self._shapes = [spec.shape for spec in inputs]
         self.keeps_input = [name in needs or "inputs" in needs for name in op.input_names]
         self.reads_gradient = "grad" in needs or "grads" in needs
@@ -77,7 +79,7 @@ class Call:
             handed = self._hand_over(arrays)
             results = self._forward(*handed, **extras)
             self._return_states(arrays, handed)
-        if not isinstance(results, tuple | list):
+        if not isinstance(results, (tuple, list)):
             finished = self._finish(results, self.outputs[0], arrays, share)
             if not share and self._may_be_direct:
                 self._learn_direct(results, finished)
@@ -85,18 +87,26 @@ class Call:
         return [self._finish(r, spec, arrays, share) for r, spec in zip(results, self.outputs)], memo
 
     def backward(
-        self, xp: Backend, grads: list[Array], inputs: list[Array], outs: Any, memo: Any, wanted: list[bool]
+        self,
+        xp: Backend,
+        grads: list[Array],
+        inputs: list[Array],
+        outs: Any,
+        memo: Any,
+        wanted: list[bool],
+        into: list[Array] | None = None,
     ) -> list[Array]:
         """The gradient of each input in its shape and dtype; None where it is zero or not wanted."""
         handed = inputs
         if self._travels or self._widens:
             handed = self._hand_over(inputs)
             grads, outs = self._hand_over(grads), self._hand_over(outs)
-        supply = (xp, grads, handed, outs, memo, wanted, self.mode.training, self._shapes)
-        found = self.kernel.backward(**{name: source(supply) for name, source in self._backward_sources})
+        out, into, training = outs[0] if outs else None, into or self._nowhere, self.mode.training
+        extras = xp, grads[0], grads, handed, out, outs, self._shapes, wanted, into, memo, training
+        found = self.kernel.backward(*self._backward_arguments((*extras, *handed, None)))
         if handed is not inputs:
             self._return_states(inputs, handed)
-        return self._fit_gradients(xp, found if isinstance(found, tuple | list) else [found], wanted)
+        return self._fit_gradients(xp, found if isinstance(found, (tuple, list)) else [found], wanted)
 
     def _learn_direct(self, result: Array, finished: Array) -> None:
         forward = self._forward
@@ -107,15 +117,17 @@ class Call:
 
     def _fit_gradients(self, xp: Backend, found: Sequence[Array], wanted: list[bool]) -> list[Array]:
         gradients: list[Array] = [None] * len(wanted)
-        for index, (gradient, spec, needed) in enumerate(zip(found, self.inputs, wanted)):
-            if needed and gradient is not None:
+        moves = (self._travels or self.op.moves_data) and xp is self.xp
+        for index, gradient in enumerate(found[: len(wanted)]):
+            if gradient is not None and wanted[index]:
+                spec = self.inputs[index]
                 if gradient.shape != spec.shape:
-                    if gradient.size <= 1:
+                    if gradient.size <= 1 and gradient.dtype != spec.dtype:
                         gradient = gradient.astype(spec.dtype)  # before it is broadcast, which then is free
                     gradient = fitted(xp, gradient, spec.shape)
-                gradient = gradient if gradient.dtype == spec.dtype else gradient.astype(spec.dtype)
-                moved = self._travels or self.op.moves_data
-                gradients[index] = spec.device.receive(gradient) if moved and xp is self.xp else gradient
+                if gradient.dtype is not spec.dtype:
+                    gradient = gradient.astype(spec.dtype, copy=False)
+                gradients[index] = spec.device.receive(gradient) if moves else gradient
         return gradients
 
     def _check_devices(self, like: Sequence[Spec]) -> None:
@@ -202,20 +214,12 @@ class Call:
         return result
 
 
-_SUPPLY = ("xp", "grads", "inputs", "outs", "memo", "wanted", "training", "shapes")
-
-
-def _source(name: str, input_names: Sequence[str]) -> Callable[[Any], Any]:
-    """How to find a parameter of `backward` in a tuple that is laid out as `_SUPPLY`."""
-    if name in _SUPPLY:
-        return itemgetter(_SUPPLY.index(name))
-    if name in ("grad", "out"):
-        place, index = _SUPPLY.index(f"{name}s"), 0
-    elif name in input_names:
-        place, index = _SUPPLY.index("inputs"), input_names.index(name)
-    else:
-        return lambda supply: None  # an input that the options leave out
-    return lambda supply: supply[place][index]
+def _picker(names: Sequence[str], layout: Sequence[str]) -> Callable[[Any], Any]:
+    """What picks the named items from a tuple with this layout. Any other name gets the tuple's last."""
+    places = [layout.index(name) if name in layout else len(layout) for name in names]
+    if len(places) > 1:
+        return itemgetter(*places)
+    return lambda items: [items[place] for place in places]
 
 
 def _check_count(op: Operator, inputs: int) -> None:

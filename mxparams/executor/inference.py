@@ -80,8 +80,9 @@ class _Solver:
         self.neighbours: dict[Entry, list[Node]] = defaultdict(list)
         self._rule = rule
         self._answers: dict[Any, list[Any]] = {}
-        for node in graph.nodes:
-            for entry in _entries(node):
+        self._entries = {node: _entries(node) for node in graph.nodes}
+        for node, entries in self._entries.items():
+            for entry in entries:
                 self.neighbours[entry].append(node)
 
     def solve(self, nodes: Iterable[Node]) -> None:
@@ -99,7 +100,7 @@ class _Solver:
         """Apply one rule, and return the entries of which more is known now."""
         if node.op is None:
             return []
-        entries = _entries(node)
+        entries = self._entries[node]
         values = [self.facts[entry] for entry in entries]
         key = (node.op, *values)  # an unrolled network asks the same question at every step
         if key not in self._answers:

@@ -56,7 +56,14 @@ class SparseCall(Call):
         return results, memo
 
     def backward(
-        self, xp: Backend, grads: list[Array], inputs: list[Array], outs: Any, memo: Any, wanted: list[bool]
+        self,
+        xp: Backend,
+        grads: list[Array],
+        inputs: list[Array],
+        outs: Any,
+        memo: Any,
+        wanted: list[bool],
+        into: list[Array] | None = None,
     ) -> list[Array]:
         inputs = _tidied(inputs)
         found = self._form.backward(xp, grads[0], inputs, wanted)

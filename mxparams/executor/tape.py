@@ -4,13 +4,14 @@ Autograd and bound graphs both record here. A value's origin is a node and the i
 """
 
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import count
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from mxparams.executor.call import Call
-from mxparams.executor.values import Value
+from mxparams.executor.values import Spec, Value
 from mxparams.ops.declaration import Array
 from mxparams.ops.errors import InvalidValue, MXNetError, located
 from mxparams.ops.sparse.storage import Sparse
@@ -18,12 +19,13 @@ from mxparams.ops.sparse.storage import Sparse
 GRAD_REQUESTS = ("write", "add", "null")
 
 _numbers = count()
+_NUMBER = attrgetter("number")
 
 
 class Leaf:
     """A variable, with the array that receives its gradient."""
 
-    __slots__ = ("fresh", "grad", "number", "request", "wants")
+    __slots__ = ("fresh", "grad", "request", "wants")
     sources = ()
     released = False
 
@@ -31,7 +33,7 @@ class Leaf:
         if request not in GRAD_REQUESTS:
             raise InvalidValue(f"grad_req must be one of {GRAD_REQUESTS}, but it is {request!r}")
         self.grad, self.request, self.fresh = grad, request, False
-        self.wants, self.number = request != "null", -1
+        self.wants = request != "null"
 
     def deliver(self, gradient: Array) -> None:
         """Store a gradient as requested. None means zero."""
@@ -70,35 +72,36 @@ class Record:
         self.outputs = [value._data for value in outputs] if call.keeps_outputs else []
         self.specs = [value._spec for value in outputs]
 
-    def gradients(self, grads: list[Array], wanted: list[bool]) -> list[Array]:
+    def gradients(self, grads: list[Array], wanted: list[bool], into: Any = None) -> list[Array]:
         """The inputs' gradients from those of the outputs, where None means zero."""
-        return self.call.device.run(self._gradients, grads, wanted)
+        call = self.call
+        for index, grad in enumerate(grads if call.reads_gradient else ()):
+            if grad is None or isinstance(grad, Sparse):
+                grads[index] = call.device.run(_made_dense, grad, self.specs[index])
+        return call.device.run(
+            call.backward, call.xp, grads, self.inputs, self.outputs, self.memo, wanted, into
+        )
 
     def release(self) -> None:
         """Let go of the arrays. What was computed here counts as constant from now on."""
         self.sources, self.inputs, self.outputs, self.wanted = [], [], [], []
         self.memo, self.released = None, True
 
-    def _gradients(self, grads: list[Array], wanted: list[bool]) -> list[Array]:
-        call = self.call
-        for index, grad in enumerate(grads if call.reads_gradient else ()):
-            if grad is None:
-                xp, spec = call.device.xp, self.specs[index]
-                grads[index] = xp.broadcast_to(xp.zeros((), spec.dtype), spec.shape)
-            elif isinstance(grad, Sparse):
-                grads[index] = grad.dense()
-        return call.backward(call.xp, grads, self.inputs, self.outputs, self.memo, wanted)
+
+def _made_dense(grad: Sparse | None, spec: Spec) -> Array:
+    xp = spec.device.xp
+    return xp.broadcast_to(xp.zeros((), spec.dtype), spec.shape) if grad is None else grad.dense()
 
 
-class Constant(NamedTuple):
-    """Marks a value that has no gradient itself, but that the gradient of a call will read."""
+class Constant(weakref.ref):
+    """Marks a value that has no gradient itself, but that the gradient of this record will read."""
 
-    reader: "weakref.ref[Record]"
-    released: bool = True  # so that nothing flows to it
+    __slots__ = ()
+    released = True  # so that nothing flows to it
 
     def is_needed(self) -> bool:
         """Whether that gradient may still be asked for."""
-        record = self.reader()
+        record = self()
         return record is not None and not record.released
 
 
@@ -115,14 +118,16 @@ def record(
     call: Call, inputs: Sequence[Value], arrays: list[Array], outputs: Sequence[Value], memo: Any
 ) -> None:
     """Put a call on the tape, unless no input is part of a recording."""
-    sources = [origin_of(value) for value in inputs]
+    sources = [*map(origin_of, inputs)]
     if any(sources):
         node = Record(call, sources, arrays, outputs, memo)
         for index, value in enumerate(outputs):
             value._origin = (node, index)
-        for value, source, kept in zip(inputs, sources, call.keeps_input):
-            if kept and source is None:
-                value._origin = (Constant(weakref.ref(node)), 0)
+        if None in sources:
+            constant = (Constant(node), 0)
+            for value, source, kept in zip(inputs, sources, call.keeps_input):
+                if kept and source is None:
+                    value._origin = constant
 
 
 def check_writable(values: Sequence[Value]) -> None:
@@ -139,68 +144,90 @@ def backpropagate(
     heads: Sequence[tuple[Origin, Array]],
     retain: bool,
     targets: Sequence[Origin] | None = None,
-    differentiate: Callable[[Record, list[Any], list[bool]], list[Any]] = Record.gradients,
+    differentiate: Callable[[Record, list[Any], list[bool]], list[Any]] | None = None,
 ) -> list[Array]:
     """Send gradients from the heads into every leaf's array or, with `targets`, return theirs instead.
 
-    A gradient of None is zero. `differentiate` lets autograd record this pass itself.
+    A gradient of None is zero. `differentiate` replaces `Record.gradients`, to record or watch this pass.
     """
-    order = _latest_first([origin[0] for origin, _ in heads])
-    if any(node.released for node in order):
-        raise MXNetError(
-            "a part of this recording was freed by an earlier backward; give that one retain_graph=True"
-        )
-    wanted_by = None if targets is None else _leading_to({origin[0] for origin in targets}, order)
+    records, leaves = _reached_from(heads)
+    wanted_by = None if targets is None else _leading_to({origin[0] for origin in targets}, records)
     arrived: dict[Origin, Array] = {}
-    kept = set(targets or ())
+    take = arrived.pop if targets is None else _sparing(set(targets), arrived)
+    room = partial(_room, leaves)
 
-    def send(origin: Origin, gradient: Array) -> None:
-        if gradient is not None:
-            earlier = arrived.get(origin)
-            arrived[origin] = gradient if earlier is None else _sum(origin, earlier, gradient)
-
-    for origin, gradient in heads:
-        send(origin, gradient)
-    for node in order:
-        if isinstance(node, Leaf):
-            if targets is None and node.wants:
-                node.deliver(arrived.pop((node, 0), None))
-            continue
+    _gather(arrived, heads)
+    for node in records:
         grads, reached = [], False
         for index in range(len(node.specs)):
-            grads.append(
-                arrived.get((node, index)) if (node, index) in kept else arrived.pop((node, index), None)
-            )
+            grads.append(take((node, index), None))
             reached |= grads[index] is not None
         op, wanted = node.call.op, node.wanted if wanted_by is None else wanted_by[node]
         if True in wanted and op.differentiable and (reached or op.adds_own_gradient()):
             try:
-                for source, gradient in zip(node.sources, differentiate(node, grads, wanted)):
-                    send(source, gradient)
+                if differentiate:
+                    found = differentiate(node, grads, wanted)
+                elif node.call.fills_gradients and targets is None:
+                    found = node.gradients(grads, wanted, [*map(room, node.sources, node.call.inputs)])
+                else:
+                    found = node.gradients(grads, wanted)
+                _gather(arrived, zip(node.sources, found))
             except MXNetError as error:
                 raise located(error, f"the gradient of {op.name}") from error.__cause__
         if not retain:
             node.release()
-    return [arrived.get(origin) for origin in targets or ()]
+    if targets is not None:
+        return [arrived.get(origin) for origin in targets]
+    for leaf in leaves:
+        if leaf.wants:
+            leaf.deliver(arrived.get((leaf, 0)))
+    return []
 
 
-def _latest_first(heads: list[Leaf | Record]) -> list[Leaf | Record]:
-    """All that the heads were computed from, each before its sources."""
-    nodes, seen = list(dict.fromkeys(heads)), set(heads)
-    for node in nodes:  # it grows on the way
-        for source in node.sources:
-            if source is not None and source[0] not in seen:
-                seen.add(source[0])
-                nodes.append(source[0])
-    return sorted(nodes, key=attrgetter("number"), reverse=True)
+def _reached_from(heads: Sequence[tuple[Origin, Array]]) -> tuple[list[Record], dict[Leaf, int]]:
+    """All that the heads come from: the records, each before its sources, and how often each leaf is used."""
+    records: dict[Record, None] = {}
+    leaves: dict[Leaf, int] = {}
+    origins: list[Any] = [origin for origin, _ in heads]
+    for node, _ in filter(None, origins):  # it grows on the way
+        if isinstance(node, Leaf):
+            leaves[node] = leaves.get(node, 0) + 1
+        elif node.released:
+            raise MXNetError(
+                "a part of this recording was freed by an earlier backward; give that one retain_graph=True"
+            )
+        elif node not in records:
+            records[node] = None
+            origins += node.sources
+    return sorted(records, key=_NUMBER, reverse=True), leaves
 
 
-def _leading_to(ends: set[Leaf | Record], order: list[Leaf | Record]) -> dict[Leaf | Record, list[bool]]:
-    """For each node, whether each of its sources is one of the ends or was computed from one."""
+def _gather(arrived: dict[Origin, Array], gradients: Iterable[tuple[Origin, Array]]) -> None:
+    for origin, gradient in gradients:
+        if gradient is not None:
+            arrived[origin] = _sum(origin, arrived[origin], gradient) if origin in arrived else gradient
+
+
+def _sparing(targets: set[Origin], arrived: dict[Origin, Array]) -> Callable[[Origin, None], Array]:
+    """`arrived.pop`, except that the targets stay."""
+    return lambda origin, _: arrived.get(origin) if origin in targets else arrived.pop(origin, None)
+
+
+def _room(leaves: dict[Leaf, int], source: Any, spec: Spec) -> Array:
+    """The array of a leaf that is used just once. A gradient that is computed there needs no copy."""
+    leaf = source and source[0]
+    if leaves.get(leaf) != 1 or leaf.request != "write" or leaf.grad._spec is not spec:
+        return None
+    return leaf.grad._data if spec.storage == "default" else None
+
+
+def _leading_to(ends: set[Leaf | Record], records: list[Record]) -> dict[Leaf | Record, list[bool]]:
+    """For each record, whether each of its sources is one of the ends or was computed from one."""
     wanted: dict[Leaf | Record, list[bool]] = {}
-    for node in reversed(order):
+    for node in reversed(records):
         wanted[node] = [
-            bool(source) and (source[0] in ends or True in wanted[source[0]]) for source in node.sources
+            bool(source) and (source[0] in ends or True in wanted.get(source[0], ()))
+            for source in node.sources
         ]
     return wanted
 

@@ -44,9 +44,14 @@ class Value:
 
     def _store(self, array: Array, add: bool = False) -> None:
         """Overwrite the contents with a raw array from any device, or add that to them."""
-        if array is not self._data or add:
+        target = self._data
+        if array is target and not add:
+            return
+        if type(array) is type(target) is np.ndarray and array.dtype is target.dtype and not add:
+            target[...] = array
+        else:
             device = self._spec.device
-            device.run(_add if add else _copy, device.xp, self._data, device.receive(array))
+            device.run(_add if add else _copy, device.xp, target, device.receive(array))
 
     def _clear(self) -> None:
         """Set every element to zero."""

@@ -1,6 +1,8 @@
-"""Ordering the nodes of a graph without recursion, since unrolled networks are thousands deep."""
+"""Going through long graphs: unrolled networks are thousands of nodes deep, which rules out recursion."""
 
-from collections.abc import Callable, Iterable
+import gc
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -24,3 +26,15 @@ def post_order(roots: Iterable[T], parents: Callable[[T], Iterable[T]]) -> list[
             if path:
                 order.append(path.pop())
     return order
+
+
+@contextmanager
+def in_bulk() -> Iterator[None]:
+    """Pause the garbage collector, which would otherwise search a long graph again and again as it grows."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

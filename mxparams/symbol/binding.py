@@ -11,6 +11,7 @@ from mxparams.executor.inference import infer_dtypes, infer_shapes, infer_storag
 from mxparams.executor.modes import current
 from mxparams.executor.tape import GRAD_REQUESTS
 from mxparams.executor.values import Spec, spec_of
+from mxparams.executor.walk import in_bulk
 from mxparams.ndarray import NDArray
 from mxparams.ndarray.ndarray import _STORAGE_TYPE_STR_TO_ID
 from mxparams.ops.dtypes import as_dtype
@@ -67,6 +68,7 @@ def bind(
     )
 
 
+@in_bulk()
 def simple_bind(
     symbol: Symbol,
     ctx: Context,

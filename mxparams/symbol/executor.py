@@ -11,8 +11,9 @@ from mxparams.executor.graph import Entry, Node
 from mxparams.executor.inference import infer_dtypes, infer_shapes, infer_storage
 from mxparams.executor.modes import current, mode_of
 from mxparams.executor.plan import Plan
-from mxparams.executor.tape import Leaf, Record, backpropagate, origin_of
+from mxparams.executor.tape import Leaf, backpropagate, origin_of
 from mxparams.executor.values import Spec, allocate, new_value, spec_of, wrap
+from mxparams.executor.walk import in_bulk
 from mxparams.executor.watching import Watcher
 from mxparams.ndarray import NDArray, zeros
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError
@@ -27,6 +28,7 @@ class Executor:
     `forward` reads `arg_arrays` and overwrites `outputs`; `backward` fills `grad_arrays`.
     """
 
+    @in_bulk()
     def __init__(
         self,
         symbol: Symbol,
@@ -108,13 +110,7 @@ class Executor:
         """Compute the gradients for the last `forward`. Outputs that are no losses need `out_grads`."""
         if self._origins is None:
             self.forward(is_train)
-        if isinstance(out_grads, Mapping):
-            out_grads = [out_grads.get(name) for name in self._symbol.list_outputs()]
-        given = (
-            [out_grads] if isinstance(out_grads, NDArray) else list(() if out_grads is None else out_grads)
-        )
-        given += [None] * (len(self.outputs) - len(given))
-
+        given = self._head_gradients(out_grads)
         heads = []
         for (node, index), origin, output, grad in zip(
             self._symbol._heads, self._origins or (), self.outputs, given
@@ -130,7 +126,7 @@ class Executor:
                 _check_like(f"the gradient given for {node.output_name(index)}", grad, output)
             if origin is not None:
                 heads.append((origin, output._spec.device.receive(grad._data) if needed else None))
-        backpropagate(heads, True, None, self._monitor.gradients if self._monitor else Record.gradients)
+        backpropagate(heads, True, None, self._monitor.gradients if self._monitor else None)
 
     def set_monitor_callback(
         self, callback: Callable[[str, NDArray], Any], monitor_all: bool = False
@@ -205,6 +201,14 @@ class Executor:
     def get_optimized_symbol(self) -> Symbol:
         """The graph that runs."""
         return self._symbol
+
+    def _head_gradients(self, out_grads: Any) -> list[Any]:
+        """One for each output, or None."""
+        if out_grads is None or isinstance(out_grads, NDArray):
+            out_grads = [out_grads]
+        elif isinstance(out_grads, Mapping):
+            out_grads = map(out_grads.get, self._symbol.list_outputs())
+        return [*out_grads, *[None] * len(self.outputs)]
 
     def _infer(self, bound: dict[Node, NDArray]) -> dict[Entry, Spec]:
         graph = self._symbol._graph

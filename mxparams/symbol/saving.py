@@ -6,7 +6,7 @@ from collections import Counter
 
 from mxparams.executor.graph import Entry, Node
 from mxparams.executor.modes import current
-from mxparams.executor.walk import post_order
+from mxparams.executor.walk import in_bulk, post_order
 from mxparams.formats import symbol_json
 from mxparams.formats.atomic import save_bytes
 from mxparams.formats.files import FilePath, reading
@@ -27,12 +27,14 @@ def save(symbol: Symbol, fname: FilePath, remove_amp_cast: bool = True) -> None:
     save_bytes(fname, to_json(symbol, remove_amp_cast).encode())
 
 
+@in_bulk()
 def load(fname: FilePath) -> Symbol:
     """The graph in a JSON file of any MXNet version."""
     with reading(fname) as stream:
         return _symbol(symbol_json.loads(stream.read()))
 
 
+@in_bulk()
 def load_json(json_str: str) -> Symbol:
     """As `load`, from a file's text."""
     if not isinstance(json_str, str | bytes):
@@ -40,6 +42,7 @@ def load_json(json_str: str) -> Symbol:
     return _symbol(symbol_json.loads(json_str))
 
 
+@in_bulk()
 def to_json(symbol: Symbol, remove_amp_cast: bool = True) -> str:
     """A graph as MXNet 1.9.1 writes it, by default without the casts of automatic mixed precision."""
     return symbol_json.dumps(_data(symbol.handle, remove_amp_cast))
@@ -78,7 +81,7 @@ def _symbol(graph: GraphData) -> Symbol:
     if graph.version > CURRENT_VERSION:
         warnings.warn(
             f"the graph was saved by MXNet {graph.version}, which is newer than {CURRENT_VERSION}",
-            stacklevel=3,
+            stacklevel=4,
         )
     nodes: list[Node] = []
     for data in graph.nodes:

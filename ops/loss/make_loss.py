@@ -3,6 +3,8 @@
 import math
 from typing import Literal
 
+import numpy as np
+
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOATS
 from mxparams.ops.registry import operator
@@ -31,7 +33,8 @@ class MakeLoss(Identity):
 
     def backward(self, xp: Backend, data: Array) -> Array:
         if self.normalization == "valid":
-            return self.grad_scale / xp.maximum(xp.count_nonzero(data > self.valid_thresh), 1)
+            valid = xp.count_nonzero(data > self.valid_thresh)
+            return xp.asarray(self.grad_scale / (max if xp is np else xp.maximum)(valid, 1), data.dtype)
         rows = math.prod(data.shape[:-1]) if self.normalization == "batch" else 1
         return xp.full((), self.grad_scale / max(rows, 1))
 

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterator
 from functools import cached_property
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
+from mxparams.ops.backend import product
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOATS
 from mxparams.ops.errors import require
@@ -105,12 +106,18 @@ class Filtering(Operator):
             self.col2im(xp, windows, transposed @ features[..., run], padded, block)
         return padded[windows.interior]
 
-    def correlate(self, xp: Backend, windows: Windows, image: Array, features: Array) -> Array:
-        """For each filter, the sum of the windows weighted by its features: the filters' gradient."""
+    def correlate(self, xp: Backend, windows: Windows, image: Array, features: Array, room: Array) -> Array:
+        """For each filter, the sum of the windows weighted by its features: the filters' gradient.
+
+        It may be computed in `room`, if that is an array.
+        """
         padded, features, total = windows.padded(xp, image), self._grouped(features), None
         for block, run in self.blocks(xp, windows):
-            part = features[..., run] @ self._grouped(self.im2col(xp, windows, padded, block)).swapaxes(1, 2)
-            total = part if total is None else xp.add(total, part, out=total)
+            columns = self._grouped(self.im2col(xp, windows, padded, block)).swapaxes(1, 2)
+            if total is None:
+                total = product(xp, features[..., run], columns, room)
+            else:
+                total += features[..., run] @ columns
         return total
 
     def _check_groups(self, name: str, channels: int) -> None:
@@ -184,7 +191,13 @@ class Convolution(Filtering):
         return self._restored(self.convolve(xp, windows, image, self._filters(xp, weight)), bias)
 
     def backward(
-        self, xp: Backend, grad: Array, data: Array, weight: Array, wanted: list[bool]
+        self,
+        xp: Backend,
+        grad: Array,
+        data: Array,
+        weight: Array,
+        wanted: list[bool],
+        into: Any = (None, None),
     ) -> tuple[Array, ...]:
         image, features = self._arranged(data), self._compact(xp, self._arranged(grad))
         windows = self._windows(image.shape, self.slides)
@@ -192,7 +205,8 @@ class Convolution(Filtering):
         if wanted[0]:
             by_data = self._restored(self.spread(xp, windows, features, self._filters(xp, weight)))
         if wanted[1]:
-            by_weight = self._as_weight(xp, self.correlate(xp, windows, image, features), weight.shape)
+            filters = self.correlate(xp, windows, image, features, into[1] if self.channels_at == 1 else None)
+            by_weight = self._as_weight(xp, filters, weight.shape)
         return by_data, by_weight, self._by_bias(xp, features)
 
 
@@ -242,16 +256,13 @@ class Deconvolution(Filtering):
     def backward(
         self, xp: Backend, grad: Array, data: Array, weight: Array, wanted: list[bool]
     ) -> tuple[Array, ...]:
-        image, features, windows = (
-            self._arranged(grad),
-            self._arranged(data),
-            self._output_windows(data.shape),
-        )
+        image, features = self._arranged(grad), self._arranged(data)
+        windows = self._output_windows(data.shape)
         by_data = by_weight = None
         if wanted[0]:
             by_data = self._restored(self.convolve(xp, windows, image, self._filters(xp, weight)))
         if wanted[1]:
-            by_weight = self._as_weight(xp, self.correlate(xp, windows, image, features), weight.shape)
+            by_weight = self._as_weight(xp, self.correlate(xp, windows, image, features, None), weight.shape)
         return by_data, by_weight, self._by_bias(xp, image)
 
     def _sizes(self, counts: list[int]) -> Shape:

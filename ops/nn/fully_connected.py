@@ -2,6 +2,7 @@
 
 import math
 
+from mxparams.ops.backend import product
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOATS
 from mxparams.ops.errors import require
@@ -45,15 +46,17 @@ class FullyConnected(Operator):
         return result
 
     def backward(
-        self, xp: Backend, grad: Array, data: Array, weight: Array, wanted: list[bool]
+        self, xp: Backend, grad: Array, data: Array, weight: Array, wanted: list[bool], into: list[Array]
     ) -> tuple[Array, ...]:
         grad = self._rows(grad)
         return (
             grad @ weight if wanted[0] else None,
-            grad.T @ self._rows(data) if wanted[1] else None,
+            product(xp, grad.T, self._rows(data), into[1]) if wanted[1] else None,
             None if self.no_bias else summed(xp, grad, (0,)),
         )
 
     def _rows(self, array: Array) -> Array:
+        if array.ndim == 2:
+            return array
         split = 1 if self.flatten else array.ndim - 1
         return array.reshape((math.prod(array.shape[:split]), math.prod(array.shape[split:])))

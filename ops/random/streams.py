@@ -8,7 +8,7 @@ STREAMS = 1024
 BLOCK = 624  # words in a stream's state, and so the most that can be looked at ahead
 LAG = 397  # how far ahead the word lies that a new one is mixed with
 TWIST, TEMPER_B, TEMPER_C = np.uint32(0x9908B0DF), np.uint32(0x9D2C5680), np.uint32(0xEFC60000)
-_IN_CACHE = 64  # streams to work on at a time
+_IN_CACHE = 128  # streams to work on at a time
 
 
 class Streams:

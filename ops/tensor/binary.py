@@ -75,19 +75,22 @@ def _needs(rule: Rule) -> tuple[str, ...]:
     return rule.__code__.co_varnames[: rule.__code__.co_argcount]
 
 
-def _asking_for(names: set[str], function: Any) -> Any:
-    """The function, showing the executor these parameters in place of its `**given`."""
+def _asking_for(names: list[str], function: Any) -> Any:
+    """The function, showing the executor these parameters in place of its `*values`."""
     function.__signature__ = inspect.Signature(
-        [inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY) for name in sorted(names)]
+        [inspect.Parameter(name, inspect.Parameter.POSITIONAL_ONLY) for name in names]
     )
     return function
 
 
 def _array_backward(*rules: Rule) -> Rule:
-    def backward(wanted: list[bool], **given: Any) -> list[Array]:
+    names = sorted({*_needs(rules[0]), *_needs(rules[1])})
+
+    def backward(wanted: list[bool], *values: Any) -> list[Array]:
+        given = dict(zip(names, values))
         return [rule(*map(given.get, _needs(rule))) if use else None for rule, use in zip(rules, wanted)]
 
-    return _asking_for({"wanted", *_needs(rules[0]), *_needs(rules[1])}, backward)
+    return _asking_for(["wanted", *names], backward)
 
 
 def _scalar_form(function: Rule, rule: Rule | None, array_side: str, number_side: str) -> type[WithScalar]:
@@ -97,12 +100,13 @@ def _scalar_form(function: Rule, rule: Rule | None, array_side: str, number_side
             return function(xp, data, number) if array_side == "lhs" else function(xp, number, data)
 
     if rule is not None:
+        names = ["data" if name == array_side else name for name in _needs(rule) if name != number_side]
 
-        def backward(self: WithScalar, **given: Any) -> Array:
+        def backward(self: WithScalar, *values: Any) -> Array:
+            given = dict(zip(names, values))
             given.update({array_side: given.get("data"), number_side: self.operand(given["grad"])})
             return rule(*map(given.get, _needs(rule)))
 
-        names = {"data" if name == array_side else name for name in _needs(rule) if name != number_side}
         Form.backward = _asking_for(names, backward)
     return Form
 

@@ -140,3 +140,17 @@ def test_too_few_requests_mark_no_variable():
     with pytest.raises(mx.MXNetError, match="1 grad_reqs for 2 variables"):
         autograd.mark_variables(arrays, [mx.nd.zeros(1), mx.nd.zeros(1)], ["write"])
     assert arrays[0].grad is None
+
+
+@pytest.mark.parametrize("uses", [1, 2])
+@pytest.mark.parametrize("grad_req", ["write", "add"])
+def test_a_layer_may_compute_a_gradient_in_the_weights_own_array(ctx, uses, grad_req):
+    data, weight = mx.nd.array([[1, 2]], ctx), mx.nd.ones((1, 2), ctx)
+    weight.attach_grad(grad_req)
+    weight.grad[:] = 10
+    with autograd.record():
+        total = mx.nd.add_n(*[mx.nd.FullyConnected(data, weight, None, 1, True) for _ in range(uses)])
+    autograd.grad(total, weight, retain_graph=True)
+    assert weight.grad.asnumpy().tolist() == [[10, 10]]
+    total.backward()
+    assert_allclose(weight.grad.asnumpy(), uses * data.asnumpy() + 10 * (grad_req == "add"))

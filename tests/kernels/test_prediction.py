@@ -1,17 +1,22 @@
 """A graph that only predicts runs fused steps. They give what its operators give one by one."""
 
+import weakref
+
 import numpy as np
 import pytest
 
 import mxparams as mx
 from mxparams.ops.kernels import jit
 from mxparams.ops.kernels.cpu import prediction
+from mxparams.ops.kernels.cpu.derived import derived
 
 
 @pytest.fixture(params=["plain", "compiled"], autouse=True)
 def form(request, monkeypatch):
     if request.param == "compiled":
         pytest.importorskip("numba")
+    else:
+        monkeypatch.setattr(jit, "mode", lambda: "never")
     monkeypatch.setattr(jit, "pays_off", lambda nbytes: request.param == "compiled")
     monkeypatch.setattr(jit, "SHARE", 1000)
     monkeypatch.setattr(jit, "thread_count", lambda: 3)
@@ -120,7 +125,7 @@ def test_nan_is_not_clipped_away():
     assert np.isnan(executor.forward()[0].asnumpy()).sum() == 7 * 4
 
 
-def test_weights_and_statistics_are_read_afresh_in_each_pass():
+def test_any_write_to_weights_and_statistics_shows_in_the_next_pass():
     layer = mx.sym.BatchNorm(convolved(mx.sym.var("data"), "layer"), fix_gamma=False)
     executor = bound(layer, np.random.default_rng(0), data=(1, 48, 16, 16))
     for array in executor.arg_arrays + executor.aux_arrays:
@@ -128,6 +133,17 @@ def test_weights_and_statistics_are_read_afresh_in_each_pass():
         executor.forward()
         array._data[:1] += 1  # behind the back of every NDArray, as through DLPack
         assert_fusion_changes_nothing(executor)
+
+
+def test_a_derived_array_lasts_until_its_weight_changes_or_goes():
+    weight = np.array([1, 2, np.nan], np.float32)
+    first = derived(np.multiply, weight, 2)
+    assert derived(np.multiply, weight, 2) is first
+    weight[:2] = 2, 1
+    second = weakref.ref(derived(np.multiply, weight, 2))
+    assert second()[:2].tolist() == [4, 2]
+    del weight
+    assert second() is None
 
 
 def test_a_monitor_and_the_profiler_see_every_node(tmp_path):

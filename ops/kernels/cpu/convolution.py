@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from mxparams.ops.backend import product
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.kernels.cpu import winograd
 from mxparams.ops.nn.convolution import Convolution, Deconvolution, Filtering
@@ -58,13 +59,19 @@ class PointwiseConvolution(Convolution):
         return order.restored(result)
 
     def backward(
-        self, xp: Backend, grad: Array, data: Array, weight: Array, wanted: list[bool]
+        self,
+        xp: Backend,
+        grad: Array,
+        data: Array,
+        weight: Array,
+        wanted: list[bool],
+        into: Any = (None, None),
     ) -> tuple[Array, ...]:
         order = MemoryOrder(data, self.channels_at)
         grad = order.flat(grad)
         return (
             order.restored(_mixed(weight.reshape(len(weight), -1).T, grad)) if wanted[0] else None,
-            _crossed(grad, order.flat(data)) if wanted[1] else None,
+            _crossed(grad, order.flat(data), into[1]) if wanted[1] else None,
             None if self.no_bias else summed(np, (0, 2), grad),
         )
 
@@ -88,12 +95,12 @@ def _mixed(matrix: Array, flat: Array) -> Array:
     return (flat[..., 0] @ matrix.T)[..., None] if flat.shape[2] == 1 else matrix @ flat
 
 
-def _crossed(first: Array, second: Array) -> Array:
+def _crossed(first: Array, second: Array, room: Array) -> Array:
     """The products of the channels of one with those of the other, summed over all pixels."""
     if first.shape[2] == 1:
-        return first[..., 0].T @ second[..., 0]
+        return product(np, first[..., 0].T, second[..., 0], room)
     if len(first) == 1:
-        return first[0] @ second[0].T
+        return product(np, first[0], second[0].T, room)
     total = np.zeros((first.shape[1], second.shape[1]), first.dtype)
     for left, right in zip(first, second):
         total += left @ right.T

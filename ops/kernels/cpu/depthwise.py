@@ -34,7 +34,7 @@ class DepthwiseConvolution(Convolution):
         back = Windows(needed.shape, tuple(Slide(s.kernel, dilate=s.dilate) for s in slides))
         return _filtered(back, needed, filters[..., ::-1])
 
-    def correlate(self, xp: Backend, windows: Windows, image: Array, features: Array) -> Array:
+    def correlate(self, xp: Backend, windows: Windows, image: Array, features: Array, room: Array) -> Array:
         taps, places = _letters(windows)
         view = windows.view(np, _padded(windows, image))
         return first(np.einsum(f"c{taps}{places},c{places}->{taps}c", view, features))

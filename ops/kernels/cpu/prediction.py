@@ -14,9 +14,8 @@ from mxparams.ops.kernels.cpu import winograd
 from mxparams.ops.kernels.epilogue import Epilogue, by_channel
 from mxparams.ops.nn.windows import Slide, Windows
 
-SMALLEST = (
-    200_000  # products; with fewer, a layer is never compiled, so small networks keep their last digits
-)
+# With fewer products, a layer is never compiled, so small networks keep their last digits.
+SMALLEST = 200_000
 
 
 class PredictingConvolution:
@@ -36,14 +35,18 @@ class PredictingConvolution:
     def __call__(self, epilogue: Epilogue, data: Array, weight: Array, bias: Array = None) -> Array:
         epilogue = epilogue.after(bias)
         # A script that predicts once is small, however large its network.
-        work, self._has_run = self._work if self._has_run else 0, True
-        if self._form and jit.pays_off(work):
+        is_repeated, self._has_run = self._has_run, True
+        if self._form and jit.pays_off(self._work * is_repeated):
             if self._compiled is None:
                 module, name = self._form
                 form = getattr(import_module(f"mxparams.ops.kernels.compiled.{module}"), name)
                 self._compiled = form(self._windows, len(weight))
             return self._compiled(data, weight, epilogue)
-        if self._scales_weight and epilogue.scale is not None:
+        if isinstance(self._kernel, winograd.WinogradConvolution):
+            # Transformed filters take memory, so they are kept only if they will be used again.
+            if is_repeated and jit.mode() == "never":
+                return epilogue.finish(self._kernel.predict(data, weight))
+        elif self._scales_weight and epilogue.scale is not None:
             weight = weight * epilogue.scale.reshape(-1, *[1] * (weight.ndim - 1))
             epilogue = epilogue._replace(scale=None)
         return epilogue.finish(self._kernel.forward(np, data, weight))

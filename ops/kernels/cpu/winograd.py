@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mxparams.ops.backend import product
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.dtypes import FLOAT32
 from mxparams.ops.kernels.cpu.channels_last import empty, placed
+from mxparams.ops.kernels.cpu.derived import derived
 from mxparams.ops.nn.convolution import Convolution
 from mxparams.ops.nn.windows import Block, Slide, Windows, moved, windows_of
 from mxparams.ops.options import Shape
@@ -88,21 +90,27 @@ tiling_of = lru_cache(maxsize=1024)(Tiling)
 
 @kernel("cpu", suits)
 class WinogradConvolution(Convolution):
-    """Keeps the channels innermost. The filters are transformed in each call, so nothing can go stale."""
+    """Keeps the channels innermost."""
+
+    def predict(self, data: Array, weight: Array) -> Array:
+        """`forward` without a bias, for a weight that seldom changes."""
+        image = self._arranged(data)
+        windows = self._windows(image.shape, self.slides)
+        tiling = tiling_of(windows, len(weight))
+        return self._restored(_convolved(windows, tiling, image, derived(_for_tiles, weight, tiling.size)))
 
     def convolve(self, xp: Backend, windows: Windows, image: Array, filters: Array) -> Array:
         tiling = tiling_of(windows, filters.shape[1])
-        transformed = _transformed_filters(transforms(tiling.size).filters, filters)
-        return _convolved(windows, tiling, image, transformed.swapaxes(1, 2))
+        return _convolved(windows, tiling, image, _for_tiles(filters[0], tiling.size))
 
     def spread(self, xp: Backend, windows: Windows, features: Array, filters: Array) -> Array:
         # This is a convolution too: of the features, with each filter turned round.
         back = windows_of(features.shape, (Slide(), *(Slide(3, pad=2 - s.pad) for s in windows.slides[1:])))
         tiling = tiling_of(back, windows.shape[0])
         turned = np.ascontiguousarray(transforms(tiling.size).filters[:, ::-1])
-        return _convolved(back, tiling, features, _transformed_filters(turned, filters))
+        return _convolved(back, tiling, features, _transformed_filters(turned, filters[0]))
 
-    def correlate(self, xp: Backend, windows: Windows, image: Array, features: Array) -> Array:
+    def correlate(self, xp: Backend, windows: Windows, image: Array, features: Array, room: Array) -> Array:
         tiling = tiling_of(windows, len(features))
         total: Array = None
         matrices = transforms(tiling.size)
@@ -112,7 +120,7 @@ class WinogradConvolution(Convolution):
             left = _transformed(matrices.features, _tiles(tiling.writing, covered, block))
             part = left.swapaxes(1, 2) @ _transformed(matrices.image, _tiles(tiling.reading, padded, block))
             total = part if total is None else np.add(total, part, out=total)
-        return total.reshape(len(total), -1).T @ matrices.filters
+        return product(np, total.reshape(len(total), -1).T, matrices.filters, room)
 
     def _compact(self, xp: Backend, array: Array) -> Array:
         return array
@@ -141,4 +149,9 @@ def _transformed(matrix: Array, tiles: Array) -> Array:
 
 def _transformed_filters(matrix: Array, filters: Array) -> Array:
     """The filters as (points, filters, channels)."""
-    return (matrix @ filters.reshape(-1, 9).T).reshape(len(matrix), filters.shape[1], -1)
+    return (matrix @ filters.reshape(-1, 9).T).reshape(len(matrix), len(filters), -1)
+
+
+def _for_tiles(filters: Array, tile: int) -> Array:
+    """The filters as `_convolved` takes them."""
+    return _transformed_filters(transforms(tile).filters, filters).swapaxes(1, 2)

@@ -10,8 +10,9 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
+from mxparams.ops.backend import zeros_to_sum_in
 from mxparams.ops.declaration import Array, Backend
-from mxparams.ops.dtypes import FLOAT32, FLOAT64, FLOATS
+from mxparams.ops.dtypes import FLOAT64, FLOATS
 from mxparams.ops.nn import convolution, embedding, im2col, pooling
 from mxparams.ops.nn.windows import Block, Slide, Windows
 from mxparams.ops.options import Shape
@@ -266,8 +267,8 @@ class Pooling(pooling.Pooling):
 
 @kernel("cuda", lambda op, specs: specs[1].dtype in FLOATS)
 class Embedding(embedding.Embedding):
-    def backward(self, xp: Backend, grad: Array, data: Array) -> tuple[Array, ...]:
-        total = xp.zeros((self.input_dim, self.output_dim), FLOAT64 if grad.dtype == FLOAT64 else FLOAT32)
+    def backward(self, xp: Backend, grad: Array, data: Array, into: list[Array]) -> tuple[Array, ...]:
+        total = zeros_to_sum_in(xp, (self.input_dim, self.output_dim), grad.dtype, into[1])
         _embedding_gradient()(grad, self.rows(xp, data), self.output_dim, total)
         return None, total
 
