@@ -69,6 +69,20 @@ class Graph:
         states = set(self.aux_states)
         return [node for node in self.variables if node not in states]
 
+    @cached_property
+    def entries_around(self) -> dict[Node, list[Entry]]:
+        """Each node's inputs, and then its outputs."""
+        return {node: [*node.inputs, *((node, i) for i in range(node.output_count))] for node in self.nodes}
+
+    @cached_property
+    def neighbours(self) -> dict[Entry, list[Node]]:
+        """For each entry, in the order of the nodes: the one that gives it, and those that read it."""
+        found: dict[Entry, list[Node]] = {}
+        for node, entries in self.entries_around.items():
+            for entry in entries:
+                found.setdefault(entry, []).append(node)
+        return found
+
     def copied(self, replacements: dict[Node, Entry] | None = None) -> list[Entry]:
         """The heads of a copy of the graph, in which some variables are replaced."""
         replacements = replacements or {}

@@ -1,7 +1,8 @@
 """Shapes, dtypes and storage over a whole graph. The first two are refined both ways, to a fixed point."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -43,11 +44,10 @@ def infer_dtypes(
         solver.facts[node, 0] = given[node] if node in given else _declared_dtype(node)
     solver.facts.update(start or {})
     solver.solve(graph.nodes)
-    for node in graph.nodes if complete else ():
-        for entry in [(node, index) for index in range(node.output_count)]:
-            if solver.facts[entry] is None:
-                solver.facts[entry] = dtypes.FLOAT32
-                solver.solve(solver.neighbours[entry])
+    for entry, neighbours in graph.neighbours.items() if complete else ():
+        if solver.facts[entry] is None:
+            solver.facts[entry] = dtypes.FLOAT32
+            solver.solve(neighbours)
     return solver.facts
 
 
@@ -55,12 +55,17 @@ def infer_storage(graph: Graph, given: Mapping[Node, str]) -> tuple[dict[Entry, 
     """How every entry is stored, and how its gradient is: sparse only if all that use the entry agree."""
     storage = {(node, 0): given.get(node, DENSE) for node in graph.variables}
     offers: dict[Entry, set[str]] = defaultdict(set, {entry: {DENSE} for entry in graph.heads})
+
+    @cache
+    def rule(op: Operator, *stypes: str) -> tuple[Sequence[str], Sequence[str]]:
+        form = form_of(op, list(stypes)) or Form(op, list(stypes))
+        return form.output_storage(), form.gradient_storage()
+
     for node in graph.nodes:
         if node.op is not None:
-            stypes = [storage[entry] for entry in node.inputs]
-            form = form_of(node.op, stypes) or Form(node.op, stypes)
-            storage.update(((node, index), stype) for index, stype in enumerate(form.output_storage()))
-            for entry, stype in zip(node.inputs, form.gradient_storage()):
+            outputs, gradients = rule(node.op, *map(storage.get, node.inputs))
+            storage.update(zip(graph.entries_around[node][len(node.inputs) :], outputs))
+            for entry, stype in zip(node.inputs, gradients):
                 offers[entry].add(stype)
     return storage, {entry: offers[entry].pop() if len(offers[entry]) == 1 else DENSE for entry in storage}
 
@@ -77,13 +82,9 @@ class _Solver:
 
     def __init__(self, graph: Graph, rule: Rule) -> None:
         self.facts: dict[Entry, Any] = defaultdict(lambda: None)
-        self.neighbours: dict[Entry, list[Node]] = defaultdict(list)
+        self._entries, self._neighbours = graph.entries_around, graph.neighbours
         self._rule = rule
-        self._answers: dict[Any, list[Any]] = {}
-        self._entries = {node: _entries(node) for node in graph.nodes}
-        for node, entries in self._entries.items():
-            for entry in entries:
-                self.neighbours[entry].append(node)
+        self._answers: dict[Any, list[tuple[int, Any]]] = {}  # only what is news, by its place
 
     def solve(self, nodes: Iterable[Node]) -> None:
         queue = deque(nodes)
@@ -92,7 +93,7 @@ class _Solver:
             node = queue.popleft()
             waiting.discard(node)
             for entry in self._refine(node):
-                fresh = [other for other in self.neighbours[entry] if other not in waiting]
+                fresh = [other for other in self._neighbours[entry] if other not in waiting]
                 waiting.update(fresh)
                 queue += fresh
 
@@ -109,17 +110,14 @@ class _Solver:
                 self._rule(node.op, inputs, outputs)
             except MXNetError as error:
                 raise located(error, f"{node.name} ({node.op.name})") from None
-            self._answers[key] = inputs + outputs
+            found = enumerate(inputs + outputs)
+            self._answers[key] = [(i, fact) for i, fact in found if _certainty(fact) > _certainty(values[i])]
         changed = []
-        for entry, value in zip(entries, self._answers[key]):
-            if value is not self.facts[entry] and _certainty(value) > _certainty(self.facts[entry]):
+        for place, value in self._answers[key]:
+            if _certainty(value) > _certainty(self.facts[entry := entries[place]]):  # it may be there twice
                 self.facts[entry] = value
                 changed.append(entry)
         return changed
-
-
-def _entries(node: Node) -> list[Entry]:
-    return [*node.inputs, *((node, index) for index in range(node.output_count))]
 
 
 def _certainty(fact: Any) -> int:

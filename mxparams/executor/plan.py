@@ -11,11 +11,13 @@ from mxparams.executor.graph import Entry, Graph, Node
 from mxparams.executor.inference import infer_dtypes, infer_shapes
 from mxparams.executor.modes import Mode
 from mxparams.executor.values import Spec, Value, spec_of
+from mxparams.executor.walk import in_bulk
 from mxparams.executor.watching import Watcher
 from mxparams.ops.errors import MXNetError, located
 from mxparams.ops.shapes import known
 
 _MOST_PLANS = 64  # for each graph; its inputs may never repeat a shape
+_LONG = 200  # steps
 
 
 class Step(NamedTuple):
@@ -70,6 +72,12 @@ class Plan:
 
     def run(self, variables: Sequence[Value], mode: Mode, watch: Watcher | None = None) -> list[Any]:
         """The graph's outputs, which may be views of the variables, in any memory order."""
+        if len(self.steps) < _LONG:
+            return self._run(variables, mode, watch)
+        with in_bulk():  # the tape grows as long as the graph
+            return self._run(variables, mode, watch)
+
+    def _run(self, variables: Sequence[Value], mode: Mode, watch: Watcher | None) -> list[Any]:
         slots: list[Any] = [*variables, *self._blank]
         only_predicts = not (mode.recording or mode.training or watch)
         steps = self.fused_steps if only_predicts and self.fuses else self.steps

@@ -110,7 +110,7 @@ def simple_bind(
         for node, request in zip(graph.arguments, requests)
     ]
     aux = [pool.take(node.name, spec(node), reusable=False) for node in graph.aux_states]
-    return Executor(symbol, ctx, args, grads, requests, aux, group2ctx)
+    return Executor(symbol, ctx, args, grads, requests, aux, group2ctx, (shapes, dtypes))
 
 
 def _declared_storage(variable: Node) -> str:

@@ -21,6 +21,8 @@ from mxparams.ops.options import Shape
 from mxparams.symbol.inference import read_shape, settled
 from mxparams.symbol.symbol import Symbol
 
+Inferred = tuple[Mapping[Entry, Any], Mapping[Entry, Any]]  # the shapes and the dtypes of a whole graph
+
 
 class Executor:
     """A graph planned for given arrays. `Symbol.bind` and `simple_bind` make one.
@@ -38,6 +40,7 @@ class Executor:
         requests: list[str],
         aux: list[NDArray],
         group2ctx: Mapping[str, Context] | None = None,
+        inferred: Inferred | None = None,
     ) -> None:
         self._symbol, self._ctx, self._requests, self._group2ctx = symbol, ctx, requests, group2ctx
         self.arg_arrays, self.grad_arrays, self.aux_arrays = args, grads, aux
@@ -47,7 +50,7 @@ class Executor:
 
         graph = symbol._graph
         bound = dict(zip(graph.arguments + graph.aux_states, args + aux))
-        specs = self._infer(bound)
+        specs = self._specs(bound, inferred)
         self._plan = Plan(graph, specs)
         self.outputs: list[Any] = [
             None if specs[entry].shape is None else new_array(specs[entry]) for entry in graph.heads
@@ -210,7 +213,7 @@ class Executor:
             out_grads = map(out_grads.get, self._symbol.list_outputs())
         return [*out_grads, *[None] * len(self.outputs)]
 
-    def _infer(self, bound: dict[Node, NDArray]) -> dict[Entry, Spec]:
+    def _specs(self, bound: dict[Node, NDArray], inferred: Inferred | None) -> dict[Entry, Spec]:
         graph = self._symbol._graph
         devices = {node: device_of(context_of(node, self._ctx, self._group2ctx)) for node in graph.nodes}
         for node, array in bound.items():
@@ -219,9 +222,9 @@ class Executor:
                     f"{node.name} is on {array.context}, but the executor is bound to {self._ctx}"
                 )
             devices[node] = array._spec.device if self._group2ctx else devices[node]
-        shapes = infer_shapes(graph, {node: array.shape for node, array in bound.items()}, self._np_shape)
-        dtypes = infer_dtypes(
-            graph, {node: array._spec.dtype for node, array in bound.items()}, complete=True
+        shapes, dtypes = inferred or (
+            infer_shapes(graph, {node: array.shape for node, array in bound.items()}, self._np_shape),
+            infer_dtypes(graph, {node: array._spec.dtype for node, array in bound.items()}, complete=True),
         )
         storage, _ = infer_storage(graph, {node: array.stype for node, array in bound.items()})
         return {
