@@ -18,6 +18,7 @@ from mxparams.ops.errors import InvalidValue
 
 SETTING = "MXPARAMS_FAST"
 PATIENCE = 200_000_000  # bytes of plain work before numba, which takes a second to load, is worth it
+WORTHWHILE = 1 << 20  # bytes in one call; on less, numba would never win that second back
 SHARE = 1 << 20  # bytes, below which handing work to another thread costs more than it saves
 
 _worked = 0
@@ -35,7 +36,7 @@ def mode() -> str:
 def pays_off(nbytes: int) -> bool:
     """Whether to use a compiled kernel for this much work. A small script never gets there."""
     global _worked
-    _worked += nbytes
+    _worked += nbytes if nbytes >= WORTHWHILE else 0
     return mode() != "never" and (_worked > PATIENCE or mode() == "always") and _numba_loads()
 
 

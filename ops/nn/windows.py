@@ -92,7 +92,9 @@ class Windows:
     def padded(self, xp: Backend, image: Array) -> Array:
         """The image with its border of zeros."""
         if self.padded_shape == self.shape:
-            return image
+            # Windows that overlap read each value several times, which is slow across the grain of memory.
+            overlaps = any(slide.kernel > slide.stride for slide in self.slides)
+            return xp.ascontiguousarray(image) if overlaps and image.strides[-1] > image.itemsize else image
         result = xp.zeros(self.padded_shape, image.dtype)
         result[self.interior] = image
         return result

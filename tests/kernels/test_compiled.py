@@ -7,6 +7,7 @@ import pytest
 
 import mxparams as mx
 from mxparams.ops.kernels import jit
+from mxparams.ops.kernels.cpu.pooling import MaxPooling
 from tests.processes import run_python
 
 pytest.importorskip("numba")
@@ -73,6 +74,26 @@ def test_the_random_streams_go_on_where_the_plain_code_left_them(both_ways):
     np.testing.assert_equal(*both_ways(draw))
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_the_gradient_of_max_pooling(seed, both_ways):
+    rng = np.random.default_rng(seed)
+    kernel, stride = rng.integers(1, 5, 2), rng.integers(1, 4, 2)
+    op = MaxPooling.configure(
+        {
+            "kernel": kernel,
+            "stride": stride,
+            "pad": rng.integers(0, kernel),
+            "pooling_convention": ("valid", "full")[seed % 2],
+            "layout": ("NCHW", "NHWC")[seed % 3 == 0],
+        }
+    )
+    # Few distinct values make ties, and the axes lie in memory in any order.
+    data = rng.integers(0, 4, rng.integers(4, 14, 4)).astype("float32").transpose(rng.permutation(4))
+    out = op.forward(np, data)
+    grad = rng.normal(size=out.shape).astype("float32")
+    np.testing.assert_array_equal(*both_ways(lambda: op.backward(np, grad, data, out)))
+
+
 STEPS = """
 import os, sys, mxparams as mx
 weight, update = mx.nd.ones(2**20), mx.optimizer.get_updater(mx.optimizer.SGD(learning_rate=0.5))
@@ -82,6 +103,17 @@ update(0, weight.copy(), weight)
 
 def test_a_small_script_never_loads_numba():
     run_python("-c", STEPS + "assert 'numba' not in sys.modules", MXPARAMS_FAST="auto")
+
+
+def test_nor_do_many_small_steps():
+    script = """
+import sys, mxparams as mx
+weight, update = mx.nd.ones(2**16), mx.optimizer.get_updater(mx.optimizer.SGD())
+for _ in range(1000):
+    update(0, weight, weight)
+assert "numba" not in sys.modules
+"""
+    run_python("-c", script, MXPARAMS_FAST="auto")
 
 
 def test_nor_does_a_single_prediction():
