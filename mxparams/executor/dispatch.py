@@ -44,20 +44,16 @@ def apply(
                 key += (None, *like)
         except AttributeError:
             raise _not_an_array(op, inputs, out) from None
-        call = op.calls.get(signature := tuple(key))
+        call = op.calls.get(tuple(key))
         if call is None:
-            if len(op.calls) > _MOST_CALLS:
-                op.calls.clear()
-            call = op.calls[signature] = make_call(op, [value._spec for value in inputs], like, mode)
+            call = call_for(op, [value._spec for value in inputs], like, mode)
         elif call.op is not op:
             call = call.retuned(op)
         if mode.recording and out:  # the gradient must see the inputs as they were
             arrays = [a.copy() if any(a is target for target in targets) else a for a in arrays]
         results, memo = call.device.run(call.forward, arrays, targets, share or bool(out))
-    except MXNetError as error:
-        raise located(error, op.name) from error.__cause__
-    except MemoryError as error:
-        raise MXNetError(f"{op.name}: out of memory. {error}") from None
+    except (MXNetError, MemoryError) as error:
+        raise failure(error, op) from error.__cause__
 
     outputs: list[Any] = []
     if out:
@@ -70,6 +66,22 @@ def apply(
     if mode.recording:
         record(call, inputs, arrays, outputs, memo)
     return outputs
+
+
+def call_for(op: Operator, inputs: Sequence[Spec], like: Sequence[Spec], mode: Mode) -> Call:
+    """The operator made ready for such inputs. `apply` finds it again under the same key."""
+    key = (mode, *inputs, None, *like) if like else (mode, *inputs)
+    call = op.calls.get(key)
+    if call is None:
+        if len(op.calls) > _MOST_CALLS:
+            op.calls.clear()
+        call = op.calls[key] = make_call(op, inputs, like, mode)
+    return call if call.op is op else call.retuned(op)
+
+
+def failure(error: MXNetError | MemoryError, op: Operator) -> MXNetError:
+    """The error, with the name of the operator that met it."""
+    return located(error if isinstance(error, MXNetError) else MXNetError(f"out of memory. {error}"), op.name)
 
 
 def apply_one(op: Operator, first: Any, second: Any = None) -> Any:

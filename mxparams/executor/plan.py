@@ -53,17 +53,17 @@ class Plan:
                 op: Any = node.op.for_one_node()
                 run = op.run if op.subgraphs else None
                 steps.append(Step(node, op, run, inputs, outputs, [], like, specs[node, 0].device))
-        self._heads = [slots[entry] for entry in graph.heads]
+        self.heads = [slots[entry] for entry in graph.heads]
         self.head_specs = [specs[entry] for entry in graph.heads]
         self._blank = [None] * (len(slots) - len(graph.variables))
-        self._crosses_devices = len({spec.device for spec in specs.values()}) > 1
+        self.crosses_devices = len({spec.device for spec in specs.values()}) > 1
         self.steps = self._note_last_uses(steps)
 
     @cached_property
     def fused_steps(self) -> list[Step]:
         """The steps for prediction, where each chain runs at once in the place of its last node."""
         steps = {step.node: step._replace(last_used=[]) for step in self.steps}
-        for chain in () if self._crosses_devices else chains(self._graph, self._specs):
+        for chain in () if self.crosses_devices else chains(self._graph, self._specs):
             *others, last = chain.nodes
             steps[last] = steps[last]._replace(run=chain.run, inputs=[self._slots[e] for e in chain.inputs])
             for node in others:
@@ -72,10 +72,14 @@ class Plan:
 
     def run(self, variables: Sequence[Value], mode: Mode, watch: Watcher | None = None) -> list[Any]:
         """The graph's outputs, which may be views of the variables, in any memory order."""
+        return self.guarded(self._run, variables, mode, watch)
+
+    def guarded(self, function: Callable[..., Any], *args: Any) -> Any:
+        """Call what runs the steps. If they are many, the garbage collector waits until it is done."""
         if len(self.steps) < _LONG:
-            return self._run(variables, mode, watch)
-        with in_bulk():  # the tape grows as long as the graph
-            return self._run(variables, mode, watch)
+            return function(*args)
+        with in_bulk():
+            return function(*args)
 
     def _run(self, variables: Sequence[Value], mode: Mode, watch: Watcher | None) -> list[Any]:
         slots: list[Any] = [*variables, *self._blank]
@@ -83,7 +87,7 @@ class Plan:
         steps = self.fused_steps if only_predicts and self.fuses else self.steps
         for node, op, run, input_slots, output_slots, last_used, like, device in steps:
             inputs = [slots[slot] for slot in input_slots]
-            if self._crosses_devices:
+            if self.crosses_devices:
                 inputs = [v if v._spec.device.mixes_with(device) else moved(v, device, mode) for v in inputs]
             try:
                 slots[output_slots] = run(inputs, mode) if run else apply(op, inputs, (), like, mode, True)
@@ -93,10 +97,10 @@ class Plan:
                 watch.step(node, inputs, slots[output_slots])
             for slot in last_used:
                 slots[slot] = None
-        return [slots[slot] for slot in self._heads]
+        return [slots[slot] for slot in self.heads]
 
     def _note_last_uses(self, steps: list[Step]) -> list[Step]:
-        needed_later = set(self._heads)
+        needed_later = set(self.heads)
         for step in reversed(steps):
             touched = {*step.inputs, *range(step.outputs.start, step.outputs.stop)}
             step.last_used.extend(touched - needed_later)

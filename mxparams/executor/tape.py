@@ -35,6 +35,11 @@ class Leaf:
         self.grad, self.request, self.fresh = grad, request, False
         self.wants = request != "null"
 
+    def room(self, spec: Spec) -> Array:
+        """Its array, if a gradient of this spec may be computed right there. That saves a copy."""
+        suits = self.request == "write" and self.grad._spec is spec and spec.storage == "default"
+        return self.grad._data if suits else None
+
     def deliver(self, gradient: Array) -> None:
         """Store a gradient as requested. None means zero."""
         self.fresh = True
@@ -76,8 +81,10 @@ class Record:
         """The inputs' gradients from those of the outputs, where None means zero."""
         call = self.call
         for index, grad in enumerate(grads if call.reads_gradient else ()):
-            if grad is None or isinstance(grad, Sparse):
-                grads[index] = call.device.run(_made_dense, grad, self.specs[index])
+            if grad is None:
+                grads[index] = call.device.run(zero_gradient, self.specs[index])
+            elif isinstance(grad, Sparse):
+                grads[index] = call.device.run(grad.dense)
         return call.device.run(
             call.backward, call.xp, grads, self.inputs, self.outputs, self.memo, wanted, into
         )
@@ -88,9 +95,10 @@ class Record:
         self.memo, self.released = None, True
 
 
-def _made_dense(grad: Sparse | None, spec: Spec) -> Array:
+def zero_gradient(spec: Spec) -> Array:
+    """Zeros that take no memory, for an output that no gradient has reached."""
     xp = spec.device.xp
-    return xp.broadcast_to(xp.zeros((), spec.dtype), spec.shape) if grad is None else grad.dense()
+    return xp.broadcast_to(xp.zeros((), spec.dtype), spec.shape)
 
 
 class Constant(weakref.ref):
@@ -214,11 +222,8 @@ def _sparing(targets: set[Origin], arrived: dict[Origin, Array]) -> Callable[[Or
 
 
 def _room(leaves: dict[Leaf, int], source: Any, spec: Spec) -> Array:
-    """The array of a leaf that is used just once. A gradient that is computed there needs no copy."""
-    leaf = source and source[0]
-    if leaves.get(leaf) != 1 or leaf.request != "write" or leaf.grad._spec is not spec:
-        return None
-    return leaf.grad._data if spec.storage == "default" else None
+    """Where an input's gradient may be computed: in the array of a leaf that is used just once."""
+    return source[0].room(spec) if source and leaves.get(source[0]) == 1 else None
 
 
 def _leading_to(ends: set[Leaf | Record], records: list[Record]) -> dict[Leaf | Record, list[bool]]:

@@ -9,13 +9,15 @@ from mxparams.context import Context
 from mxparams.executor.devices import device_of
 from mxparams.executor.graph import Entry, Node
 from mxparams.executor.inference import infer_dtypes, infer_shapes, infer_storage
-from mxparams.executor.modes import current, mode_of
+from mxparams.executor.modes import Mode, current, mode_of
+from mxparams.executor.passes import Pass, Replay, taped
 from mxparams.executor.plan import Plan
-from mxparams.executor.tape import Leaf, backpropagate, origin_of
+from mxparams.executor.tape import Leaf
 from mxparams.executor.values import Spec, allocate, new_value, spec_of, wrap
 from mxparams.executor.walk import in_bulk
 from mxparams.executor.watching import Watcher
 from mxparams.ndarray import NDArray, zeros
+from mxparams.ops.declaration import Array
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError
 from mxparams.ops.options import Shape
 from mxparams.symbol.inference import read_shape, settled
@@ -46,7 +48,8 @@ class Executor:
         self.arg_arrays, self.grad_arrays, self.aux_arrays = args, grads, aux
         self._np_shape = current.mode.np_shape
         self._monitor: Watcher | None = None
-        self._origins: list[Any] | None = None
+        self._pass: Pass | None = None
+        self._replays: dict[Mode, Replay | None] = {}
 
         graph = symbol._graph
         bound = dict(zip(graph.arguments + graph.aux_states, args + aux))
@@ -62,7 +65,10 @@ class Executor:
             if grad is not None and request != "null":
                 _check_like(f"the gradient of {node.name}", grad, bound[node])
                 origins[node] = (leaves.setdefault(id(grad), Leaf(grad, request)), 0)
-        self._leaves = list(leaves.values())
+        self._has_leaves = bool(leaves)
+        self._plain_heads = [
+            i for i, (n, _) in enumerate(graph.heads) if not n.op or n.op.needs_head_gradient
+        ]
         self._variables = [new_value(bound[n]._data, bound[n]._spec, origins.get(n)) for n in graph.variables]
 
     @cached_property
@@ -98,38 +104,25 @@ class Executor:
         for name, array in kwargs.items():
             self.arg_dict[name][:] = array
 
-        self._origins = None  # frees the last pass before this one needs the memory
-        mode = mode_of(bool(self._leaves), bool(is_train), self._np_shape)
-        results = self._plan.run(self._variables, mode, self._monitor)
-        self._origins = list(map(origin_of, results))
-        self.outputs = list(self.outputs)
-        for index, (output, result) in enumerate(zip(self.outputs, results)):
-            if output is None or output._spec.shape != result._spec.shape:  # it depends on the data
-                output = self.outputs[index] = new_array(result._spec)
-            output._store(result._data)
-        return self.outputs
+        self._pass = None  # frees the last pass before this one needs the memory
+        self._pass = self._run(mode_of(self._has_leaves, bool(is_train), self._np_shape))
+        self.outputs = outputs = list(self.outputs)
+        for index, result in enumerate(self._pass.outputs):
+            if outputs[index] is None or outputs[index]._spec.shape != result._spec.shape:
+                outputs[index] = new_array(result._spec)  # its shape depends on the data
+            outputs[index]._store(result._data)
+        return outputs
 
     def backward(self, out_grads: Any = None, is_train: bool = True) -> None:
         """Compute the gradients for the last `forward`. Outputs that are no losses need `out_grads`."""
-        if self._origins is None:
+        if self._pass is None:
             self.forward(is_train)
-        given = self._head_gradients(out_grads)
-        heads = []
-        for (node, index), origin, output, grad in zip(
-            self._symbol._heads, self._origins or (), self.outputs, given
-        ):
-            needed = origin is not None and (node.op is None or node.op.needs_head_gradient)
-            if needed and grad is None:
-                raise InvalidValue(
-                    f"backward needs out_grads for {node.output_name(index)}, which is no loss; "
-                    "wrap it in MakeLoss to minimize it, or in BlockGrad to leave it out"
-                )
-            if needed:
-                grad = grad.astype(output.dtype, copy=False) if isinstance(grad, NDArray) else grad
-                _check_like(f"the gradient given for {node.output_name(index)}", grad, output)
-            if origin is not None:
-                heads.append((origin, output._spec.device.receive(grad._data) if needed else None))
-        backpropagate(heads, True, None, self._monitor.gradients if self._monitor else None)
+        assert self._pass
+        given, grads = _listed(out_grads, self._symbol), [None] * len(self.outputs)
+        for index in self._plain_heads:
+            if self._pass.reaches_leaves[index]:
+                grads[index] = self._head_gradient(index, given[index] if index < len(given) else None)
+        self._pass.backward(grads)
 
     def set_monitor_callback(
         self, callback: Callable[[str, NDArray], Any], monitor_all: bool = False
@@ -205,13 +198,23 @@ class Executor:
         """The graph that runs."""
         return self._symbol
 
-    def _head_gradients(self, out_grads: Any) -> list[Any]:
-        """One for each output, or None."""
-        if out_grads is None or isinstance(out_grads, NDArray):
-            out_grads = [out_grads]
-        elif isinstance(out_grads, Mapping):
-            out_grads = map(out_grads.get, self._symbol.list_outputs())
-        return [*out_grads, *[None] * len(self.outputs)]
+    def _run(self, mode: Mode) -> Pass:
+        if mode not in self._replays:
+            with in_bulk():
+                self._replays[mode] = Replay.of(self._plan, self._variables, mode)
+        replay = None if self._monitor else self._replays[mode]
+        return replay.run() if replay else taped(self._plan, self._variables, mode, self._monitor)
+
+    def _head_gradient(self, index: int, grad: Any) -> Array:
+        (node, place), output = self._symbol._heads[index], self.outputs[index]
+        if grad is None:
+            raise InvalidValue(
+                f"backward needs out_grads for {node.output_name(place)}, which is no loss; "
+                "wrap it in MakeLoss to minimize it, or in BlockGrad to leave it out"
+            )
+        grad = grad.astype(output.dtype, copy=False) if isinstance(grad, NDArray) else grad
+        _check_like(f"the gradient given for {node.output_name(place)}", grad, output)
+        return output._spec.device.receive(grad._dense())
 
     def _specs(self, bound: dict[Node, NDArray], inferred: Inferred | None) -> dict[Entry, Spec]:
         graph = self._symbol._graph
@@ -251,6 +254,12 @@ def reused(array: NDArray, shape: Shape) -> NDArray:
     """The start of an array's memory, in a shape that fits into it."""
     device = array._spec.device
     return wrap(device.run(lambda: array._data.reshape(-1)[: math.prod(shape)].reshape(shape)), device)
+
+
+def _listed(out_grads: Any, symbol: Symbol) -> Sequence[Any]:
+    if out_grads is None or isinstance(out_grads, NDArray):
+        return [out_grads]
+    return [*map(out_grads.get, symbol.list_outputs())] if isinstance(out_grads, Mapping) else list(out_grads)
 
 
 def _by_name(names: list[str], arrays: Sequence[Any]) -> dict[str, Any]:

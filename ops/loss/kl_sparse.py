@@ -46,4 +46,4 @@ class IdentityAttachKLSparseReg(Operator):
         pull = penalty * (1 - target) / (1 - moving_avg) - penalty * target / moving_avg
         if grad.strides[0] == 0 and grad.size > _WORTH_SHARING:
             grad = grad[:1]  # a loss gives all samples one gradient, so one sum serves them all
-        return grad + pull.reshape(-1, *[1] * (data.ndim - 2))
+        return grad + (pull.reshape(-1, *[1] * (data.ndim - 2)) if data.ndim > 2 else pull)
