@@ -36,7 +36,7 @@ test-oracle: .venv/ready $(ORACLE)
 
 # The GPU path without a GPU: on a stand-in for CuPy, with the host's C++ compiler and with NVRTC.
 test-cuda: .venv/cuda-ready
-	$(PYTEST) --stand-in -k 'gpu or cuda' tests tests/cuda/test_*.py $(ARGS)
+	$(PYTEST) --stand-in -k 'gpu or cuda' $(ARGS)
 
 # These two use PYTHON as it is, which must have CuPy and pytest, and for the second PyTorch. They download nothing.
 test-gpu:

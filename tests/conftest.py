@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 import mxparams as mx
@@ -18,6 +20,12 @@ def pytest_configure(config):
         from mxparams.executor.devices import find_gpus
 
         raise pytest.UsageError(f"there is no GPU to test on: {find_gpus().reason}")
+
+
+def pytest_ignore_collect(collection_path, config):
+    """The tests in cuda/ need the stand-in."""
+    is_cuda = collection_path == Path(__file__).with_name("cuda")
+    return True if is_cuda and not config.getoption("--stand-in") else None
 
 
 def pytest_generate_tests(metafunc):

@@ -46,10 +46,11 @@ class Generator:
         """Start again from a seed."""
         self._seed = seed % 2**32
         vars(self).pop("state", None)
+        vars(self).pop("_serial", None)
 
     def get_position(self) -> dict[str, Any]:
         """What `set_position` needs to give the values that would come next."""
-        if "state" in vars(self):  # cuRAND's state cannot be read, so go on from a seed that can
+        if vars(self).keys() & {"state", "_serial"}:  # cuRAND's state cannot be read, so go on from a seed that can
             self.seed(self._seed * 1664525 + 1013904223)
         return {"seed": self._seed}
 
@@ -76,6 +77,16 @@ class Generator:
         """Float32 values in [0, 1), for the operators that MXNet does not share among threads."""
         return self.uniform(shape, np.float32)
 
+    def host_uniform(self, shape: Shape) -> np.ndarray:
+        """Such values on the host, where reading them needs no wait: MXNet's one serial MT19937 stream."""
+        values = np.empty(shape, np.float32)
+        _to_unit(self._serial.randint(0, 2**32, shape, np.uint32), values)
+        return values
+
+    @cached_property
+    def _serial(self) -> Any:
+        return np.random.RandomState(self._seed)
+
     def integers(self, shape: Shape, low: int, high: int) -> Array:
         """Int64 values in [low, high)."""
         upper, lower = (self.state.randint(0, 2**32, shape, np.uint32) for _ in range(2))
@@ -93,7 +104,6 @@ class HostGenerator(Generator):
         """Start again from a seed."""
         super().seed(seed)
         self.streams.seed(self._seed)
-        vars(self).pop("_serial", None)
 
     def get_position(self) -> dict[str, Any]:
         """What `set_position` needs to give the values that would come next."""
@@ -107,15 +117,9 @@ class HostGenerator(Generator):
         for name in {"state", "_serial"} & position["others"].keys():
             getattr(self, name).set_state(position["others"][name])
 
-    @cached_property
-    def _serial(self) -> Any:
-        return np.random.RandomState(self._seed)
-
     def serial_uniform(self, shape: Shape) -> Array:
-        """Values from MXNet's other generator, which is one MT19937 stream."""
-        values = np.empty(shape, np.float32)
-        _to_unit(self._serial.randint(0, 2**32, shape, np.uint32), values)
-        return values
+        """Float32 values in [0, 1), which here are those of `host_uniform`."""
+        return self.host_uniform(shape)
 
     def integers(self, shape: Shape, low: int, high: int) -> Array:
         """Int64 values in [low, high), each made of two words."""

@@ -1,7 +1,7 @@
 """Operators that change a picture's colours.
 
 They draw from the stream that MXNet's do, so a seed gives the same changes. MXNet has them on the CPU
-only; on a GPU, the random ones wait for their few numbers.
+only; here they run on a GPU too.
 """
 
 import math
@@ -67,7 +67,7 @@ def _changed(xp: Backend, data: Array, change: Change, amount: Any) -> Array:
 
 
 def _uniform(rng: Any, low: float, high: float) -> float:
-    return low + (high - low) * float(rng.serial_uniform((1,))[0])
+    return low + (high - low) * float(rng.host_uniform((1,))[0])
 
 
 def _normal_pair(rng: Any) -> tuple[float, float]:
