@@ -54,6 +54,7 @@ def test_the_lines_and_the_summary(command):
         ("f = lambda: late.rtc.CudaModule; import mxnet as late", "mxnet.rtc.CudaModule"),
         ("getattr(mx.nd, 'nothing')(x)", "mxnet.nd.nothing"),
         ("def hybrid_forward(self, G, x): G.contrib.dgl_subgraph(x)", "F.contrib.dgl_subgraph"),
+        ("f = lambda: m.tvmop\ndef load(): global m; import mxnet as m", "mxnet.tvmop"),
         ("def helper(F, x): F.npx.relu(x)", "F.npx.relu"),
         ("class A(mx.gluon.contrib.estimator.Estimator): pass", "mxnet.gluon.contrib.estimator.Estimator"),
         ("mx.sym.Activation(x, 'swish')", "mxnet.sym.Activation"),
@@ -73,6 +74,11 @@ def test_what_is_unsupported(found, source, name):
     [
         "from mxnet.contrib import quantization; from mxnet.onnx import export_model",
         "def f(mx): mx.nothing",
+        "def norm(F, G): return F.T.dot(G) / F.shape[0]",
+        "def f():\n for i in 0, 1:\n  if i: mx.nothing\n  mx = other()",
+        "from mxnet import metric\ndef use(): metric.reset()\ndef make(): global metric; metric = other()",
+        "from mxnet import error\ntry: pass\nexcept OSError as error: error.errno",
+        "setattr(mx.nd, 'mine', len); mx.nd.mine(x)",
         "[mx.nothing for mx in things]; 'mx.nothing'",
         "class A:\n np = mx.np\n def f(self): np.ones(1)",
         "import torch.nn.functional as F; F.nothing(x)",
@@ -200,3 +206,35 @@ def test_cautions_agree_with_the_manual_and_the_package():
     for call in refused:
         with pytest.raises(Unsupported):
             call()
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "try: import mxnet.tvmop\nexcept: pass",
+        "try: from mxnet import tvmop\nexcept Exception: pass",
+        "x = mx.tvmop if hasattr(mx, 'tvmop') else None",
+        "hasattr(mx, 'tvmop') and mx.tvmop",
+        "if wanted and hasattr(mx, 'tvmop'): mx.tvmop",
+    ],
+)
+def test_other_ways_to_be_ready_for_a_missing_name(found, source):
+    assert found(HEADER + source) == [(2, "mxnet.tvmop", "warning")]
+
+
+def test_catching_everything_around_a_program_hides_nothing(found):
+    assert found(HEADER + "try: mx.tvmop\nexcept Exception: log()") == [(2, "mxnet.tvmop", "unsupported")]
+
+
+def test_an_array_called_mx_is_not_mxnet(found):
+    assert found("from graphs import *\nprint(mx.shape, mx.tocoo())") == []
+
+
+def test_a_file_of_another_kind_gets_one_line(found):
+    assert found("# Usage\nRun it with `make`.\n```\nmake\n```", "README.md") == [(1, "file", "unresolved")]
+    assert found(HEADER + "mx.tvmop", "train.py.old") == [(2, "mxnet.tvmop", "unsupported")]
+
+
+def test_a_file_that_is_named_twice_counts_once(command):
+    Path("a.py").write_text(HEADER)
+    assert command("check", ".", "./a.py")[1][0].startswith("1 file checked")

@@ -6,7 +6,7 @@ from collections import ChainMap, deque
 from collections.abc import Iterable
 from typing import Any
 
-from mxparams.porting.check import calls, names
+from mxparams.porting.check import calls, clues, names
 from mxparams.porting.check.findings import UNRESOLVED, UNSUPPORTED, WARNING, Finding, Remark
 from mxparams.porting.check.names import EITHER, MXNET, NUMPY, Dotted, meaning
 
@@ -14,7 +14,6 @@ Scope = ChainMap[str, Dotted | None]  # None stands for anything of the user's o
 
 _ROOTS = {"mxnet": MXNET, "mxparams": MXNET, "numpy": NUMPY}
 _BUILT_ON_MXNET = r"gluon(cv|nlp|ts)\b|\w+\.mxnet\b|sockeye\b|mxboard\b"
-_GUARDING_ERRORS = {"AttributeError", "ImportError", "ModuleNotFoundError"}
 
 
 class Program(ast.NodeVisitor):
@@ -22,9 +21,8 @@ class Program(ast.NodeVisitor):
 
     def __init__(self) -> None:
         self.findings: list[Finding] = []
-        # `mx` often arrives through `from common import *`.
-        self._scope: Scope = ChainMap({}, {"mx": (MXNET,)})
-        self._bodies: deque[tuple[list[Any], Scope, int]] = deque()
+        self._scope: Scope = ChainMap()
+        self._bodies: deque[tuple[list[Any], Scope, int, set[str]]] = deque()
         self._cell = 0
         self._is_guarded = self._in_branch = False
         self._imports_mxnet = False
@@ -33,10 +31,15 @@ class Program(ast.NodeVisitor):
 
     def read(self, cells: dict[int, ast.Module]) -> None:
         """Read the top level first, and then the functions, which see all that it defines."""
-        self._bodies.extend((tree.body, self._scope, cell) for cell, tree in cells.items())
+        top = self._scope
+        if not clues.holds_data("mx", MXNET, cells.values()):
+            top["mx"] = (MXNET,)  # it often arrives through `from common import *`
+        for self._cell, tree in cells.items():
+            self._visit_all(tree.body)
         while self._bodies:
-            body, self._scope, self._cell = self._bodies.popleft()
+            body, self._scope, self._cell, shared = self._bodies.popleft()
             self._visit_all(body)
+            top.update({name: self._scope.get(name) for name in shared})
 
     def _visit_all(self, nodes: Iterable[ast.AST | None]) -> None:
         for node in filter(None, nodes):
@@ -125,13 +128,15 @@ class Program(ast.NodeVisitor):
         self._visit_all([*arguments.defaults, *arguments.kw_defaults])
         positional = [*arguments.posonlyargs, *arguments.args]
         parameters = filter(None, [*positional, *arguments.kwonlyargs, arguments.vararg, arguments.kwarg])
-        own: dict[str, Dotted | None] = {parameter.arg: None for parameter in parameters}
+        given, (local, shared) = {parameter.arg for parameter in parameters}, clues.variables(body)
+        own: dict[str, Dotted | None] = dict.fromkeys(given | local)
         if is_hybrid and len(positional) > 1:
             own[positional[1].arg] = (EITHER,)
-        elif "F" in own and self._imports_mxnet:  # a helper of some hybrid_forward
-            own["F"] = (EITHER,)
+        elif "F" in given and self._imports_mxnet and not clues.holds_data("F", EITHER, body):
+            own["F"] = (EITHER,)  # a helper of some hybrid_forward
         visible = [scope for scope in self._scope.maps if not isinstance(scope, _ClassScope)]
-        self._bodies.append((body, ChainMap(own, *visible), self._cell))
+        queue = self._bodies.appendleft if shared else self._bodies.append  # others use what it sets
+        queue((body, ChainMap(own, *visible), self._cell, shared))
 
     def visit_ClassDef(self, node: ast.ClassDef) -> None:
         self._decorators(node.decorator_list)
@@ -158,15 +163,13 @@ class Program(ast.NodeVisitor):
     # Code that is ready for a name to be missing.
 
     def visit_Try(self, node: ast.Try) -> None:
-        caught = {
-            part.id
-            for handler in node.handlers
-            if handler.type and not isinstance(handler.body[-1], ast.Raise)
-            for part in ast.walk(handler.type)
-            if isinstance(part, ast.Name)
-        }
-        self._guarded(node.body, bool(caught & _GUARDING_ERRORS))
+        self._guarded(node.body, clues.expects_failure(node))
         self._visit_all([*node.handlers, *node.orelse, *node.finalbody])
+
+    def visit_ExceptHandler(self, node: ast.ExceptHandler) -> None:
+        if node.name:
+            self._scope[node.name] = None
+        self.generic_visit(node)
 
     def visit_If(self, node: ast.If) -> None:
         self.visit(node.test)
@@ -174,14 +177,21 @@ class Program(ast.NodeVisitor):
         match node.test:
             case ast.Compare(ast.Name("__name__")):
                 self._visit_all([*node.body, *node.orelse])
-            case ast.Call(ast.Name("hasattr"), [owner, _]) if self._dotted(owner):
+            case test if clues.asks_what_exists(test, self._dotted):
                 self._guarded([*node.body, *node.orelse], True)
             case _:
                 self._in_branch = True
                 self._visit_all([*node.body, *node.orelse])
         self._in_branch = outer
 
-    def _guarded(self, body: list[ast.stmt], is_guarded: bool) -> None:
+    def visit_IfExp(self, node: ast.IfExp) -> None:
+        self.visit(node.test)
+        self._guarded([node.body, node.orelse], clues.asks_what_exists(node.test, self._dotted))
+
+    def visit_BoolOp(self, node: ast.BoolOp) -> None:
+        self._guarded(node.values, clues.asks_what_exists(node, self._dotted))
+
+    def _guarded(self, body: Iterable[ast.AST], is_guarded: bool) -> None:
         outer = self._is_guarded
         self._is_guarded |= is_guarded
         self._visit_all(body)
@@ -227,6 +237,9 @@ class Program(ast.NodeVisitor):
                 if (dotted := self._dotted(owner)) and dotted[0] != NUMPY:
                     advice = "the name is known only when the program runs"
                     self._note(node, f"getattr({'.'.join(dotted)}, ...)", Remark(UNRESOLVED, advice))
+            case ast.Call(ast.Name("setattr"), [owner, ast.Constant(str(member)), _]):
+                if dotted := self._dotted(owner):
+                    self._patched.add((*dotted, member))
             case ast.Call(ast.Attribute(attr="fromstring")) if any(k.arg == "sep" for k in node.keywords):
                 self._visit_all([*node.args, *node.keywords])  # NumPy removed only its binary mode
                 return

@@ -17,7 +17,8 @@ _NOT_THE_USERS = ("__pycache__", "node_modules", "site-packages")
 def check(paths: Sequence[str]) -> dict[str, list[Finding]]:
     """The findings in each file. A file that cannot be read is a finding too."""
     results: dict[str, list[Finding]] = {}
-    for path, is_named in [entry for given in paths for entry in _files(given)]:
+    files = {os.path.abspath(entry[0]): entry for given in paths for entry in _files(given)}
+    for path, is_named in files.values():
         try:
             with open(path, "rb") as file, warnings.catch_warnings(action="ignore"):
                 found = _check_file(path.lower(), file.read(), is_named)
@@ -61,5 +62,9 @@ def _check_file(name: str, data: bytes, is_named: bool) -> list[Finding] | None:
     cells = sources.cells(data) if name.endswith(".ipynb") else {0: sources.decoded(data, program.findings)}
     if any("\0" in text for text in cells.values()):
         raise InvalidValue("it is binary, and no script; `mxparams inspect` reads checkpoints")
-    program.read({cell: sources.parsed(text, cell, program.findings) for cell, text in cells.items()})
+    trees = {cell: sources.parsed(text, cell, program.findings) for cell, text in cells.items()}
+    is_foreign = os.path.splitext(name)[1] not in ("", *_SUFFIXES)  # as `mxparams check *` gives
+    if is_foreign and any(finding.level == UNRESOLVED for finding in program.findings):
+        raise InvalidValue("it is no Python script, notebook or symbol JSON")
+    program.read(trees)
     return program.findings
