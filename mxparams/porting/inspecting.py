@@ -8,7 +8,7 @@ import pickle
 import re
 import warnings
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -34,15 +34,25 @@ def inspect(path: str, stats: bool, shapes: Shapes) -> None:
     """Describe a file, whose first bytes tell its kind, or the files of a checkpoint's prefix."""
     if not os.path.isfile(path) and (os.path.isfile(f"{path}-symbol.json") or _epochs(path)):
         return _checkpoint(path, stats, shapes)
+    if not os.path.isfile(path) and (near := _prefixes_near(path)):
+        raise InvalidValue(f"{path} is no file, nor a checkpoint's prefix; try {' or '.join(near[:3])}")
     with reading(path) as stream:
         head = stream.read(HEAD_SIZE)
         kind = next((kind for kind, start in _STARTS.items() if re.match(start, head, re.DOTALL)), None)
         if kind is None or "safetensors" in (recognise(head) or ""):
             raise wrong_format(head, "a .params, symbol JSON, .states or .rec file")
     if kind == ".json":
-        return _graph(path, shapes)
+        return _graph(path, shapes, {})
     require(not shapes, f"--shape needs a graph, and {path} is a {kind} file")
     {".params": _params, ".rec": _records, ".states": _states}[kind](path, stats)
+
+
+def _prefixes_near(path: str) -> list[str]:
+    """The checkpoints in a folder, or beside a name that is not there."""
+    folder = path if os.path.isdir(path) else os.path.dirname(path)
+    graphs = glob.glob(os.path.join(glob.escape(folder), "*-symbol.json"))
+    prefixes = sorted(graph.removesuffix("-symbol.json") for graph in graphs)
+    return [prefix for prefix in prefixes if folder == path or path.startswith(prefix)]
 
 
 def _epochs(prefix: str) -> dict[int, str]:
@@ -54,10 +64,11 @@ def _epochs(prefix: str) -> dict[int, str]:
 def _checkpoint(prefix: str, stats: bool, shapes: Shapes) -> None:
     epochs = _epochs(prefix)
     show(f"{prefix}: a checkpoint with the epochs {', '.join(map(str, sorted(epochs))) or '(none)'}")
-    names = params.load_headers(epochs[max(epochs)])[1] if epochs else []
+    headers, names = params.load_headers(epochs[max(epochs)]) if epochs else ([], [])
+    saved = {re.sub("^(arg|aux):", "", name): header.shape for name, header in zip(names, headers)}
     if shapes or os.path.exists(f"{prefix}-symbol.json"):
         show()
-        _graph(f"{prefix}-symbol.json", shapes, {re.sub("^(arg|aux):", "", name) for name in names})
+        _graph(f"{prefix}-symbol.json", shapes, saved)
     if epochs:
         show()
         _params(epochs[max(epochs)], stats)
@@ -110,6 +121,7 @@ def _states(path: str, stats: bool) -> None:
     if isinstance(states, tuple) and len(states) == 2 and isinstance(states[1], Optimizer):
         states, optimizer = states
         heading += f", of {type(optimizer).__name__} after update {getattr(optimizer, 'num_update', 0)}"
+    require(isinstance(states, dict), f"{path}: not a .states file: it is a pickle of something else")
     rows: list[tuple[Any, ...]] = [("state", "shape", "dtype", "bytes", *_STATISTICS * stats)]
     for name, array in _arrays_in(states, "", set()):
         dtype = np.dtype(array.dtype)
@@ -166,8 +178,8 @@ def _label(record: bytes) -> np.ndarray | None:
         return None
 
 
-def _graph(path: str, shapes: Shapes, saved: Collection[str] = ()) -> None:
-    """`saved` names the parameters. Without it, their names have to tell them from the inputs."""
+def _graph(path: str, shapes: Shapes, saved: Shapes) -> None:
+    """`saved` has the parameters. If it is empty, their names have to tell them from the inputs."""
     from mxparams import symbol
 
     with reading(path) as stream:
@@ -200,7 +212,16 @@ def _graph(path: str, shapes: Shapes, saved: Collection[str] = ()) -> None:
     for name in shapes:
         require(name in variables, f"--shape: {path} has no input {name!r}; it has {', '.join(inputs)}")
     if shapes:
-        _layers(network, {printable(name): shape for name, shape in shapes.items()})
+        shapes = {printable(name): shape for name, shape in shapes.items()}
+        _require_fit(network, shapes, saved)
+        _layers(network, shapes)
+
+
+def _require_fit(network: Any, shapes: Shapes, saved: Shapes) -> None:
+    arguments = network.infer_shape_partial(**shapes)[0] if saved else ()
+    for name, shape in zip(network.list_arguments(), arguments):
+        if name in saved and shape and all(shape) and math.prod(shape) != math.prod(saved[name]):
+            raise InvalidValue(f"--shape needs {name} to be {shape}, but the saved one is {saved[name]}")
 
 
 def _release(version: int) -> str:

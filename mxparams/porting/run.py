@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from importlib.machinery import SourceFileLoader
 from importlib.util import find_spec
 from types import ModuleType, TracebackType
-from typing import Any
+from typing import Any, NoReturn
 
 from mxparams.porting.alias import install
 
@@ -18,6 +18,10 @@ from mxparams.porting.alias import install
 _run_as_main = runpy._run_module_as_main  # type: ignore[attr-defined]
 
 _LAUNCHER_RANKS = {"PMI_RANK", "PMIX_RANK", "OMPI_COMM_WORLD_RANK"}
+_NO_SCRIPTS = {
+    ".ipynb": "is a notebook; put `%load_ext mxparams` in its first cell, and run it in Jupyter",
+    ".sh": "is a shell script; in it, write `mxparams run` in place of `python`",
+} | dict.fromkeys((".params", ".json", ".states", ".rec"), "is no script; `mxparams inspect` reads it")
 
 
 def run(target: str, arguments: Sequence[str], is_module: bool = False) -> None:
@@ -70,10 +74,19 @@ def _end_job(team: Any, code: object) -> None:
 def _read_script(path: str) -> bytes:
     try:
         with open(path, "rb") as script:
+            # JSON may well be valid Python, which would then do nothing and succeed.
+            if advice := _NO_SCRIPTS.get(os.path.splitext(path)[1].lower()):
+                _refuse(f"{path!r} {advice}")
             return script.read()
     except OSError as error:
-        print(f"mxparams run: cannot open {path!r}: {error.strerror}", file=sys.stderr)
-        sys.exit(2)
+        is_python = os.path.basename(path).rstrip("0123456789.") == "python"
+        hint = "; `mxparams run` takes the place of `python`" if is_python else ""
+        _refuse(f"cannot open {path!r}: {error.strerror}{hint}")
+
+
+def _refuse(reason: str) -> NoReturn:
+    print(f"mxparams run: {reason}", file=sys.stderr)
+    sys.exit(2)
 
 
 def _prepare_imports(first_folder: str, needed: bool = False) -> None:

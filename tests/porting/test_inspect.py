@@ -1,4 +1,5 @@
 import configparser
+import pickle
 from pathlib import Path
 
 import numpy as np
@@ -88,7 +89,10 @@ def test_records(command):
     ("arguments", "cause"),
     [
         ("inspect gone", "gone: cannot read"),
-        ("inspect .", "cannot read"),
+        ("inspect .", "try ./m[1]"),
+        ("inspect m[1]-0002", "try m[1]"),
+        ("inspect m[1] --shape data=4,5", "fc_weight to be (2, 5), but the saved one is (2, 3)"),
+        ("inspect list.pkl", "not a .states file"),
         ("inspect cut.params", "truncated"),
         ("inspect page.params", "HTML"),
         ("inspect m[1] --shape date=1,3", "no input 'date'; it has data, out_label"),
@@ -102,6 +106,7 @@ def test_records(command):
 )
 def test_a_mistake_gives_one_line(command, checkpoint, arguments, cause):
     Path("cut.params").write_bytes(Path("m[1]-0002.params").read_bytes()[:70])
+    Path("list.pkl").write_bytes(pickle.dumps([1, 2]))
     Path("page.params").write_text("<!DOCTYPE html>")
     status, lines = command(*arguments.split())
     assert status == 2 and cause in lines[-1] and lines[-1].startswith("mxparams")

@@ -76,3 +76,18 @@ def test_command_line(arguments, status, text, capsys):
         main(arguments)
     assert exit_.value.code == status
     assert text in "".join(capsys.readouterr())
+
+
+@pytest.mark.parametrize(
+    ("target", "advice"),
+    [
+        ("a.ipynb", "%load_ext mxparams"),
+        ("a-symbol.json", "mxparams inspect"),
+        ("a.sh", "in place of `python`"),
+        ("python3", "takes the place of `python`"),
+    ],
+)
+def test_what_is_no_script_gets_one_line(python, target, advice):
+    files = dict.fromkeys(["a.ipynb", "a-symbol.json", "a.sh"], '{"cells": []}')
+    status, _, error = python("-m", "mxparams", "run", target, files=files)
+    assert status == 2 and advice in error and error.count("\n") == 1
