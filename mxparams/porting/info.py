@@ -7,6 +7,7 @@ from importlib import metadata
 import numpy as np
 
 from mxparams.executor.devices import find_gpus
+from mxparams.ops.vision import image_opencv
 from mxparams.porting.text import counted, show_table
 from mxparams.version import MXNET_VERSION, VERSION
 
@@ -60,7 +61,8 @@ def _extras() -> Iterator[tuple[str, str]]:
     providers = metadata.packages_distributions()
     for extra, module in EXTRAS.items():
         found = ", ".join(f"{name} {_version(name)}" for name in sorted({*providers.get(module, ())}))
-        yield f"[{extra}]", found or f"missing: pip install 'mxparams[{extra}]'"
+        line = image_opencv.install_line() if extra == "image" else f"pip install 'mxparams[{extra}]'"
+        yield f"[{extra}]", found or f"missing: {line}"
 
 
 def _gpus() -> Iterator[tuple[str, str]]:

@@ -21,12 +21,17 @@ class MissingOpenCV(MXNetError, ImportError):
     """The extra `image` is not installed."""
 
 
+def install_line() -> str:
+    """The command that adds OpenCV. Left to itself, pip would replace NumPy 1 to suit the newest OpenCV."""
+    return "pip install 'mxparams[image]'" + (" 'numpy<2'" if np.__version__.startswith("1.") else "")
+
+
 def opencv() -> Any:
     """The module `cv2`."""
     try:
         import cv2
     except ImportError as error:
-        raise MissingOpenCV(f"images need OpenCV ({error}): pip install 'mxparams[image]'") from None
+        raise MissingOpenCV(f"images need OpenCV ({error}): {install_line()}") from None
     return cv2
 
 

@@ -65,9 +65,11 @@ def test_a_corrupt_picture_is_named(pictures, contents, cause):
             read()
 
 
-def test_missing_opencv_says_how_to_get_it(monkeypatch):
+@pytest.mark.parametrize(("version", "ending"), [("2.1.0", "$"), ("1.26.4", " 'numpy<2'$")])
+def test_missing_opencv_says_how_to_get_it_and_keep_numpy(monkeypatch, version, ending):
+    monkeypatch.setattr(np, "__version__", version)
     monkeypatch.setitem(sys.modules, "cv2", None)
-    with pytest.raises(mx.MXNetError, match=r"pip install 'mxparams\[image\]'"):
+    with pytest.raises(mx.MXNetError, match=r"pip install 'mxparams\[image\]'" + ending):
         mx.image.imdecode(b"abc")
 
 
