@@ -1,14 +1,10 @@
-"""When numba's kernels run, where they are kept, and on which threads. This module does not import numba.
+"""When numba's kernels run, and on which threads. This module does not import numba.
 
 Those that training uses give their plain forms' results bit for bit, so a run may change over at any moment.
 """
 
-import hashlib
 import os
-import sys
-import tempfile
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
 from importlib import import_module, util
 from itertools import pairwise
@@ -42,11 +38,8 @@ def pays_off(nbytes: int) -> bool:
 
 def compiled(function: Callable[..., Any], **options: Any) -> Any:
     """A decorator. The machine code is kept on disk, beside the source or in the user's cache."""
-    njit = import_module("numba").njit
-    try:
-        return njit(function, nogil=True, error_model="numpy", cache=True, **options)
-    except RuntimeError:  # there is no folder to write to
-        return njit(function, nogil=True, error_model="numpy", **options)
+    njit = import_module("numba").njit(nogil=True, error_model="numpy", **options)
+    return import_module("mxparams.ops.kernels.caching").cached(njit, function)
 
 
 def inlined(function: Callable[..., Any]) -> Any:
@@ -57,19 +50,6 @@ def inlined(function: Callable[..., Any]) -> Any:
 def reordered(function: Callable[..., Any]) -> Any:
     """`inlined`, for a helper whose sums may be taken in any order, and so with vector instructions."""
     return compiled(function, forceinline=True, _nrt=False, fastmath={"reassoc", "contract"})
-
-
-def module_from(source: str) -> Any:
-    """Generated source as a module. It needs a file, for numba to find its machine code again."""
-    name = f"mxparams_kernel_{hashlib.sha256(source.encode()).hexdigest()[:24]}"
-    path = os.path.join(_folder(), f"{name}.py")
-    with suppress(OSError), open(path) as file:
-        if file.read() == source:
-            return _load(name, path)
-    with tempfile.NamedTemporaryFile("w", dir=_folder(), delete=False) as draft:
-        draft.write(source)
-    os.replace(draft.name, path)  # other processes may be reading it
-    return _load(name, path)
 
 
 def in_threads(function: Callable[[slice], Any], count: int, nbytes: int) -> None:
@@ -118,22 +98,3 @@ def _numba_loads() -> bool:
         )
         return False
     return True
-
-
-@cache
-def _folder() -> str:
-    folder = os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "mxparams")
-    with suppress(OSError):
-        os.makedirs(folder, exist_ok=True)
-    if os.access(folder, os.W_OK):
-        return folder
-    folder = tempfile.mkdtemp()
-    import_module("atexit").register(import_module("shutil").rmtree, folder, ignore_errors=True)
-    return folder
-
-
-def _load(name: str, path: str) -> Any:
-    spec: Any = util.spec_from_file_location(name, path)
-    module = sys.modules[name] = util.module_from_spec(spec)  # numba's cache looks it up there
-    spec.loader.exec_module(module)
-    return module

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from mxparams.ops.declaration import Array
-from mxparams.ops.kernels.jit import in_threads, module_from
+from mxparams.ops.kernels.caching import module_from
+from mxparams.ops.kernels.jit import in_threads
 from mxparams.ops.kernels.tracing import Program
 
-# numba keeps a function's machine code until its own file changes, so the file holds all that it calls.
 _SOURCE = """from numpy import fabs, sign, sqrt, {precision} as F
 
 from mxparams.ops.kernels.jit import compiled
