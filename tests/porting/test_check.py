@@ -238,3 +238,8 @@ def test_a_file_of_another_kind_gets_one_line(found):
 def test_a_file_that_is_named_twice_counts_once(command):
     Path("a.py").write_text(HEADER)
     assert command("check", ".", "./a.py")[1][0].startswith("1 file checked")
+
+
+def test_a_cell_that_was_pasted_with_its_prompts(found):
+    cell = {"cell_type": "code", "source": ">>> import mxnet as m\n>>> if x:\n...     m.tvmop\n..."}
+    assert found(json.dumps({"cells": [cell]}), "a.ipynb") == [((1, 3), "mxnet.tvmop", "unsupported")]

@@ -74,6 +74,8 @@ def parsed(text: str, cell: int, findings: list[Finding]) -> ast.Module:
     lines = re.split(r"\r\n?|\n", text)
     if cell and (indent := re.match(r"[ \t]*", text.lstrip("\r\n"))[0]):  # type: ignore[index]
         lines = [line.removeprefix(indent) for line in lines]  # as IPython does
+    if cell and text.lstrip().startswith(">>>"):  # IPython drops the prompts of pasted code too
+        lines = [re.sub(r"^(>>>|\.\.\.)( |$)", "", line) for line in lines]
     broken: dict[int, str] = {}
     while True:
         try:
