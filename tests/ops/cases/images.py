@@ -63,7 +63,7 @@ def flip(draw):
 
 @samples("_image_random_flip_left_right _image_random_flip_top_bottom", PIXELS)
 def random_flip(draw):
-    return Case(pictures(draw)).but(random=True, wrt=())
+    return Case(pictures(draw, sides=(2, 4))).but(random=True, wrt=())
 
 
 @samples(FACTORS, ("float32",))
@@ -88,7 +88,7 @@ def lighting(draw):
 
 @samples("_image_random_lighting", PIXELS)
 def random_lighting(draw):
-    return Case(pictures(draw), alpha_std=draw.number(0, 1)).but(random=True, wrt=())
+    return Case(pictures(draw, channels=(3,)), alpha_std=draw.number(0, 1)).but(random=True, wrt=())
 
 
 def flipped(axis):
