@@ -243,3 +243,21 @@ def test_a_file_that_is_named_twice_counts_once(command):
 def test_a_cell_that_was_pasted_with_its_prompts(found):
     cell = {"cell_type": "code", "source": ">>> import mxnet as m\n>>> if x:\n...     m.tvmop\n..."}
     assert found(json.dumps({"cells": [cell]}), "a.ipynb") == [((1, 3), "mxnet.tvmop", "unsupported")]
+
+
+@pytest.mark.parametrize(
+    ("first_choice", "expected"),
+    [
+        ("from mxnet.metric import Accuracy", []),
+        ("Accuracy = mx.metric.Accuracy", []),
+        ("from plugin import Accuracy", [(3, "mxnet.gluon.metric.Accuracy", "unsupported")]),
+    ],
+)
+def test_a_fallback_counts_only_if_it_may_run(found, first_choice, expected):
+    fallback = "except (ImportError, AttributeError): from mxnet.gluon.metric import Accuracy"
+    assert found(f"{HEADER}try: {first_choice}\n{fallback}") == expected
+
+
+def test_a_library_is_not_told_to_check_itself(found):
+    Path("gluoncv").mkdir()
+    assert found("import gluoncv.data, gluonnlp", "gluoncv/a.py") == [(1, "gluonnlp", "unresolved")]

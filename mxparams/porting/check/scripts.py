@@ -19,8 +19,9 @@ _BUILT_ON_MXNET = r"gluon(cv|nlp|ts)\b|\w+\.mxnet\b|sockeye\b|mxboard\b"
 class Program(ast.NodeVisitor):
     """Reads one script, or all the cells of a notebook."""
 
-    def __init__(self) -> None:
+    def __init__(self, folders: Iterable[str] = ()) -> None:
         self.findings: list[Finding] = []
+        self._libraries = set(folders)  # those that need no remark, such as the one that the file is part of
         self._scope: Scope = ChainMap()
         self._bodies: deque[tuple[list[Any], Scope, int, set[str]]] = deque()
         self._cell = 0
@@ -94,7 +95,8 @@ class Program(ast.NodeVisitor):
     def _imported(self, node: ast.AST, name: str) -> Dotted | None:
         if library := re.match(_BUILT_ON_MXNET, name):
             advice = "it is built on MXNet, and is not followed; check its folder too"
-            if not any(finding.name == library[0] for finding in self.findings):
+            if library[0] not in self._libraries:
+                self._libraries.add(library[0])
                 self._note(node, library[0], Remark(UNRESOLVED, advice))
         if dotted := _rooted(name):
             self._imports_mxnet |= dotted[0] == MXNET
@@ -163,8 +165,22 @@ class Program(ast.NodeVisitor):
     # Code that is ready for a name to be missing.
 
     def visit_Try(self, node: ast.Try) -> None:
+        # The fallback for another version of MXNet never runs if the first choice is there.
+        handlers = [] if all(map(self._cannot_fail, node.body)) else node.handlers
         self._guarded(node.body, clues.expects_failure(node))
-        self._visit_all([*node.handlers, *node.orelse, *node.finalbody])
+        self._visit_all([*handlers, *node.orelse, *node.finalbody])
+
+    def _cannot_fail(self, statement: ast.stmt) -> bool:
+        match statement:
+            case ast.Import(aliases):
+                fetched = [_rooted(alias.name) for alias in aliases]
+            case ast.ImportFrom(module, aliases, 0):
+                fetched = [_rooted(f"{module}.{alias.name}") for alias in aliases]
+            case ast.Assign(_, ast.Attribute() as value):
+                fetched = [self._dotted(value)]
+            case _:
+                return False
+        return all(dotted and meaning(dotted).value is not None for dotted in fetched)
 
     def visit_ExceptHandler(self, node: ast.ExceptHandler) -> None:
         if node.name:

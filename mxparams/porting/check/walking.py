@@ -58,7 +58,7 @@ def _is_searched(parent: str, name: str) -> bool:
 def _check_file(name: str, data: bytes, is_named: bool) -> list[Finding] | None:
     if name.endswith(".json"):
         return graphs.check(data) if is_named or graphs.is_graph(data) else None
-    program = Program()
+    program = Program(os.path.dirname(name).split(os.sep))
     cells = sources.cells(data) if name.endswith(".ipynb") else {0: sources.decoded(data, program.findings)}
     if any("\0" in text for text in cells.values()):
         raise InvalidValue("it is binary, and no script; `mxparams inspect` reads checkpoints")
