@@ -94,6 +94,7 @@ def test_a_stuck_worker_times_out(thread_pool):
     release.set()
 
 
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
 def test_workers_end_with_their_loader():
     batches = iter(DataLoader(numbers(lambda _: os.getpid()), 1, num_workers=2))
     pid = int(next(batches))

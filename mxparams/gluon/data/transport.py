@@ -33,7 +33,8 @@ def packed(value: Any) -> Message:
     stream = io.BytesIO()
     buffers: list[pickle.PickleBuffer] = []
     _Pickler(stream, 5, buffer_callback=buffers.append).dump(value)
-    return [stream.getbuffer(), *(buffer.raw() for buffer in buffers)]
+    # With `getbuffer`, Python 3.13 prints a BufferError if the message is collected as part of a cycle.
+    return [memoryview(stream.getvalue()), *(buffer.raw() for buffer in buffers)]
 
 
 def unpacked(message: Message) -> Any:
