@@ -50,7 +50,8 @@ class Generator:
 
     def get_position(self) -> dict[str, Any]:
         """What `set_position` needs to give the values that would come next."""
-        if vars(self).keys() & {"state", "_serial"}:  # cuRAND's state cannot be read, so go on from a seed that can
+        # cuRAND's state cannot be read, so go on from a seed that can.
+        if vars(self).keys() & {"state", "_serial"}:
             self.seed(self._seed * 1664525 + 1013904223)
         return {"seed": self._seed}
 
