@@ -70,9 +70,9 @@ class Graph:
         return [node for node in self.variables if node not in states]
 
     @cached_property
-    def entries_around(self) -> dict[Node, list[Entry]]:
+    def entries_around(self) -> dict[Node, tuple[Entry, ...]]:
         """Each node's inputs, and then its outputs."""
-        return {node: [*node.inputs, *((node, i) for i in range(node.output_count))] for node in self.nodes}
+        return {node: (*node.inputs, *((node, i) for i in range(node.output_count))) for node in self.nodes}
 
     @cached_property
     def neighbours(self) -> dict[Entry, list[Node]]:

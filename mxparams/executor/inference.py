@@ -54,7 +54,7 @@ def infer_dtypes(
 def infer_storage(graph: Graph, given: Mapping[Node, str]) -> tuple[dict[Entry, str], dict[Entry, str]]:
     """How every entry is stored, and how its gradient is: sparse only if all that use the entry agree."""
     storage = {(node, 0): given.get(node, DENSE) for node in graph.variables}
-    offers: dict[Entry, set[str]] = defaultdict(set, {entry: {DENSE} for entry in graph.heads})
+    agreed = dict.fromkeys(graph.heads, DENSE)
 
     @cache
     def rule(op: Operator, *stypes: str) -> tuple[Sequence[str], Sequence[str]]:
@@ -66,8 +66,9 @@ def infer_storage(graph: Graph, given: Mapping[Node, str]) -> tuple[dict[Entry, 
             outputs, gradients = rule(node.op, *map(storage.get, node.inputs))
             storage.update(zip(graph.entries_around[node][len(node.inputs) :], outputs))
             for entry, stype in zip(node.inputs, gradients):
-                offers[entry].add(stype)
-    return storage, {entry: offers[entry].pop() if len(offers[entry]) == 1 else DENSE for entry in storage}
+                if agreed.setdefault(entry, stype) != stype:
+                    agreed[entry] = DENSE
+    return storage, defaultdict(lambda: DENSE, agreed)
 
 
 def _declared_dtype(node: Node) -> np.dtype | None:

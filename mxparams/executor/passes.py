@@ -41,11 +41,11 @@ class _Stage(NamedTuple):
 
     name: str
     call: Call
-    inputs: list[int]
+    inputs: tuple[int, ...]
     outputs: slice
-    last_used: list[int]
+    last_used: tuple[int, ...]
     wanted: list[bool] | None  # None if no gradient goes back through it
-    into: list[Array]
+    into: list[Array] | None
 
 
 class Replay:
@@ -64,7 +64,7 @@ class Replay:
             wanted = [slot in recorded for slot in step.inputs]
             if any(wanted):
                 recorded.update(range(step.outputs.start, step.outputs.stop))
-            into = [rooms.get(slot) if call.fills_gradients else None for slot in step.inputs]
+            into = [rooms.get(slot) for slot in step.inputs] if call.fills_gradients else None
             passes = wanted if any(wanted) and call.op.differentiable else None
             self._stages.append(
                 _Stage(step.node.name, call, step.inputs, step.outputs, step.last_used, passes, into)
@@ -134,7 +134,7 @@ class Replay:
             leaf.deliver(slots[slot])
 
 
-def _add(slots: list[Array], places: list[int], gradients: list[Array]) -> None:
+def _add(slots: list[Array], places: Sequence[int], gradients: list[Array]) -> None:
     for place, gradient in zip(places, gradients):
         if gradient is not None:
             slots[place] = gradient if slots[place] is None else slots[place] + gradient

@@ -1,6 +1,6 @@
 """`Plan`: a graph laid out once as a list of steps, and run many times."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -21,15 +21,18 @@ _LONG = 200  # steps
 
 
 class Step(NamedTuple):
-    """One operator, and the numbered slots that it reads, fills and may empty afterwards."""
+    """One operator, and the numbered slots that it reads, fills and may empty afterwards.
+
+    The slots are in tuples, which the garbage collector soon stops visiting.
+    """
 
     node: Node
     op: Any
     run: Callable[[list[Any], Mode], list[Any]] | None  # in place of `apply`
-    inputs: list[int]
+    inputs: tuple[int, ...]
     outputs: slice
-    last_used: list[int]
-    like: list[Spec]
+    last_used: tuple[int, ...]
+    like: Sequence[Spec]
     device: Device
 
 
@@ -44,16 +47,16 @@ class Plan:
         steps = []
         for node in graph.nodes:
             if node.op is not None:
-                entries = [(node, index) for index in range(node.output_count)]
+                entries = graph.entries_around[node][len(node.inputs) :]
                 outputs = slice(len(slots), len(slots) + len(entries))
                 slots.update(zip(entries, range(outputs.start, outputs.stop)))
                 # An operator with no inputs may owe its shape to those that use it, as an RNN's first state.
-                like = [] if node.inputs else [specs[entry] for entry in entries]
-                inputs = [slots[entry] for entry in node.inputs]
+                like = () if node.inputs else [specs[entry] for entry in entries]
+                inputs = self._slots_of(node.inputs)
                 op: Any = node.op.for_one_node()
                 run = op.run if op.subgraphs else None
-                steps.append(Step(node, op, run, inputs, outputs, [], like, specs[node, 0].device))
-        self.heads = [slots[entry] for entry in graph.heads]
+                steps.append(Step(node, op, run, inputs, outputs, (), like, specs[node, 0].device))
+        self.heads = self._slots_of(graph.heads)
         self.head_specs = [specs[entry] for entry in graph.heads]
         self._blank = [None] * (len(slots) - len(graph.variables))
         self.crosses_devices = len({spec.device for spec in specs.values()}) > 1
@@ -62,10 +65,10 @@ class Plan:
     @cached_property
     def fused_steps(self) -> list[Step]:
         """The steps for prediction, where each chain runs at once in the place of its last node."""
-        steps = {step.node: step._replace(last_used=[]) for step in self.steps}
+        steps = {step.node: step for step in self.steps}
         for chain in () if self.crosses_devices else chains(self._graph, self._specs):
             *others, last = chain.nodes
-            steps[last] = steps[last]._replace(run=chain.run, inputs=[self._slots[e] for e in chain.inputs])
+            steps[last] = steps[last]._replace(run=chain.run, inputs=self._slots_of(chain.inputs))
             for node in others:
                 del steps[node]
         return self._note_last_uses(list(steps.values()))
@@ -99,11 +102,15 @@ class Plan:
                 slots[slot] = None
         return [slots[slot] for slot in self.heads]
 
+    def _slots_of(self, entries: Iterable[Entry]) -> tuple[int, ...]:
+        return tuple(map(self._slots.__getitem__, entries))
+
     def _note_last_uses(self, steps: list[Step]) -> list[Step]:
         needed_later = set(self.heads)
-        for step in reversed(steps):
+        for place in reversed(range(len(steps))):
+            step = steps[place]
             touched = {*step.inputs, *range(step.outputs.start, step.outputs.stop)}
-            step.last_used.extend(touched - needed_later)
+            steps[place] = step._replace(last_used=tuple(touched - needed_later))
             needed_later |= touched
         return steps
 
