@@ -131,7 +131,7 @@ def projection(step, exchange, size, teams=(2, 8, 32)):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--task", nargs=2, help=argparse.SUPPRESS)
     args = parser.parse_args()
     if args.task:
@@ -139,7 +139,8 @@ def main():
             print(json.dumps(found))
         return
 
-    watched, bare = measured("watching", 3 * args.rounds)
+    os.environ.setdefault("MXPARAMS_FAST", "never")  # or numba may load in the midst of the timed steps
+    watched, bare = measured("watching", args.rounds)
     print(
         f"autoencoder_module: {watched * 1e3:.3f} ms a step with the state, a Trigger and the bar, "
         f"{bare * 1e3:.3f} ms without: {watched / bare - 1:+.1%}"
@@ -148,13 +149,16 @@ def main():
         [measured("worker", rows, workers) for rows, workers in ((64, 1), (64, 2), (32, 2))]
         for _ in range(args.rounds)
     ]
-    one, two, halves = (
+    one, two, _ = (
         {key: statistics.median(run[key] for run in runs) for key in runs[0]} for runs in zip(*rounds)
     )
     print(f"lenet_module, one worker: {one['step'] * 1e3:.2f} ms a step, {one['bytes']:,} bytes to sum")
-    for label, run, batches in (("64", two, 2), ("32", halves, 1)):
-        speed = batches * one["step"] / run["step"]
-        print(f"two with {label} records each: {run['step'] * 1e3:.2f} ms a step, {speed:.2f} times as fast")
+    for side, rows in ((1, 64), (2, 32)):
+        speeds = [2 * rows / 64 * runs[0]["step"] / runs[side]["step"] for runs in rounds]
+        print(
+            f"two with {rows} records each: {statistics.median(speeds):.2f} times as fast "
+            f"(from {min(speeds):.2f} to {max(speeds):.2f})"
+        )
     print(
         f"the exchange adds {(two['update'] - one['update']) * 1e3:.2f} ms to a step, "
         f"of which the all-reduce takes {two['all_reduce'] * 1e3:.2f} ms"
