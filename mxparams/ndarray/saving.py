@@ -9,7 +9,7 @@ from mxparams.executor import devices
 from mxparams.executor.modes import current
 from mxparams.executor.values import wrap
 from mxparams.formats import params
-from mxparams.formats.atomic import atomic_write
+from mxparams.formats.atomic import atomic_write, reserve
 from mxparams.formats.files import FilePath, naming, reading
 from mxparams.ndarray.ndarray import NDArray
 from mxparams.ops.dtypes import INT64
@@ -32,6 +32,7 @@ def save(fname: FilePath, data: NDArray | Sequence[NDArray] | Mapping[str, NDArr
         if not isinstance(array, NDArray):
             raise InvalidType(f"save: item {key!r} must be an NDArray, but it is a {type(array).__name__}")
     with atomic_write(fname) as stream:
+        reserve(stream, sum(array._data.nbytes for array in arrays if array.stype == "default"))
         params.write(stream, map(_record, arrays), len(arrays), names)
 
 
