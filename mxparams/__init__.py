@@ -101,6 +101,8 @@ _MEMBERS = {
     ],
 }
 _HOMES = {member: home for home, members in _MEMBERS.items() for member in members}
+# A star import of these would hide NumPy, or a script's own modules.
+_NOT_STARRED = ("np", "numpy", "absent", "formats", "frontend", "ops", "porting", "training", "version")
 
 
 def _public_names() -> list[str]:
@@ -112,9 +114,7 @@ def _public_names() -> list[str]:
 
 def __getattr__(name: str) -> Any:
     if name == "__all__":
-        return [
-            public for public in _public_names() if public not in ("np", "numpy")
-        ]  # they would hide NumPy
+        return [public for public in _public_names() if public not in _NOT_STARRED]
     if name in _HOMES:
         value = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
     elif name in _public_names():

@@ -60,20 +60,26 @@ def advice(stand_in: Absent) -> str:
 
 def mxnet_names(module: str) -> list[str]:
     """The public names that MXNet 1.9.1 has in its counterpart of one of our modules."""
-    return _recorded_names().get(module.partition(".")[2], "").split()
+    return _recorded()["modules"].get(module.partition(".")[2], "").split()
+
+
+def mxnet_starred(module: str) -> list[str]:
+    """The public names that a star import of that counterpart gives."""
+    found = _recorded()["starred"].get(module.partition(".")[2])
+    return mxnet_names(module) if found is None else found.split()
 
 
 def mxnet_has(module: str) -> bool:
     """Whether MXNet 1.9.1 has a counterpart of the module of this name, which we may lack."""
-    return module.partition(".")[2] in _recorded_names()
+    return module.partition(".")[2] in _recorded()["modules"]
 
 
 @cache
-def _recorded_names() -> dict[str, str]:
+def _recorded() -> dict[str, dict[str, str]]:
     import json
 
     with open(os.path.join(os.path.dirname(__file__), "porting", "mxnet_names.json"), "rb") as file:
-        return json.load(file)["modules"]
+        return json.load(file)
 
 
 def as_in_mxnet(name: str) -> str:

@@ -45,7 +45,10 @@ class PackageAlias:
 
     def exec_module(self, module: ModuleType) -> None:
         """An import gives whatever is in `sys.modules` after this."""
-        sys.modules[module.__name__] = import_module(self._real_name(module.__name__))
+        from mxparams.porting import star_imports
+
+        real = sys.modules[module.__name__] = import_module(self._real_name(module.__name__))
+        star_imports.match_mxnet(real)
 
 
 class _LeftOutModules:

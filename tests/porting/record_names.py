@@ -1,6 +1,7 @@
 """Records the public names of each of MXNet's modules. Run with MXNet's Python.
 
-The list ships with the package, which uses it to tell a name that it lacks from a misspelt one.
+The list ships with the package, which uses it to tell a name that it lacks from a misspelt one,
+and to give a star import the same names.
 """
 
 import json
@@ -38,17 +39,25 @@ def public_names(module):
     return " ".join(sorted({name for name in names if not re.match(GENERATED, name)}))
 
 
+def starred_names(module):
+    names = getattr(module, "__all__", [name for name in vars(module) if name[0] != "_"])
+    return " ".join(sorted({name for name in names if name[0] != "_" and not re.match(GENERATED, name)}))
+
+
 def record():
     for found in pkgutil.walk_packages(mxnet.__path__, "mxnet.", onerror=lambda name: None):
         if not re.match(SKIPPED, found.name):
             with suppress(ImportError, OSError):  # some need other packages, and some are C libraries
                 import_module(found.name)
     modules = {
-        name.removeprefix("mxnet").lstrip("."): public_names(module)
+        name.removeprefix("mxnet").lstrip("."): module
         for name, module in sorted(sys.modules.items())
         if name.partition(".")[0] == "mxnet" and not re.match(SKIPPED, name)
     }
-    TARGET.write_text(json.dumps({"version": 1, "modules": modules}, indent=0) + "\n")
+    names = {path: public_names(module) for path, module in modules.items()}
+    starred = {path: starred_names(module) for path, module in modules.items()}
+    unlike = {path: found for path, found in starred.items() if found != names[path]}
+    TARGET.write_text(json.dumps({"version": 1, "modules": names, "starred": unlike}, indent=0) + "\n")
 
 
 if __name__ == "__main__":
