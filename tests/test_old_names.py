@@ -73,3 +73,18 @@ def test_multinomial_gives_the_probabilities_by_default_on_symbols_alone():
         mx.nd.ones(1, dtype="uint8").dtype
     ]
     assert mx.nd.random.multinomial(mx.nd.array([0, 1])).asscalar() == 1
+
+
+def test_private_helpers_that_scripts_import():
+    from mxparams.gluon.nn.conv_layers import _infer_weight_shape
+    from mxparams.io.io import _init_data
+    from mxparams.model import _create_sparse_kvstore
+
+    options = dict(kernel=(3, 2), num_filter=4, num_group=2)
+    assert _infer_weight_shape("Convolution", (0, 6, 0, 0), options)[1:] == [(4, 3, 3, 2), (4,)]
+    assert _infer_weight_shape("Convolution", (0, 0, 0, 0), options)[1] == (4, 0, 3, 2)
+    assert _init_data(mx.nd.ones(2), False, "x")[0][0] == "x"
+    store, updates_inside = _create_sparse_kvstore("local")
+    assert (store.type, updates_inside) == ("local", True)
+    with pytest.raises(TypeError, match="row_sparse weights need a kvstore"):
+        _create_sparse_kvstore(None)

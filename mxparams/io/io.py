@@ -11,6 +11,7 @@ from mxparams.io.record_iters import (
     ImageRecordIter,
     ImageRecordUInt8Iter,
 )
+from mxparams.io.utils import _getdata_by_idx, _has_instance, _init_data  # noqa: F401
 from mxparams.io.wrappers import PrefetchingIter, ResizeIter
 
 __all__ = [

@@ -33,6 +33,14 @@ def choose_kvstore(kvstore: Any, num_device: int, arg_params: Mapping[str, NDArr
     return kvstore, inside and kvstore.is_capable(KVStoreBase.OPTIMIZER)
 
 
+def choose_sparse_kvstore(kvstore: Any) -> tuple[Any, bool]:
+    """The store for row_sparse weights, which even one device needs, and True: it runs the optimizer."""
+    store = create(kvstore) if isinstance(kvstore, str) else kvstore
+    if not (isinstance(store, KVStoreBase) and store.is_capable(KVStoreBase.OPTIMIZER)):
+        raise InvalidType(f"row_sparse weights need a kvstore that runs the optimizer, not {kvstore!r}")
+    return store, True
+
+
 def fill_kvstore(
     kvstore: Any,
     param_arrays: PerDevice,

@@ -7,6 +7,7 @@ from mxparams.module.checkpoint import load_checkpoint, load_params, save_checkp
 
 # Scripts with a Module of their own import these.
 _create_kvstore = updates.choose_kvstore
+_create_sparse_kvstore = updates.choose_sparse_kvstore
 _initialize_kvstore = updates.fill_kvstore
 _update_params = updates.update_on_devices
 _update_params_on_kvstore = updates.update_in_kvstore

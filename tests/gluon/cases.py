@@ -29,6 +29,30 @@ def unrolled(g, make_cell, steps=4, lengths=None, **options):
     return Unrolled()
 
 
+def unrolled_by_hand(g, merge, in_layout=None):
+    """A loop over a cell that uses the private helpers, as scripts' own `unroll` methods do."""
+    helpers = g.rnn.rnn_cell
+
+    class ByHand(g.HybridBlock):
+        def __init__(self):
+            super().__init__()
+            with self.name_scope():
+                self.cell = g.rnn.GRUCell(2)
+
+        def hybrid_forward(self, F, x):
+            x = x.swapaxes(0, 1) if in_layout else x
+            whole = helpers._format_sequence(4, x, "NTC", True, in_layout)[0]
+            steps, axis, F, batch_size = helpers._format_sequence(4, whole, "NTC", False)
+            states, outputs = helpers._get_begin_state(self.cell, F, None, steps, batch_size), []
+            for step in steps:
+                output, states = self.cell(step, states)
+                outputs.append(output)
+            masked = helpers._mask_sequence_variable_length(F, outputs, 4, F.arange(2, 4), axis, merge)
+            return masked, helpers._format_sequence(4, outputs, "TNC", merge)[0]
+
+    return ByHand()
+
+
 def nested(g):
     """Scopes, empty prefixes and shared parameters."""
     outer = g.nn.HybridSequential("outer_")
@@ -92,6 +116,8 @@ COMPOSITES = {
     "gru cell": (lambda g: unrolled(g, lambda: g.rnn.GRUCell(2), 2, layout="TNC"), SIGNAL),
     "stack": (lambda g: unrolled(g, lambda: stack(g), merge_outputs=True), SIGNAL),
     "stack, padded": (lambda g: unrolled(g, lambda: stack(g), lengths=(2, 4)), SIGNAL),
+    "by hand": (lambda g: unrolled_by_hand(g, None), SIGNAL),
+    "by hand, merged": (lambda g: unrolled_by_hand(g, True, "TNC"), SIGNAL),
     "both ways": (lambda g: unrolled(g, lambda: both_ways(g)), SIGNAL),
     "both ways, padded": (
         lambda g: unrolled(g, lambda: both_ways(g), lengths=(2, 4), merge_outputs=True),

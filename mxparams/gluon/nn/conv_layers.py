@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from mxparams import symbol
 from mxparams.base import numeric_types
 from mxparams.gluon.block import HybridBlock
 from mxparams.gluon.errors import expect
@@ -14,6 +15,12 @@ def __getattr__(name: str) -> Any:
     if "Pool" not in name:  # scripts import the pooling layers from here too
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(pooling, name)
+
+
+def _infer_weight_shape(op_name: str, data_shape: Any, kwargs: dict[str, Any]) -> Any:
+    """The shapes of an operator's inputs, with 0 where unknown. Scripts' own layers import it."""
+    layer = getattr(symbol, op_name)(symbol.var("data", shape=data_shape), **kwargs)
+    return layer.infer_shape_partial()[0]
 
 
 class _Conv(Windowed):

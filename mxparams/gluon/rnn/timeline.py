@@ -1,5 +1,6 @@
 """Sequences in their two forms: one array with a time axis, or a list with an array for each step."""
 
+from contextlib import nullcontext
 from typing import Any
 
 from mxparams import ndarray, symbol
@@ -26,14 +27,14 @@ class Timeline:
             expect(length in (None, found), f"unroll was told of {length} steps, but the input has {found}")
             self.length = found
 
+    @property
+    def batch_size(self) -> int:
+        """The number of samples, or in a graph 0 for unknown."""
+        return 0 if self.F is symbol else self._sample.shape[self._batch_axis]
+
     def first_states(self, cell: Any, given: Any) -> Any:
         """The given states, or else zeros to suit the input."""
-        if given is not None:
-            return given
-        if self.F is symbol:
-            return cell.begin_state(batch_size=0, func=symbol.zeros)
-        with self._sample.context:
-            return cell.begin_state(batch_size=self._sample.shape[self._batch_axis], func=ndarray.zeros)
+        return _get_begin_state(cell, self.F, given, self._sample, self.batch_size)
 
     def whole(self, sequence: Any) -> Any:
         """As one array."""
@@ -71,3 +72,33 @@ class Timeline:
     def _split(self, array: Any, axis: int) -> list[Any]:
         parts = self.F.split(array, self.length, axis, squeeze_axis=True)
         return [parts] if self.length == 1 else list(parts)
+
+
+# Cells with an `unroll` of their own import the three below from `rnn_cell`.
+
+
+def _format_sequence(
+    length: int, inputs: Any, layout: str, merge: bool | None, in_layout: str | None = None
+) -> tuple[Any, int, Any, int]:
+    """The sequence in `layout` and the form that `merge` asks for, its time axis, `F` and the batch size."""
+    if in_layout and isinstance(inputs, tensor_types) and in_layout.index("T") != layout.index("T"):
+        inputs = inputs.swapaxes(in_layout.index("T"), layout.index("T"))
+    timeline = Timeline(length, inputs, layout)
+    return timeline.in_form(inputs, merge), timeline.axis, timeline.F, timeline.batch_size
+
+
+def _get_begin_state(cell: Any, F: Any, begin_state: Any, inputs: Any, batch_size: int) -> Any:
+    """The given states, or else zeros on the inputs' device."""
+    if begin_state is not None:
+        return begin_state
+    sample: Any = inputs if isinstance(inputs, tensor_types) else inputs[0]
+    with nullcontext() if F is symbol else sample.context:
+        return cell.begin_state(batch_size=batch_size, func=F.zeros)
+
+
+def _mask_sequence_variable_length(
+    F: Any, data: Any, length: int, valid_length: Any, time_axis: int, merge: bool | None
+) -> Any:
+    """With zeros after the end of each sample: whole if `merge`, and otherwise in steps."""
+    timeline = Timeline(length, data, "NT" if time_axis else "TN", valid_length)
+    return timeline.in_form(timeline.masked(data), bool(merge))
