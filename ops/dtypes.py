@@ -23,7 +23,8 @@ def as_dtype(value: Any) -> np.dtype:
         dtype = FLOAT32 if value is None else np.dtype(value)
         return ALL[ALL.index(dtype)]  # one object for each type, so that `is` compares them
     except (TypeError, ValueError):
-        raise InvalidType(f"dtype {value!r} is not supported; use one of {listed(ALL)}") from None
+        shown = value.name if isinstance(value, np.dtype) else value
+        raise InvalidType(f"dtype {shown!r} is not supported; use one of {listed(ALL)}") from None
 
 
 def listed(dtypes: tuple[np.dtype, ...]) -> str:

@@ -154,3 +154,9 @@ def test_a_forked_process_gets_workers_of_its_own():
     child.start()
     child.join()
     assert child.exitcode == len(values(loader)) == 10
+
+
+@pytest.mark.parametrize("example", ["a.jpg", {"label": 1}, None])
+def test_examples_that_are_not_numbers_ask_for_a_batchify_fn(example):
+    with pytest.raises(TypeError, match=f"examples of type {type(example).__name__} need a batchify_fn"):
+        list(DataLoader([(1, example)] * 2, 2))

@@ -109,6 +109,7 @@ def test_overflow_and_nan_give_no_warning(recwarn):
         (lambda: mx.nd.relu(np.ones(2)), "relu: data must be an NDArray, but it is a numpy.ndarray"),
         (lambda: mx.nd.array([[1], [2, 3]]), "cannot make an array of float32 from this list"),
         (lambda: mx.nd.zeros(2, dtype="complex64"), "dtype 'complex64' is not supported; use one of float16"),
+        (lambda: mx.nd.zeros(2, dtype=np.dtype("uint16")), "dtype 'uint16' is not supported"),
         (lambda: mx.nd.zeros(2, ctx="cuda"), "ctx must be a context"),
         (lambda: mx.nd.zeros((2**30, 2**30)), "out of memory"),
         (lambda: mx.nd.sum(mx.nd.ones(2), axes=0), "sum: there is no option 'axes'; the options are axis, "),

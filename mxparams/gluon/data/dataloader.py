@@ -16,7 +16,7 @@ from mxparams import ndarray as nd
 from mxparams.context import Context, cpu_pinned
 from mxparams.gluon.data.sampler import BatchSampler, RandomSampler, SequentialSampler
 from mxparams.gluon.data.workers import WorkerDied, Workers
-from mxparams.ops.errors import FailedCheck, InvalidValue, MXNetError, require
+from mxparams.ops.errors import FailedCheck, InvalidType, InvalidValue, MXNetError, require
 
 __all__ = ["DataLoader"]
 
@@ -39,6 +39,8 @@ def default_batchify_fn(data: Any) -> Any:
         raise InvalidValue(
             f"examples of different shapes need a batchify_fn that pads them: {error}"
         ) from None
+    if stacked.dtype.kind in "OSU":
+        raise InvalidType(f"examples of type {type(data[0]).__name__} need a batchify_fn of your own")
     return nd.array(stacked, dtype=stacked.dtype)
 
 
