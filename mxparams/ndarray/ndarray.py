@@ -20,6 +20,7 @@ from mxparams.frontend import operand
 from mxparams.frontend.operand import NUMBERS, Arithmetic, Operand
 from mxparams.ndarray import indexing
 from mxparams.ndarray.operators import call
+from mxparams.ndarray.scalars import as_numpy_1_did
 from mxparams.ndarray.single import as_numpy_did
 from mxparams.ops import registry
 from mxparams.ops.declaration import Operator
@@ -112,7 +113,7 @@ class NDArray(Value, Operand):
         """The one element of the array."""
         if self.size != 1:
             raise InvalidValue(f"asscalar needs an array of one element, but this one has shape {self.shape}")
-        return to_host(self._dense()).reshape(-1)[0]
+        return as_numpy_1_did(to_host(self._dense()).reshape(-1)[0])
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
         if copy is False:

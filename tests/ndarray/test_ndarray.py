@@ -1,5 +1,6 @@
 """What the recorded scenarios leave out: exchange with other libraries, and where we go beyond MXNet."""
 
+import json
 import math
 import pickle
 
@@ -159,3 +160,18 @@ def test_the_private_ways_to_rows_give_views(ctx):
     matrix._slice(None, 1)[:] = 1
     assert matrix.asnumpy().tolist() == [[1], [0], [2]]
     assert matrix._at(0).shape == (1,) and matrix._slice(1, 5).shape == (2, 1)
+
+
+def test_a_scalar_widens_beside_a_python_number():
+    loss, count = mx.nd.array([15]).asscalar(), mx.nd.array([200], dtype="uint8").asscalar()
+    assert json.dumps([(0 + loss) / 7, (loss + loss) / 14]) == json.dumps([15 / 7] * 2)
+    assert (sum([count, count]), count * 256, 1 - count, count / 8) == (400, 51200, -199, 25)
+
+
+def test_a_scalar_is_an_ordinary_one_otherwise():
+    loss = mx.nd.array([0.1]).asscalar()
+    assert isinstance(loss, np.float32)
+    assert (str(loss), repr(loss), hash(loss)) == ("0.1", repr(np.float32(0.1)), hash(np.float32(0.1)))
+    assert (loss * loss).dtype == (loss * np.ones(2, "float32")).dtype == np.array([loss]).dtype == np.float32
+    assert isinstance(loss * mx.nd.ones(2), mx.nd.NDArray)
+    assert type(pickle.loads(pickle.dumps(loss))) is np.float32
