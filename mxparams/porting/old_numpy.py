@@ -1,6 +1,7 @@
 """Putting back the names that NumPy has removed since MXNet's time, without importing NumPy early."""
 
 import builtins
+import re
 import sys
 from collections.abc import Sequence
 from functools import wraps
@@ -40,6 +41,31 @@ _RENAMED = {
     "unicode_": "str_",
 }
 
+# What NumPy says when code relies on a behaviour of its own arrays, which cannot be put back.
+_BEYOND_REPAIR = re.compile(
+    r"only 0-dimensional arrays can be converted|Python integer -?\d+ out of bounds|Unable to avoid copy"
+    r"|'numpy.ndarray' object has no attribute '(tostring|ptp|itemset|newbyteorder)'"
+    r"|was removed (in the|from the ndarray class in) NumPy 2"
+)
+
+
+class _Casts:
+    """`np.cast`, which gave a converting function for each dtype."""
+
+    def __init__(self, np: Any) -> None:
+        self._np = np
+
+    def __getitem__(self, dtype: Any) -> Any:
+        return lambda values: self._np.asarray(values).astype(dtype)
+
+
+def explain(error: BaseException) -> None:
+    """Add the remedy to an error that only a newer NumPy raises."""
+    if type(error).__module__ == "builtins" and _BEYOND_REPAIR.search(str(error)):
+        error.add_note(
+            "mxparams: the NumPy of MXNet's time allowed this. Change the line, or pip install 'numpy<2'."
+        )
+
 
 def _old_names(np: Any) -> dict[str, object]:
     """The removed names that have no new name."""
@@ -57,6 +83,7 @@ def _old_names(np: Any) -> dict[str, object]:
         "alen": lambda a: len(np.atleast_1d(a)),
         "asfarray": asfarray,
         "asscalar": lambda a: a.item(),
+        "cast": _Casts(np),
         "in1d": lambda *args, **kwargs: np.isin(*args, **kwargs).ravel(),
         "long": int,
         "math": math,
@@ -89,6 +116,9 @@ def _restore(np: Any) -> None:
     names |= {old: value for old, value in _old_names(np).items() if old not in present}
     vars(np).update(names, fromstring=_with_binary_mode(np, np.fromstring))
     np.__all__ += [name for name in names if not hasattr(builtins, name)]
+    if not hasattr(np.lib, "pad"):  # NumPy 2
+        np.lib.pad = np.pad
+        np.set_printoptions(legacy="1.25")  # a list of scalars prints as [0.5], not [np.float32(0.5)]
 
 
 class _RestoreOnImport:

@@ -12,6 +12,7 @@ from types import ModuleType, TracebackType
 from typing import Any, NoReturn
 
 from mxparams.porting.alias import install
+from mxparams.porting.old_numpy import explain
 
 # This is the function behind `python -m`. runpy's public ones take `__main__` away again when the
 # code ends, while its threads and exit handlers may still need it.
@@ -46,6 +47,7 @@ def run(target: str, arguments: Sequence[str], is_module: bool = False) -> None:
     except BaseException as error:
         if team and isinstance(error, SystemExit) and error.code:
             _end_job(team, error.code)
+        explain(error)
         # Python itself reports the error and picks the exit status; we only keep our frames out of it.
         _report_from(error.__traceback__.tb_next if error.__traceback__ else None)
         raise

@@ -90,6 +90,7 @@ def test_what_is_unsupported(found, source, name):
         "mx.npx.set_np(array=False); np.fromstring('1 2', sep=' ')",
         "from mxnet import *; np.ones(1), nd.ones(1)",
         "mx.base.np.nothing",
+        "etree.tostring(root)",
     ],
 )
 def test_what_is_fine(found, source):
@@ -261,3 +262,12 @@ def test_a_fallback_counts_only_if_it_may_run(found, first_choice, expected):
 def test_a_library_is_not_told_to_check_itself(found):
     Path("gluoncv").mkdir()
     assert found("import gluoncv.data, gluonnlp", "gluoncv/a.py") == [(1, "gluonnlp", "unresolved")]
+
+
+def test_a_method_that_numpy_removed(command, tmp_path):
+    (tmp_path / "pack.py").write_text("record.write(encoded.tostring())")
+    status, lines = command("check", "pack.py")
+    assert (status, lines[0]) == (
+        0,
+        "pack.py:1: tostring: warning: NumPy 2.3 took it from arrays; use tobytes",
+    )

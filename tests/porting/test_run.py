@@ -91,3 +91,14 @@ def test_what_is_no_script_gets_one_line(python, target, advice):
     files = dict.fromkeys(["a.ipynb", "a-symbol.json", "a.sh"], '{"cells": []}')
     status, _, error = python("-m", "mxparams", "run", target, files=files)
     assert status == 2 and advice in error and error.count("\n") == 1
+
+
+def test_old_numpy_habits(python):
+    source = "import numpy as np; print([np.float32(0.5)], np.lib.pad([1], 1), np.cast['int8']([1.5]))"
+    assert python(*RUN, "script.py", files={"script.py": source})[:2] == (0, "[0.5] [0 1 0] [1]\n")
+
+
+@pytest.mark.parametrize("line", ["int(np.ones((1, 2)).argmax(axis=1))", "np.ones(1).tostring()"])
+def test_an_error_of_a_newer_numpy_has_its_remedy(line, python):
+    status, _, errors = python(*RUN, "script.py", files={"script.py": f"import numpy as np; {line}"})
+    assert bool(status) == errors.endswith("pip install 'numpy<2'.\n")

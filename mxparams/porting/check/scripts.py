@@ -259,6 +259,8 @@ class Program(ast.NodeVisitor):
             case ast.Call(ast.Attribute(attr="fromstring")) if any(k.arg == "sep" for k in node.keywords):
                 self._visit_all([*node.args, *node.keywords])  # NumPy removed only its binary mode
                 return
+            case ast.Call(ast.Attribute(attr="tostring"), [], []):
+                self._note(node, "tostring", Remark(WARNING, "NumPy 2.3 took it from arrays; use tobytes"))
         self._use(node)
         if (dotted := self._dotted(node.func)) and dotted not in self._patched:
             function, remark, _ = meaning(dotted)
