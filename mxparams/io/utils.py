@@ -47,9 +47,7 @@ def _as_array(name: str, value: Any) -> Any:
     try:
         return nd.array(value)
     except (TypeError, ValueError) as error:
-        raise InvalidType(
-            f"{name!r}: cannot make an array from this {type(value).__name__}: {error}"
-        ) from error
+        raise InvalidType(f"{name!r}: {error}") from error
 
 
 def _from_scipy(matrix: Any, ctx: Any) -> Any:

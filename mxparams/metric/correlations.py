@@ -57,7 +57,9 @@ class _Binary(_Tallied):
 
     def _tally_of(self, label: np.ndarray, pred: np.ndarray) -> Confusion:
         if pred.ndim < 2 or pred.size != label.size * pred.shape[1]:
-            raise self._shape_mismatch(label, pred)
+            raise InvalidValue(
+                f"{self._shape_mismatch(label, pred)}; it takes class numbers, and a score for each class"
+            )
         truth = label.astype(np.int32).ravel()
         if len(classes := np.unique(truth)) > 2:
             raise InvalidValue(f"metric {self.name!r} is for two classes, but the labels hold {len(classes)}")

@@ -65,6 +65,7 @@ def test_a_users_metric_needs_only_the_local_sums():
         ("acc", [[0, 1], [0, 1]], "2 labels and 1 outputs"),
         ("ce", [[0, 3]], "0 to 3, but there are 3 classes"),
         ("mse", [[0, 1, 1]], "do not fit"),
+        ("f1", [[[0, 1, 0], [1, 0, 0]]], "it takes class numbers"),
         ("pcc", [[0, -1]], "start at 0"),
         ("accuracyy", [], "no metric 'accuracyy'"),
     ],
