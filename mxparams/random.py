@@ -10,7 +10,7 @@ from mxparams.ops.errors import InvalidValue
 
 
 def seed(seed_state: int, ctx: Context | str = "all") -> None:
-    """Seed the generators of all devices, each from its id as well, or of one device from the seed alone."""
+    """Seed all devices, each GPU from its id as well, or one device and the CPU from the seed alone."""
     if not isinstance(seed_state, Integral):
         raise InvalidValue(f"seed_state must be an integer, but it is {seed_state!r}")
     devices.seed(int(seed_state), None if ctx == "all" else Context(ctx))

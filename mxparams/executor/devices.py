@@ -62,9 +62,14 @@ class Device:
         """Whether one operator may take arrays from both. All CPU contexts share the host's memory."""
         return self is other or "gpu" not in (self.context.device_type, other.context.device_type)
 
-    @cached_property
+    @property
     def rng(self) -> Generator:
-        """The device's random generator."""
+        """The device's random generator. As in MXNet, all CPU contexts share one."""
+        owner = self if self.context.device_type == "gpu" else device_of(Context("cpu"))
+        return owner._generator
+
+    @cached_property
+    def _generator(self) -> Generator:
         return HostGenerator(self._first_seed())
 
     def synchronize(self) -> None:
@@ -107,8 +112,7 @@ class CudaDevice(Device):
         return array.mapped(self.receive) if isinstance(array, Sparse) else self.run(self.xp.asarray, array)
 
     @cached_property
-    def rng(self) -> Generator:
-        """The device's random generator."""
+    def _generator(self) -> Generator:
         return Generator(self.xp, self._first_seed())
 
     def synchronize(self) -> None:
@@ -186,16 +190,21 @@ def to_host(array: Array) -> Array:
     return array.get() if is_cupy(array) else array
 
 
+def with_generators() -> list[Device]:
+    """The devices that have made a random generator of their own."""
+    return [device for device in _devices.values() if "_generator" in vars(device)]
+
+
 def seed(value: int, context: Context | None = None) -> None:
-    """Seed every device's generator or, without regard to its id, that of one device."""
+    """Seed every device's generator or, without regard to its id, that of one device and the CPU's."""
     global _seed
     if context is not None:
-        device_of(context).rng.seed(SEED_STRIDE * value)
+        for seeded in (context, Context("cpu")):
+            device_of(seeded).rng.seed(SEED_STRIDE * value)
         return
     _seed = value
-    for device in _devices.values():
-        if "rng" in vars(device):
-            device.rng.seed(device._first_seed())
+    for device in with_generators():
+        device.rng.seed(device._first_seed())
 
 
 def synchronize() -> None:

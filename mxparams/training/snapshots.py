@@ -21,7 +21,7 @@ _FROM_THE_NETWORK = ("param_dict", "sym_info", "idx2name")  # attributes of opti
 
 def generators() -> dict[str, Any]:
     """The positions of Python's, NumPy's and every device's random generator."""
-    used = [device for device in devices._devices.values() if "rng" in vars(device)]
+    used = devices.with_generators()
     return {
         "python": random.getstate(),
         "numpy": np.random.get_state(),

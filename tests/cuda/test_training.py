@@ -106,6 +106,13 @@ def test_each_device_has_its_own_seeded_generator():
     assert first[0] != first[1]
 
 
+def test_seeding_one_gpu_seeds_the_cpu_too():
+    mx.random.seed(5, mx.gpu(1))
+    first = mx.nd.random.uniform(shape=3).asnumpy()
+    mx.random.seed(5)
+    np.testing.assert_array_equal(mx.nd.random.uniform(shape=3).asnumpy(), first)
+
+
 def test_devices_and_their_memory(tmp_path):
     x = mx.nd.array(np.arange(3), mx.gpu(1))
     mx.nd.save(tmp_path / "x", [x])

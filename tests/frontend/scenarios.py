@@ -451,3 +451,12 @@ def control_flow(mx):
         eager = with_control_flow(mx.nd, *inputs.values())
     mx.autograd.backward(eager)
     return outputs, eager, [array.grad for array in inputs.values()]
+
+
+@scenario
+def cpu_contexts_share_one_generator(mx):
+    mx.random.seed(1)
+    draws = [mx.nd.random.uniform(shape=2, ctx=ctx) for ctx in (mx.cpu(1), mx.cpu(0), mx.cpu(3), mx.cpu(1))]
+    mx.nd.waitall()
+    mx.random.seed(4, ctx=mx.cpu(2))
+    return [*draws, mx.nd.random.uniform(shape=2)]

@@ -25,7 +25,7 @@ def test_uniform_follows_the_documented_streams(seed, device, count):
     run, engine = -(-count // streams), np.random.RandomState()
     words = []
     for index in range(streams):
-        engine.seed(127 * seed + device + index)
+        engine.seed(127 * seed + index)  # whichever CPU context it is
         words.append(engine.randint(0, 2**32, run, np.uint32))
     unit = np.minimum(np.concatenate(words)[:count].astype("f") * np.float32(2**-32), 1 - np.float32(2**-24))
     low, high = np.float32(-0.07), np.float32(0.07)
