@@ -35,6 +35,14 @@ def require(condition: object, message: str) -> None:
         raise InvalidValue(message)
 
 
+def kind_of(value: object) -> str:
+    """What a value is, in a message's words: "a list", "an int" or "None"."""
+    if value is None:
+        return "None"
+    name = type(value).__name__
+    return f"{'an' if name.lower().startswith(('a', 'e', 'i', 'o', 'nd')) else 'a'} {name}"
+
+
 def located(error: MXNetError, place: str) -> MXNetError:
     """The same error, its message now led by the operator, node or file where it arose."""
     error.args = (f"{place}: {error}",)

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 import numpy as np
 
 from mxparams.ops import dtypes
-from mxparams.ops.errors import InvalidValue, MXNetError
+from mxparams.ops.errors import InvalidValue, MXNetError, kind_of
 
 
 class Between(NamedTuple):
@@ -52,7 +52,7 @@ class Option:
         except (TypeError, ValueError, LookupError, OverflowError, MXNetError):
             if _is_none(value) and self.default is not REQUIRED:
                 return self.default
-            shown = repr(value) if len(repr(value)) < 80 else f"a {type(value).__name__}"
+            shown = repr(value) if len(repr(value)) < 80 else kind_of(value)
             raise InvalidValue(f"{self.name} must be {self.allowed}, but it is {shown.strip()}") from None
 
     def text(self, value: Any) -> str:

@@ -10,7 +10,7 @@ from mxparams.executor.tape import Leaf, Origin, Record, backpropagate, origin_o
 from mxparams.executor.values import allocate
 from mxparams.executor.walk import post_order
 from mxparams.ndarray import NDArray, ones_like
-from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError
+from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, kind_of
 from mxparams.ops.registry import lookup
 
 Arrays = NDArray | Sequence[NDArray]
@@ -99,7 +99,7 @@ def _listed(arrays: Any) -> list[Any]:
 
 def _recorded(array: Any) -> Origin:
     if not isinstance(array, NDArray):
-        raise InvalidType(f"only an NDArray can be differentiated, not a {type(array).__name__}")
+        raise InvalidType(f"only an NDArray can be differentiated, not {kind_of(array)}")
     if origin := origin_of(array):
         return origin
     if array._origin and isinstance(array._origin[0], Record):

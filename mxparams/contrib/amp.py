@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from mxparams import absent as _absent
-from mxparams.ops.errors import InvalidType
+from mxparams.ops.errors import InvalidType, kind_of
 
 _amp_initialized = False  # libraries read it to choose float16 paths, so it stays off
 
@@ -28,7 +28,7 @@ def init(target_dtype: Any = "float16", *args: Any, **kwargs: Any) -> None:
 def init_trainer(optimizer_or_trainer: Any) -> None:
     """Accept a Trainer. Float32 gradients need no loss scaling."""
     if not hasattr(optimizer_or_trainer, "step"):
-        raise InvalidType(f"amp works with a gluon.Trainer, not a {type(optimizer_or_trainer).__name__}")
+        raise InvalidType(f"amp works with a gluon.Trainer, not {kind_of(optimizer_or_trainer)}")
 
 
 unscale = init_trainer

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from mxparams.frontend.operand import Operand
-from mxparams.ops.errors import InvalidType
+from mxparams.ops.errors import InvalidType, kind_of
 
 
 def leaves(nest: Any, what: str) -> list[Any]:
@@ -12,9 +12,7 @@ def leaves(nest: Any, what: str) -> list[Any]:
     if isinstance(nest, Operand):
         return list(nest) if _is_group(nest) else [nest]  # type: ignore[call-overload]
     if nest is not None and not isinstance(nest, list | tuple):
-        raise InvalidType(
-            f"{what} must be an NDArray, a Symbol or lists of them, not a {type(nest).__name__}"
-        )
+        raise InvalidType(f"{what} must be an NDArray, a Symbol or lists of them, not {kind_of(nest)}")
     return [leaf for item in nest or () for leaf in leaves(item, what)]
 
 

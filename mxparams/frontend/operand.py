@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from mxparams.ops.errors import InvalidType
+from mxparams.ops.errors import InvalidType, kind_of
 
 NUMBERS = (float, int, np.number, np.bool_)
 
@@ -30,7 +30,7 @@ class Arithmetic(NamedTuple):
             return rhs._combine(self, lhs, True)
         if isinstance(lhs, NUMBERS) and isinstance(rhs, NUMBERS):
             return self.numbers(lhs, rhs)
-        raise InvalidType(f"{self.arrays} cannot combine a {type(lhs).__name__} and a {type(rhs).__name__}")
+        raise InvalidType(f"{self.arrays} cannot combine {kind_of(lhs)} and {kind_of(rhs)}")
 
 
 def _test(name: str, mirrored: str, numbers: Callable[[Any, Any], Any]) -> Arithmetic:

@@ -15,6 +15,7 @@ from mxparams.gluon.parameter import Parameter, ParameterDict
 from mxparams.kvstore.kvstore import load_states
 from mxparams.kvstore.updates import choose_kvstore, pushpull_all
 from mxparams.ndarray import NDArray
+from mxparams.ops.errors import kind_of
 from mxparams.training.team import team_of
 from mxparams.training.train_state import AGGREGATED, FINISHED, TrainState
 
@@ -299,10 +300,10 @@ def _listed(params: Any) -> list[Parameter]:
     """A dict's parameters go by name, since their numbers are the keys in `.states` files."""
     if isinstance(params, Mapping | ParameterDict):
         params = [params[name] for name in sorted(params)]
-    expect(isinstance(params, list | tuple), f"params must be a dict or list, not a {type(params).__name__}")
+    expect(isinstance(params, list | tuple), f"params must be a dict or list, not {kind_of(params)}")
     expect(params, "Trainer was given no parameters; collect_params() finds those of a block's children too")
     for param in params:
-        expect(isinstance(param, Parameter), f"params must hold Parameters, not a {type(param).__name__}")
+        expect(isinstance(param, Parameter), f"params must hold Parameters, not {kind_of(param)}")
     return list(params)
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from mxparams.image import geometry
 from mxparams.image.augmenters import Augmenter, Described
 from mxparams.ndarray import NDArray
-from mxparams.ops.errors import InvalidType, require
+from mxparams.ops.errors import InvalidType, kind_of, require
 
 __all__ = [
     "DetAugmenter",
@@ -46,7 +46,7 @@ class DetBorrowAug(DetAugmenter):
 
     def __init__(self, augmenter: Augmenter) -> None:
         if not isinstance(augmenter, Augmenter):
-            raise InvalidType(f"DetBorrowAug takes an Augmenter, not a {type(augmenter).__name__}")
+            raise InvalidType(f"DetBorrowAug takes an Augmenter, not {kind_of(augmenter)}")
         super().__init__()
         self.augmenter = augmenter
 

@@ -10,7 +10,7 @@ from mxparams.executor.values import wrap
 from mxparams.formats.files import FilePath, reading
 from mxparams.io import arguments, pictures
 from mxparams.ndarray import NDArray
-from mxparams.ops.errors import require
+from mxparams.ops.errors import kind_of, require
 from mxparams.ops.vision.image_opencv import opencv
 
 
@@ -23,7 +23,7 @@ def imdecode(
         buf = buf.asnumpy()
     require(
         isinstance(buf, bytes | bytearray | memoryview | np.ndarray),
-        f"imdecode: buf must be the bytes of a picture file, not a {type(buf).__name__}; imread takes a name",
+        f"imdecode: buf must be the bytes of a picture file, not {kind_of(buf)}; imread takes a name",
     )
     cv2, coloured = opencv(), arguments.integer("flag", int(flag), 0) > 0
     # MXNet gives the pixels as they are stored, however the camera was held.

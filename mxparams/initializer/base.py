@@ -14,7 +14,7 @@ from mxparams.executor.devices import is_cupy
 from mxparams.initializer import names
 from mxparams.initializer.targets import readable, writable
 from mxparams.ndarray import NDArray
-from mxparams.ops.errors import InvalidType, InvalidValue, require
+from mxparams.ops.errors import InvalidType, InvalidValue, kind_of, require
 
 Hook = Callable[[str, NDArray], None]
 Registered = TypeVar("Registered", bound=type)
@@ -191,7 +191,7 @@ def fill_bilinear(name: str, arr: NDArray, round_up: bool) -> None:
 
 def _checked(name: Any) -> str:
     if not isinstance(name, str):
-        raise InvalidType(f"the name of a parameter must be text, not a {type(name).__name__}")
+        raise InvalidType(f"the name of a parameter must be text, not {kind_of(name)}")
     return name
 
 

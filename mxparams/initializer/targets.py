@@ -9,7 +9,7 @@ import numpy as np
 from mxparams.executor.devices import device_holding, is_cupy
 from mxparams.executor.values import wrap
 from mxparams.ndarray import NDArray
-from mxparams.ops.errors import InvalidType, InvalidValue
+from mxparams.ops.errors import InvalidType, InvalidValue, kind_of
 
 
 def unwrapped(array: Any, name: str) -> Any:
@@ -18,7 +18,7 @@ def unwrapped(array: Any, name: str) -> Any:
         return array
     array = getattr(array, "nd", array)
     if not (isinstance(array, NDArray) or is_cupy(array)):
-        raise InvalidType(f"{name} must be an NDArray, NumPy or CuPy array, not a {type(array).__name__}")
+        raise InvalidType(f"{name} must be an NDArray, NumPy or CuPy array, not {kind_of(array)}")
     return array
 
 

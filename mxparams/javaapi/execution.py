@@ -10,7 +10,7 @@ from mxparams.javaapi.param import Param
 from mxparams.javaapi.signatures import JavaSignature
 from mxparams.ndarray.operators import fresh_states
 from mxparams.ops.declaration import Operator
-from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, located
+from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, kind_of, located
 
 
 def execute(param: Param, name: str | None = None) -> list[Any]:
@@ -20,7 +20,7 @@ def execute(param: Param, name: str | None = None) -> list[Any]:
     `mx.nd` arrays. With `setOut` the outputs are the arrays given there.
     """
     if not isinstance(param, Param):
-        raise InvalidType(f"execute takes a Param, such as MakeLossParam(x), not a {type(param).__name__}")
+        raise InvalidType(f"execute takes a Param, such as MakeLossParam(x), not {kind_of(param)}")
     return run(param.signature, param, name)
 
 

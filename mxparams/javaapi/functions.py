@@ -11,7 +11,7 @@ from mxparams.javaapi.execution import execute, run
 from mxparams.javaapi.operands import Wrapper
 from mxparams.javaapi.param import Param
 from mxparams.javaapi.signatures import JavaSignature, function_names, signature_of
-from mxparams.ops.errors import InvalidType
+from mxparams.ops.errors import InvalidType, kind_of
 
 
 class _Lookup(type):
@@ -48,7 +48,7 @@ def _taking_param(array_class: type, signature: JavaSignature) -> Any:
     def function(param: Param) -> list[Any]:
         if not isinstance(param, Param) or param.signature.declaration is not signature.declaration:
             name = signature.function
-            raise InvalidType(f"NDArray.{name} takes a {name}Param, not a {type(param).__name__}")
+            raise InvalidType(f"NDArray.{name} takes a {name}Param, not {kind_of(param)}")
         outputs = execute(param)
         # With no input to follow, Java's function gives Java's arrays.
         return outputs if signature.inputs or param.out is not None else list(map(array_class, outputs))

@@ -8,7 +8,7 @@ from mxparams import ndarray as nd
 from mxparams.executor.devices import is_cupy
 from mxparams.frontend.operand import Operand
 from mxparams.ndarray.creation import shared
-from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError
+from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, kind_of
 
 
 class Wrapper:
@@ -37,7 +37,7 @@ def native(name: str, value: Any, written: bool = False) -> Any:
     if isinstance(value, Operand):
         return value
     if not is_operand(value):
-        raise InvalidType(f"{name} must be an array or a Symbol, but it is a {type(value).__name__}")
+        raise InvalidType(f"{name} must be an array or a Symbol, but it is {kind_of(value)}")
     if value.flags.c_contiguous and getattr(value.flags, "writeable", True):
         return shared(value.view(np.ndarray) if isinstance(value, np.ndarray) else value)
     if written:

@@ -10,7 +10,7 @@ from mxparams.frontend.signatures import described, documentation
 from mxparams.javaapi.basics import Shape
 from mxparams.javaapi.operands import is_operand, summary
 from mxparams.javaapi.signatures import JavaSignature, accessors, java_name, signature_of
-from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, located
+from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, kind_of, located
 from mxparams.ops.options import REQUIRED, Option
 
 P = TypeVar("P", bound=type["Param"])
@@ -93,7 +93,7 @@ def _array_check(owner: str, field: str, several: bool) -> Callable[[Any], Any]:
             return list(value)
         raise InvalidType(
             f"{owner}: {field} must be an NDArray, a NumPy or CuPy array or a Symbol"
-            f"{', or a list of them' * several}, but it is a {type(value).__name__}"
+            f"{', or a list of them' * several}, but it is {kind_of(value)}"
         )
 
     return check

@@ -22,7 +22,7 @@ from mxparams.module.checks import BOUND, INITIALIZED, check_input_names, descri
 from mxparams.module.interface import DEFAULT_INITIALIZER, DEFAULT_OPTIMIZER_PARAMS, ModuleInterface
 from mxparams.module.run import Plan, Run
 from mxparams.ndarray import NDArray
-from mxparams.ops.errors import InvalidType, InvalidValue
+from mxparams.ops.errors import InvalidType, InvalidValue, kind_of
 from mxparams.training.train_state import TrainState, first_value
 
 # Modules copied from MXNet's own, as in the R-CNN family, import these names from here.
@@ -289,12 +289,12 @@ class BaseModule(ModuleInterface):
     def set_states(self, states: Any = None, value: float | None = None) -> None:
         """Set the states to these arrays, or all to one value."""
         if states or value:
-            raise InvalidValue(f"set_states: a {type(self).__name__} has no states")
+            raise InvalidValue(f"set_states: {kind_of(self)} has no states")
 
     def prepare(self, data_batch: Any, sparse_row_id_fn: Callable | None = None) -> None:
         """Get ready for a batch. `sparse_row_id_fn(batch)` maps row_sparse weights to the rows needed."""
         if sparse_row_id_fn is not None:
-            warnings.warn(f"a {type(self).__name__} does not use sparse_row_id_fn", stacklevel=2)
+            warnings.warn(f"{kind_of(self)} does not use sparse_row_id_fn", stacklevel=2)
 
     @property
     def symbol(self) -> Any:

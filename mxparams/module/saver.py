@@ -7,7 +7,7 @@ from mxparams.formats.files import FilePath
 from mxparams.io.positions import packed, unpacked
 from mxparams.module import resuming
 from mxparams.module.checkpoint import log_saved, symbol_file
-from mxparams.ops.errors import MXNetError, Unsupported, located
+from mxparams.ops.errors import MXNetError, Unsupported, kind_of, located
 from mxparams.training import Trigger, snapshots
 from mxparams.training.checkpoints import Checkpoints
 from mxparams.training.positions import saved_position, warn_if_lost
@@ -22,7 +22,7 @@ class Saver:
 
     def __init__(self, run: "Run", prefix: FilePath) -> None:
         if not (run.module._resumable and run.module._parts()):
-            raise Unsupported(f"fit: a {type(run.module).__name__} does not support checkpoint_prefix")
+            raise Unsupported(f"fit: {kind_of(run.module)} does not support checkpoint_prefix")
         self._run, self._files = run, Checkpoints(prefix, run.state.team)
         self._description = resuming.describe(run.module) | {"train_data": type(run.train_data).__name__}
         self._triggers = {

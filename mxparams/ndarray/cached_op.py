@@ -9,7 +9,7 @@ from mxparams.executor.plan import Planner
 from mxparams.executor.values import Value
 from mxparams.executor.watching import Watcher
 from mxparams.ops import registry
-from mxparams.ops.errors import InvalidType, InvalidValue
+from mxparams.ops.errors import InvalidType, InvalidValue, kind_of
 
 
 class CachedOp:
@@ -31,7 +31,7 @@ class CachedOp:
             )
         for node, array in zip(variables, args):
             if not isinstance(array, Value):
-                raise InvalidType(f"{node.name} must be an NDArray, but it is a {type(array).__name__}")
+                raise InvalidType(f"{node.name} must be an NDArray, but it is {kind_of(array)}")
         results = self._planner.run(args, mode, self._watch)
 
         # A plan's results may be views of its inputs or of each other; the caller's must not.

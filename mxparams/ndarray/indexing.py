@@ -11,7 +11,7 @@ from mxparams.executor.tape import check_writable, origin_of
 from mxparams.executor.values import Value, wrap
 from mxparams.ops.backend import fitted, scatter_add
 from mxparams.ops.declaration import Array, Backend
-from mxparams.ops.errors import InvalidType, InvalidValue, OutOfRange
+from mxparams.ops.errors import InvalidType, InvalidValue, OutOfRange, kind_of
 from mxparams.ops.options import Shape
 
 _BASIC = (int, slice, type(None), type(...), np.integer)
@@ -115,7 +115,7 @@ def _as_tuple(key: Any) -> tuple[Any, ...]:
 
 def _index_array(array: Value, item: Any) -> Array:
     if not isinstance(item, Value | np.ndarray | list | tuple | range):
-        raise InvalidValue(f"an NDArray cannot be indexed with {item!r}, a {type(item).__name__}")
+        raise InvalidValue(f"an NDArray cannot be indexed with {item!r}, {kind_of(item)}")
     device = array._spec.device
     index = device.receive(item._dense() if isinstance(item, Value) else np.asarray(item))
     return index if index.dtype == bool else device.run(index.astype, np.int64)  # labels are usually floats

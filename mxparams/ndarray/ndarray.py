@@ -25,7 +25,7 @@ from mxparams.ndarray.single import as_numpy_did
 from mxparams.ops import registry
 from mxparams.ops.declaration import Operator
 from mxparams.ops.dtypes import BY_CODE, as_dtype
-from mxparams.ops.errors import InvalidType, InvalidValue, Unsupported
+from mxparams.ops.errors import InvalidType, InvalidValue, Unsupported, kind_of
 from mxparams.ops.options import Shape
 
 _DTYPE_MX_TO_NP = {-1: None, **{code: dtype.type for code, dtype in enumerate(BY_CODE)}}
@@ -56,7 +56,7 @@ class NDArray(Value, Operand):
         """Another name for an existing array. None leaves it for `pickle` to fill."""
         if handle is not None:
             if not isinstance(handle, NDArray):
-                raise InvalidType(f"use mx.nd.array to make an NDArray from a {type(handle).__name__}")
+                raise InvalidType(f"use mx.nd.array to make an NDArray from {kind_of(handle)}")
             self._data, self._spec, self._origin = handle._data, handle._spec, handle._origin
 
     # What it is.
@@ -217,7 +217,7 @@ class NDArray(Value, Operand):
             return apply(op, (self,), out)[0] if out else apply_one(op, self)
         hint = "; mx.nd.array converts it" if isinstance(other, np.ndarray | list) else ""
         hint = " of the Java interface; use its .nd" if hasattr(other, "nd") else hint
-        raise InvalidType(f"{arithmetic.arrays} cannot combine an NDArray and a {type(other).__name__}{hint}")
+        raise InvalidType(f"{arithmetic.arrays} cannot combine an NDArray and {kind_of(other)}{hint}")
 
     __iadd__, __isub__ = _in_place(operand.ADD), _in_place(operand.SUBTRACT)
     __imul__, __imod__ = _in_place(operand.MULTIPLY), _in_place(operand.MODULO)

@@ -13,7 +13,7 @@ from mxparams.formats.atomic import atomic_write, reserve
 from mxparams.formats.files import FilePath, naming, reading
 from mxparams.ndarray.ndarray import NDArray
 from mxparams.ops.dtypes import INT64
-from mxparams.ops.errors import InvalidType, InvalidValue
+from mxparams.ops.errors import InvalidType, InvalidValue, kind_of
 from mxparams.ops.sparse.storage import KINDS, Sparse
 
 
@@ -22,7 +22,7 @@ def save(fname: FilePath, data: NDArray | Sequence[NDArray] | Mapping[str, NDArr
     if isinstance(data, NDArray):
         data = [data]
     if not isinstance(data, list | tuple | Mapping):
-        raise InvalidValue(f"save takes an NDArray, or a list or dict of them, not a {type(data).__name__}")
+        raise InvalidValue(f"save takes an NDArray, or a list or dict of them, not {kind_of(data)}")
     names = list(data) if isinstance(data, Mapping) else []
     arrays = list(data.values() if isinstance(data, Mapping) else data)
     for name in names:
@@ -30,7 +30,7 @@ def save(fname: FilePath, data: NDArray | Sequence[NDArray] | Mapping[str, NDArr
             raise InvalidType(f"save: names must be text, but one is {name!r}")
     for key, array in zip(names or range(len(arrays)), arrays):
         if not isinstance(array, NDArray):
-            raise InvalidType(f"save: item {key!r} must be an NDArray, but it is a {type(array).__name__}")
+            raise InvalidType(f"save: item {key!r} must be an NDArray, but it is {kind_of(array)}")
     with atomic_write(fname) as stream:
         reserve(stream, sum(array._data.nbytes for array in arrays if array.stype == "default"))
         params.write(stream, map(_record, arrays), len(arrays), names)
@@ -45,7 +45,7 @@ def load(fname: FilePath) -> Any:
 def load_frombuffer(buf: bytes | bytearray | memoryview) -> Any:
     """As `load`, from a file's contents."""
     if not isinstance(buf, bytes | bytearray | memoryview):
-        raise InvalidType(f"load_frombuffer takes bytes, not a {type(buf).__name__}")
+        raise InvalidType(f"load_frombuffer takes bytes, not {kind_of(buf)}")
     with naming("load_frombuffer"):
         return _read(io.BytesIO(buf))
 

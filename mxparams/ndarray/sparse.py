@@ -16,7 +16,7 @@ from mxparams.ndarray.ndarray import NDArray
 from mxparams.ndarray.sparse_ndarray import BaseSparseNDArray, CSRNDArray, RowSparseNDArray  # noqa: F401
 from mxparams.ops.backend import scipy
 from mxparams.ops.dtypes import INT64, as_dtype
-from mxparams.ops.errors import InvalidValue, require
+from mxparams.ops.errors import InvalidValue, kind_of, require
 from mxparams.ops.options import NonNegative, Option
 from mxparams.ops.sparse.storage import KINDS, Csr, RowSparse
 
@@ -41,9 +41,7 @@ def array(source_array: Any, ctx: Context | None = None, dtype: Any = None) -> A
         matrix.sum_duplicates()
         return csr_matrix((matrix.data, matrix.indices, matrix.indptr), matrix.shape, ctx, dtype)
     if not isinstance(source_array, BaseSparseNDArray):
-        raise InvalidValue(
-            f"sparse.array takes a sparse array, not a {type(source_array).__name__}; see tostype"
-        )
+        raise InvalidValue(f"sparse.array takes a sparse array, not {kind_of(source_array)}; see tostype")
     return source_array.copyto(
         zeros(source_array.stype, source_array.shape, ctx, _dtype(source_array, dtype))
     )

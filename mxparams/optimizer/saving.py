@@ -7,7 +7,7 @@ from mxparams import ndarray as nd
 from mxparams.formats import states
 from mxparams.lr_scheduler import LRScheduler
 from mxparams.ndarray import NDArray
-from mxparams.ops.errors import InvalidType
+from mxparams.ops.errors import InvalidType, kind_of
 from mxparams.optimizer.base import Optimizer
 
 # Our module or package, and where MXNet has had its classes, the latest first. The first match counts.
@@ -29,7 +29,7 @@ def dumps(value: Any) -> bytes:
 def loads(data: bytes, optimizer: Any) -> Any:
     """Unpickle states. The optimizer in use and its scheduler may be of any class."""
     if not isinstance(data, bytes | bytearray | memoryview):
-        raise InvalidType(f"states are the bytes that get_states gives, not a {type(data).__name__}")
+        raise InvalidType(f"states are the bytes that get_states gives, not {kind_of(data)}")
     getattr(nd, "sparse", None)  # its classes exist once it is imported
     scheduler = getattr(optimizer, "lr_scheduler", None)
     in_use = [type(part) for part in (optimizer, scheduler) if part is not None]

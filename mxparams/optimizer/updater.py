@@ -7,7 +7,7 @@ from typing import Any
 
 from mxparams.context import Context
 from mxparams.ndarray import NDArray
-from mxparams.ops.errors import InvalidType, require
+from mxparams.ops.errors import InvalidType, kind_of, require
 from mxparams.optimizer import saving
 from mxparams.optimizer.base import Index
 
@@ -57,7 +57,7 @@ class Updater:
 
     def _member(self, index: Index, weight: NDArray, grad: NDArray) -> Member:
         if not isinstance(weight, NDArray):
-            raise InvalidType(f"the weight {index!r} must be an NDArray, not a {type(weight).__name__}")
+            raise InvalidType(f"the weight {index!r} must be an NDArray, not {kind_of(weight)}")
         if isinstance(index, bytes):
             index = index.decode()
         if index not in self.states:
@@ -93,7 +93,7 @@ class Updater:
         table, optimizer = found if isinstance(found, tuple) and len(found) == 2 else (found, self.optimizer)
         require(
             isinstance(table, dict) and hasattr(optimizer, "update_multi_precision"),
-            f"these are no optimizer states: they hold a {type(found).__name__}",
+            f"these are no optimizer states: they hold {kind_of(found)}",
         )
         self.states, self.optimizer, self.states_synced = table, optimizer, dict.fromkeys(table, False)
         self.aggregate_updates = optimizer.aggregate_num > 0

@@ -11,7 +11,7 @@ from typing import Any
 from mxparams import ndarray as nd
 from mxparams import symbol as sym
 from mxparams.ndarray import NDArray
-from mxparams.ops.errors import InvalidValue, Unsupported, require
+from mxparams.ops.errors import InvalidValue, Unsupported, kind_of, require
 from mxparams.symbol import Symbol
 
 Weights = dict[str, NDArray]
@@ -85,7 +85,7 @@ class BaseRNNCell:
 
     def __call__(self, inputs: Any, states: Any) -> Step:
         """Build one step, and return its output and the next states."""
-        raise Unsupported(f"a {type(self).__name__} cannot run a single step; call unroll")
+        raise Unsupported(f"{kind_of(self)} cannot run a single step; call unroll")
 
     @property
     def params(self) -> RNNParams:

@@ -6,7 +6,7 @@ from numbers import Real
 from typing import Any
 
 from mxparams import symbol as sym
-from mxparams.ops.errors import InvalidType, require
+from mxparams.ops.errors import InvalidType, kind_of, require
 from mxparams.rnn.base import BaseRNNCell, RNNParams, Step, Weights, arrange
 from mxparams.symbol import Symbol
 
@@ -74,7 +74,7 @@ class ZoneoutCell(ModifierCell):
     ) -> None:
         require(
             type(base_cell).__call__ is not BaseRNNCell.__call__,
-            f"ZoneoutCell: a {type(base_cell).__name__} has no single steps; wrap its inner cells",
+            f"ZoneoutCell: {kind_of(base_cell)} has no single steps; wrap its inner cells",
         )
         super().__init__(base_cell)
         self.zoneout_outputs, self.zoneout_states = zoneout_outputs, zoneout_states

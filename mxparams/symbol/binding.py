@@ -15,7 +15,7 @@ from mxparams.executor.walk import in_bulk
 from mxparams.ndarray import NDArray
 from mxparams.ndarray.ndarray import _STORAGE_TYPE_STR_TO_ID
 from mxparams.ops.dtypes import as_dtype
-from mxparams.ops.errors import InvalidType, InvalidValue
+from mxparams.ops.errors import InvalidType, InvalidValue, kind_of
 from mxparams.symbol.executor import Executor, context_of, new_array, reused
 from mxparams.symbol.inference import read_shape, read_storage, settled
 from mxparams.symbol.symbol import Symbol
@@ -121,14 +121,14 @@ def _in_order(what: str, arrays: Any, names: list[str], optional: bool = False) 
     if isinstance(arrays, Mapping):
         arrays = [arrays.get(name) for name in names]
     if not isinstance(arrays, list | tuple):
-        raise InvalidType(f"{what} must be a list or a dict of NDArrays, not a {type(arrays).__name__}")
+        raise InvalidType(f"{what} must be a list or a dict of NDArrays, not {kind_of(arrays)}")
     if len(arrays) != len(names):
         raise InvalidValue(f"{what} has {len(arrays)} arrays, but there must be one for each of {names}")
     for name, array in zip(names, arrays):
         if array is None and not optional:
             raise InvalidValue(f"{what} has no array for {name}")
         if array is not None and not isinstance(array, NDArray):
-            raise InvalidType(f"{name} in {what} must be an NDArray, but it is a {type(array).__name__}")
+            raise InvalidType(f"{name} in {what} must be an NDArray, but it is {kind_of(array)}")
     return list(arrays)
 
 

@@ -18,7 +18,7 @@ from mxparams.executor.walk import in_bulk
 from mxparams.executor.watching import Watcher
 from mxparams.ndarray import NDArray, zeros
 from mxparams.ops.declaration import Array
-from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError
+from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, kind_of
 from mxparams.ops.options import Shape
 from mxparams.symbol.inference import read_shape, settled
 from mxparams.symbol.symbol import Symbol
@@ -145,7 +145,7 @@ class Executor:
             for name, array in (params or {}).items():
                 if name in own:
                     if not isinstance(array, NDArray) or array.shape != own[name].shape:
-                        found = array.shape if isinstance(array, NDArray) else f"a {type(array).__name__}"
+                        found = array.shape if isinstance(array, NDArray) else kind_of(array)
                         raise InvalidValue(
                             f"{name} must be an NDArray of shape {own[name].shape}, not {found}"
                         )
@@ -270,7 +270,7 @@ def _by_name(names: list[str], arrays: Sequence[Any]) -> dict[str, Any]:
 
 def _check_like(what: str, array: Any, model: NDArray) -> None:
     if not isinstance(array, NDArray):
-        raise InvalidType(f"{what} must be an NDArray, but it is a {type(array).__name__}")
+        raise InvalidType(f"{what} must be an NDArray, but it is {kind_of(array)}")
     if array.shape != model.shape or array.dtype != model.dtype:
         raise InvalidValue(
             f"{what} is {array._spec.dtype} of shape {array.shape}, "

@@ -11,7 +11,7 @@ from mxparams.frontend.signatures import Arguments
 from mxparams.name import NameManager
 from mxparams.ops import registry
 from mxparams.ops.declaration import Operator
-from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, located
+from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, kind_of, located
 from mxparams.symbol.attributes import stored_key
 from mxparams.symbol.symbol import Symbol
 
@@ -80,7 +80,7 @@ def _as_text(op: Operator, key: str, value: Any) -> str:
 
 def _entry(name: str, value: Any) -> Entry:
     if not isinstance(value, Symbol):
-        raise InvalidType(f"{name} must be a Symbol, but it is a {type(value).__name__}")
+        raise InvalidType(f"{name} must be a Symbol, but it is {kind_of(value)}")
     if len(value) != 1:
         raise InvalidValue(f"{name} has {len(value)} outputs; pick one, as in `{name}[0]`")
     return value._heads[0]

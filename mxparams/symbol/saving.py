@@ -12,7 +12,7 @@ from mxparams.formats.atomic import save_bytes
 from mxparams.formats.files import FilePath, reading
 from mxparams.formats.symbol_json import CURRENT_VERSION, GraphData, NodeData
 from mxparams.ops import registry
-from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, located
+from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, kind_of, located
 from mxparams.symbol.attributes import HIDDEN_KEYS
 from mxparams.symbol.symbol import Symbol
 
@@ -38,7 +38,7 @@ def load(fname: FilePath) -> Symbol:
 def load_json(json_str: str) -> Symbol:
     """As `load`, from a file's text."""
     if not isinstance(json_str, str | bytes):
-        raise InvalidType(f"load_json takes text, not a {type(json_str).__name__}")
+        raise InvalidType(f"load_json takes text, not {kind_of(json_str)}")
     return _symbol(symbol_json.loads(json_str))
 
 

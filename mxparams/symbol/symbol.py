@@ -11,7 +11,7 @@ from mxparams.base import NotImplementedForSymbol
 from mxparams.context import Context, current_context
 from mxparams.executor.graph import Entry, Graph
 from mxparams.frontend.operand import NUMBERS, Arithmetic, Fluent, Operand
-from mxparams.ops.errors import InvalidType, InvalidValue, OutOfRange, Unsupported
+from mxparams.ops.errors import InvalidType, InvalidValue, OutOfRange, Unsupported, kind_of
 from mxparams.symbol import attributes, inference
 
 if TYPE_CHECKING:
@@ -195,7 +195,7 @@ class Symbol(Operand):
             return _call(arithmetic.symbols, *((other, self) if reflected else (self, other)))
         if isinstance(other, NUMBERS):
             return _call(arithmetic.number_left if reflected else arithmetic.number_right, self, scalar=other)
-        raise InvalidType(f"{arithmetic.symbols} cannot combine a Symbol and a {type(other).__name__}")
+        raise InvalidType(f"{arithmetic.symbols} cannot combine a Symbol and {kind_of(other)}")
 
     reshape = Fluent()
     broadcast_to = Fluent()

@@ -5,7 +5,7 @@ from typing import Any
 from mxparams import autograd
 from mxparams.formats.files import FilePath, local_path
 from mxparams.gluon.parameter.loading import assign
-from mxparams.ops.errors import InvalidType, MXNetError, located, require
+from mxparams.ops.errors import InvalidType, MXNetError, kind_of, located, require
 from mxparams.training import snapshots
 from mxparams.training.checkpoints import Checkpoints
 from mxparams.training.positions import Resumable, saved_position, warn_if_lost
@@ -54,7 +54,7 @@ def load(trainer: Any, prefix: FilePath, net: Any, data: Any) -> bool:
     path, weights, shared, own = checkpoint
     position = own["data"]
     if data is not None:
-        saved, given = "no data" if position is None else f"a {position['kind']}", f"a {type(data).__name__}"
+        saved, given = "no data" if position is None else position["kind"], type(data).__name__
         require(saved == given, f"{path} was saved with {saved}, not {given}")
     with autograd.pause():
         assign(params, weights, path, ctx=None, cast_dtype=False, dtype_source="current")
@@ -87,7 +87,7 @@ def _files(trainer: Any, prefix: FilePath) -> Checkpoints:
 def _named(trainer: Any, net: Any) -> dict[str, Any]:
     """The parameters by their names in the file: the block's paths, and own names for any others."""
     if net is not None and not hasattr(net, "_collect_params_with_prefix"):
-        raise InvalidType(f"net must be the Block that is trained, not a {type(net).__name__}")
+        raise InvalidType(f"net must be the Block that is trained, not {kind_of(net)}")
     named = {} if net is None else net._collect_params_with_prefix()
     known = set(named.values())
     return named | {param.name: param for param in trainer._params if param not in known}

@@ -54,7 +54,7 @@ def test_pickles(protocol):
     [
         ({"w": np.ones(1)}, TypeError, "item 'w' must be an NDArray"),
         ({1: None}, TypeError, "names must be text"),
-        (np.ones(1), ValueError, "not a ndarray"),
+        (np.ones(1), ValueError, "not an ndarray"),
     ],
 )
 def test_bad_data_is_refused_before_anything_is_written(data, error, cause, tmp_path):

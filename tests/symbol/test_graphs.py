@@ -61,7 +61,7 @@ def test_a_file_keeps_what_its_zero_sizes_meant():
             r"data must .* \(2, 3\)",
         ),
         (lambda net: net.get_internals()["fc"], "0 outputs are named 'fc'"),
-        (lambda net: net + mx.nd.ones(2), "cannot combine a Symbol and a NDArray"),
+        (lambda net: net + mx.nd.ones(2), "cannot combine a Symbol and an NDArray"),
         (lambda net: net.simple_bind(mx.cpu(), stype_dict={"data": "coo"}, data=(2, 3)), "data: stype must"),
         (lambda net: net.get_children()[0].bind(mx.cpu(), [mx.nd.ones(2)], grad_req=None), "grad_req must"),
         (lambda net: net(data=mx.sym.var("x", init=3)), "x: init must be an Initializer"),

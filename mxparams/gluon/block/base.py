@@ -14,7 +14,7 @@ from mxparams.gluon.parameter import Parameter, ParameterDict, loading
 from mxparams.gluon.parameter.variable import DEFAULT_INIT
 from mxparams.gluon.utils import HookHandle, _indent
 from mxparams.name import NameManager
-from mxparams.ops.errors import InvalidType
+from mxparams.ops.errors import InvalidType, kind_of
 
 
 class Block:
@@ -44,8 +44,7 @@ class Block:
         held = vars(self).get(name)
         if isinstance(held, Block | Parameter) and not isinstance(value, type(held)):
             raise InvalidType(
-                f"{type(self).__name__}.{name} is a {type(held).__name__}, "
-                f"and cannot become a {type(value).__name__}"
+                f"{type(self).__name__}.{name} is {kind_of(held)}, and cannot become {kind_of(value)}"
             )
         if isinstance(value, Block | Parameter) and "_children" not in vars(self):
             raise AttributeError(f"{type(self).__name__} must call super().__init__() before it sets {name}")

@@ -9,7 +9,7 @@ from mxparams import recordio
 from mxparams.formats.files import FilePath, local_path
 from mxparams.gluon.data.sampler import FilterSampler, Sampler
 from mxparams.ndarray import NDArray
-from mxparams.ops.errors import FailedCheck, InvalidType
+from mxparams.ops.errors import FailedCheck, InvalidType, kind_of
 
 __all__ = ["ArrayDataset", "Dataset", "RecordFileDataset", "SimpleDataset"]
 
@@ -45,7 +45,7 @@ class Dataset:
     def sample(self, sampler: Sampler) -> "Dataset":
         """The examples of one pass of a sampler, in its order."""
         if not isinstance(sampler, Sampler):
-            raise InvalidType(f"sample takes a gluon.data.Sampler, not a {type(sampler).__name__}")
+            raise InvalidType(f"sample takes a gluon.data.Sampler, not {kind_of(sampler)}")
         return _SampledDataset(self, sampler)
 
     def transform(self, fn: Transform, lazy: bool = True) -> "Dataset":

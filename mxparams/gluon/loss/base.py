@@ -6,6 +6,7 @@ from mxparams.base import numeric_types
 from mxparams.gluon.block import HybridBlock
 from mxparams.gluon.errors import Mismatch
 from mxparams.ndarray import NDArray
+from mxparams.ops.errors import kind_of
 
 
 def _apply_weighting(F: Any, loss: Any, weight: float | None = None, sample_weight: Any = None) -> Any:
@@ -14,7 +15,7 @@ def _apply_weighting(F: Any, loss: Any, weight: float | None = None, sample_weig
     if weight is None:
         return weighted
     if not isinstance(weight, numeric_types):
-        raise Mismatch(f"a loss's weight is a number, not a {type(weight).__name__}; see sample_weight")
+        raise Mismatch(f"a loss's weight is a number, not {kind_of(weight)}; see sample_weight")
     return weighted * weight
 
 

@@ -14,6 +14,7 @@ from mxparams.gluon.parameter.variable import Parameter
 from mxparams.gluon.utils import _brief_print_list
 from mxparams.ndarray import NDArray
 from mxparams.ops.dtypes import as_dtype
+from mxparams.ops.errors import kind_of
 
 Named = Mapping[str, Parameter]
 Arrays = Mapping[str, NDArray]
@@ -67,7 +68,7 @@ def assign(params: Named, arrays: Arrays, source: str, ctx: Any, cast_dtype: boo
 
 
 def _check_array(param: Parameter, array: Any, cast_dtype: bool, what: str) -> None:
-    expect(isinstance(array, NDArray), f"{what}: its value is a {type(array).__name__}, not an NDArray")
+    expect(isinstance(array, NDArray), f"{what}: its value is {kind_of(array)}, not an NDArray")
     expect(
         merged_shape(param.shape or None, array.shape) == array.shape,
         f"{what}: the network's shape is {param.shape}, but the saved shape is {array.shape}",

@@ -13,7 +13,7 @@ from mxparams.gluon.errors import DeferredInitializationError, Mismatch, expect
 from mxparams.gluon.parameter.first_values import Pending, as_shape, context_list, merged_shape
 from mxparams.gluon.utils import shape_is_known
 from mxparams.ndarray import NDArray
-from mxparams.ops.errors import InvalidType, MXNetError
+from mxparams.ops.errors import InvalidType, MXNetError, kind_of
 from mxparams.util import is_np_shape
 
 DEFAULT_INIT = initializer.Uniform()
@@ -251,7 +251,7 @@ class Parameter:
         if self._stype != "row_sparse":
             raise self._wrong_storage("data")
         if not isinstance(row_id, NDArray):
-            raise InvalidType(f"row_id must be an NDArray, but it is a {type(row_id).__name__}")
+            raise InvalidType(f"row_id must be an NDArray, but it is {kind_of(row_id)}")
         if self._trainer is None:
             raise MXNetError(f"Parameter '{self.name}' gets its rows from a Trainer, and has none yet")
         copies = self._check_and_get(self._data, ctx)
