@@ -83,9 +83,9 @@ def write(array: Value, key: Any, value: Any) -> None:
 def host_array(source: Any, dtype: np.dtype) -> np.ndarray:
     """Numbers in nested lists or any array as a NumPy array of this dtype, which wraps round as C does."""
     try:
-        found = source.get() if is_cupy(source) else np.asarray(source)
-        if found.dtype.kind == "O" and any(item is None for item in found.flat):
+        if source is None:  # among numbers it marks a missing one, and becomes NaN
             raise ValueError("None is not a number")
+        found = source.get() if is_cupy(source) else np.asarray(source)
         with np.errstate(all="ignore"):
             return found.astype(dtype, copy=False)
     except (TypeError, ValueError) as error:

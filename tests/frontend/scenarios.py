@@ -460,3 +460,10 @@ def cpu_contexts_share_one_generator(mx):
     mx.nd.waitall()
     mx.random.seed(4, ctx=mx.cpu(2))
     return [*draws, mx.nd.random.uniform(shape=2)]
+
+
+@scenario
+def missing_values_become_nan(mx):
+    written = mx.nd.ones(2)
+    written[:] = [None, 3]
+    return mx.nd.array([1, None]), mx.nd.array(np.array([[None, 2]], object)), written
