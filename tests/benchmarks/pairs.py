@@ -1,6 +1,7 @@
 """Workloads that are compared with each other: what MXNet lacks, and how cost grows with size."""
 
 import atexit
+import ctypes
 import shutil
 import tempfile
 from pathlib import Path
@@ -82,10 +83,16 @@ def csv(rng, rows):
 
 @in_two_sizes(10)
 def checkpoint(rng, count):
-    """Load arrays of 4 MB each."""
+    """Load arrays of 4 MB each into new memory, as a program does when it starts."""
     path = scratch("weights.params")
     mx.nd.save(path, {f"w{index}": mx.nd.ones((1024, 1024)) for index in range(count)})
-    return lambda: mx.nd.load(path), float
+    libc = ctypes.CDLL(None)
+
+    def step():
+        mx.nd.load(path)
+        libc.malloc_trim(0)  # or only the small size would fit in the freed memory that glibc keeps
+
+    return step, float
 
 
 @in_two_sizes(100_000, factor=100)
