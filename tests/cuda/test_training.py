@@ -21,7 +21,9 @@ WAITING = {
 
 
 def network():
-    x = mx.sym.Convolution(mx.sym.var("data"), kernel=(3, 3), num_filter=4, pad=(1, 1), name="conv")
+    x = mx.sym.var("data")
+    # A bias before a BatchNorm has rounding noise for a gradient, which RMSprop would turn into full steps.
+    x = mx.sym.Convolution(x, kernel=(3, 3), num_filter=4, pad=(1, 1), no_bias=True, name="conv")
     x = mx.sym.Pooling(
         mx.sym.Activation(mx.sym.BatchNorm(x, name="bn"), "relu"), kernel=(2, 2), stride=(2, 2)
     )
@@ -55,8 +57,8 @@ def test_a_module_trains_as_on_the_cpu_and_never_waits(optimizer):
     if optimizer != "adagrad":  # weights that decay share one launch, and the others another
         assert [launch["name"] for launch in device.launches].count("mxparams_fused_together") == 2
     for ours, theirs in zip(module.get_params(), expected):
-        for name in theirs.keys() - {"conv_bias"}:  # before a BatchNorm, its gradient is rounding noise
-            assert_allclose(ours[name].asnumpy(), theirs[name].asnumpy(), 1e-3, 5e-3, err_msg=name)
+        for name in theirs:
+            assert_allclose(ours[name].asnumpy(), theirs[name].asnumpy(), 1e-4, 2e-5, err_msg=name)
 
 
 @pytest.mark.parametrize("kvstore", ["local", "device"])
