@@ -16,6 +16,7 @@ def make(mx, name):
 
 def save(mx, name):
     net, x = make(mx, name), images(mx, name)
+    mx.random.seed(0)
     net.initialize(mx.init.Xavier(factor_type="in", magnitude=5))
     net(x)
     for param in net.collect_params(".*(gamma|beta|bias|running_.*)").values():  # so that no two are alike

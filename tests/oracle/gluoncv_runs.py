@@ -49,6 +49,7 @@ def ssd_losses(net, images):
 
 
 def main(name, path):
+    mx.random.seed(0)
     images = mx.nd.array(np.random.RandomState(0).randn(1, 3, *SIZES[name.split("_")[0]]))
     net, results = network(name, images), {}
     for mode in ("eager", "hybridized"):

@@ -36,8 +36,10 @@ def test_model(name, run_mxnet, tmp_path):
         assert ours[key].shape == expected.shape
         if key == "losses":
             np.testing.assert_allclose(ours[key][0], expected[0], 1e-4)
-            # The step lowers them by 8% or more. MXNet with and without MKL-DNN differs by 0.3% after it.
-            np.testing.assert_allclose(ours[key][1], expected[1], 0.01)
+            # The step lowers the total and the class loss by about a tenth, and the box loss by 40%.
+            # After it, MXNet with and without MKL-DNN differs by up to 0.3% in those and 2% in this.
+            np.testing.assert_allclose(ours[key][1, :2], expected[1, :2], 0.01)
+            np.testing.assert_allclose(ours[key][1, 2], expected[1, 2], 0.04)
         elif name in DETECTORS:
             assert_same_detections(ours[key], expected)
         else:
