@@ -37,18 +37,19 @@ class Dense:
             *(np.arange(s.kernel) * s.dilate * step for s, step in zip(outer, steps)),
             x % across.stride * pitch + x // across.stride,
         )
-        self._places = _offsets(
+        self._axes = (  # a list of every place would make memory grow with the number of shapes
             *(np.arange(count) * s.stride * step for s, count, step in zip(outer, windows.counts, steps)),
             np.arange(windows.counts[-1]),
         )
 
     def __call__(self, data: Array, weight: Array, epilogue: Epilogue) -> Array:
-        filters, count = len(weight), len(self._places)
+        places = _offsets(*self._axes)
+        filters, count = len(weight), len(places)
         out = np.empty(filters * count, np.float32)
         arguments = (
             self._dealt(data.swapaxes(0, 1)),
             self._taps,
-            self._places,
+            places,
             plain(weight).reshape(filters, -1),
             out,
         )

@@ -9,7 +9,7 @@ from mxparams.ops.declaration import Array
 from mxparams.ops.kernels.compiled.convolution import in_shares, plain, steps_of
 from mxparams.ops.kernels.compiled.products import ROWS, six_rows, times_panel
 from mxparams.ops.kernels.compiled.vectors import LANES, clipped, item, load, multiply_add, repeated, store
-from mxparams.ops.kernels.cpu.winograd import Tiling, along_one_axis
+from mxparams.ops.kernels.cpu.winograd import Tiling, along_one_axis, unsafe_outputs, windows_at
 from mxparams.ops.kernels.epilogue import Epilogue
 from mxparams.ops.kernels.jit import compiled, inlined
 from mxparams.ops.nn.windows import Windows
@@ -22,9 +22,9 @@ class Winograd:
     """For channels and filters that fill whole vectors. Results lie in memory with the channels innermost."""
 
     def __init__(self, windows: Windows, filters: int) -> None:
-        tiling = Tiling(windows, filters)
+        self._windows, self._tiling = windows, Tiling(windows, filters)
+        tiling = self._tiling
         self._shape, self._pads = (*windows.counts, filters), (windows.slides[1].pad, windows.slides[2].pad)
-        self._corners = plain(np.argwhere(np.ones(tiling.reading.counts)) * (1, tiling.size, tiling.size))
         # As tuples, the matrices' sizes are part of their type, and the loops over them are unrolled.
         image, weights, features = along_one_axis(tiling.size)
         self._matrices = [tuple(map(tuple, m.astype(np.float32))) for m in (image, weights, features.T)]
@@ -36,16 +36,25 @@ class Winograd:
             np.empty(self._shape, np.float32),
         )
         steps, (for_image, *others) = steps_of(epilogue, len(weight), (0, 2, 3, 1)), self._matrices
+        size = self._tiling.size
+        all_corners = plain(np.argwhere(np.ones(self._tiling.reading.counts, bool)) * (1, size, size))
 
         def run(share: Any) -> None:
             first_filter, filters_end, first, end = share
             step = math.ceil((end - first) / math.ceil((end - first) / TILES_AT_ONCE))
             for start in range(first, end, step):
-                corners = self._corners[start : min(start + step, end)]
+                corners = all_corners[start : min(start + step, end)]
                 tiles = _transformed_tiles(image, corners, self._pads, for_image)
                 _convolve_tiles(tiles, corners, weight, *others, out, steps, first_filter, filters_end)
 
-        in_shares(run, len(weight), len(self._corners), weight.size * len(self._corners))
+        in_shares(run, len(weight), len(all_corners), weight.size * len(all_corners))
+        if places := unsafe_outputs(self._windows, self._tiling, image.transpose(3, 0, 1, 2)):
+            exact = (
+                windows_at(self._windows, image.transpose(3, 0, 1, 2), places)
+                @ weight.reshape(len(weight), -1).T
+            )
+            addend = None if epilogue.addend is None else epilogue.addend.transpose(0, 2, 3, 1)[places]
+            out[places] = epilogue._replace(addend=addend).finish(exact)
         return out.transpose(0, 3, 1, 2)
 
 

@@ -36,7 +36,12 @@ class PredictingConvolution:
         epilogue = epilogue.after(bias)
         # A script that predicts once is small, however large its network.
         is_repeated, self._has_run = self._has_run, True
-        if self._form and jit.pays_off(self._work * is_repeated):
+        by_tiles = self._form and self._form[0] == "winograd"
+        if (
+            self._form
+            and not (by_tiles and winograd.is_sparse(weight))
+            and jit.pays_off(self._work * is_repeated)
+        ):
             if self._compiled is None:
                 module, name = self._form
                 form = getattr(import_module(f"mxparams.ops.kernels.compiled.{module}"), name)

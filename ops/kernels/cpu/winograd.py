@@ -19,6 +19,8 @@ from mxparams.ops.registry import kernel
 
 # For each size of tile, where its polynomials are evaluated. Points near 1 keep rounding errors small.
 POINTS = {2: (0, 1, -1), 4: (0, 0.75, -0.75, 1.5, -1.5)}
+# Rounding errors go by the largest values in a tile. A window whose energy is this much smaller is redone.
+MAX_ENERGY_RATIO = 128.0**2
 COPY_COST = 24  # products that BLAS does in the time that NumPy takes to move one value
 
 
@@ -85,6 +87,33 @@ class Tiling:
         return (block for block, _ in self.reading.blocks(self._tiles_at_once))
 
 
+def unsafe_outputs(windows: Windows, tiling: Tiling, image: Array) -> tuple[Array, ...] | None:
+    """The places (sample, row, column) that a NaN or a far larger value in their tile would spoil."""
+    energy = _energy(image)
+    if energy.max() < energy.min() * (MAX_ENERGY_RATIO / 9) and max(s.pad for s in windows.slides) < 2:
+        return None
+    padded: Array = np.zeros(tiling.reading.shape[1:], energy.dtype)
+    padded[windows.interior] = energy
+    rows = padded[:, :-2] + padded[:, 1:-1] + padded[:, 2:]
+    own = rows[..., :-2] + rows[..., 1:-1] + rows[..., 2:]
+    tiled = own.reshape(len(own), -1, tiling.size, own.shape[2] // tiling.size, tiling.size)
+    largest = tiled.max(axis=(2, 4), keepdims=True)
+    safe = (tiled * MAX_ENERGY_RATIO >= largest) & np.isfinite(largest)
+    places = np.nonzero(~safe.reshape(own.shape)[tiling.features_at])
+    return places if len(places[0]) else None
+
+
+def windows_at(windows: Windows, image: Array, places: tuple[Array, ...]) -> Array:
+    """The windows at some places, each as a row."""
+    view = windows.view(np, placed(image, windows.padded_shape, windows.interior))[:, 0]
+    return view.transpose(3, 4, 5, 0, 1, 2)[places].reshape(len(places[0]), -1)
+
+
+def is_sparse(filters: Array) -> bool:
+    """Whether filters are pruned or made by hand, so that they may shut out all that fills a window."""
+    return not filters[0].all()
+
+
 tiling_of = lru_cache(maxsize=1024)(Tiling)
 
 
@@ -97,21 +126,32 @@ class WinogradConvolution(Convolution):
         image = self._arranged(data)
         windows = self._windows(image.shape, self.slides)
         tiling = tiling_of(windows, len(weight))
-        return self._restored(_convolved(windows, tiling, image, derived(_for_tiles, weight, tiling.size)))
+        if is_sparse(weight):
+            return self.forward(np, data, weight)
+        transformed = derived(_for_tiles, weight, tiling.size)
+        return self._restored(_convolved(windows, tiling, image, transformed, weight))
 
     def convolve(self, xp: Backend, windows: Windows, image: Array, filters: Array) -> Array:
+        if is_sparse(filters[0]):
+            return super().convolve(xp, windows, image, filters)
         tiling = tiling_of(windows, filters.shape[1])
-        return _convolved(windows, tiling, image, _for_tiles(filters[0], tiling.size))
+        return _convolved(windows, tiling, image, _for_tiles(filters[0], tiling.size), filters[0])
 
     def spread(self, xp: Backend, windows: Windows, features: Array, filters: Array) -> Array:
+        if is_sparse(filters[0]):
+            return super().spread(xp, windows, features, filters)
         # This is a convolution too: of the features, with each filter turned round.
         back = windows_of(features.shape, (Slide(), *(Slide(3, pad=2 - s.pad) for s in windows.slides[1:])))
         tiling = tiling_of(back, windows.shape[0])
         turned = np.ascontiguousarray(transforms(tiling.size).filters[:, ::-1])
-        return _convolved(back, tiling, features, _transformed_filters(turned, filters[0]))
+        weight = filters[0].reshape(len(features), -1, 9)[..., ::-1].swapaxes(0, 1)
+        return _convolved(back, tiling, features, _transformed_filters(turned, filters[0]), weight)
 
     def correlate(self, xp: Backend, windows: Windows, image: Array, features: Array, room: Array) -> Array:
         tiling = tiling_of(windows, len(features))
+        energy = _energy(features)
+        if unsafe_outputs(windows, tiling, image) or not energy.max() / MAX_ENERGY_RATIO < np.median(energy):
+            return super().correlate(xp, windows, image, features, room)
         total: Array = None
         matrices = transforms(tiling.size)
         padded = placed(image, tiling.reading.shape, windows.interior)
@@ -126,15 +166,24 @@ class WinogradConvolution(Convolution):
         return array
 
 
-def _convolved(windows: Windows, tiling: Tiling, image: Array, filters: Array) -> Array:
-    """The features, given transformed filters as (points, channels in, channels out)."""
+def _convolved(windows: Windows, tiling: Tiling, image: Array, filters: Array, weight: Array) -> Array:
+    """The features, given the weight and its transform (points, channels in, channels out)."""
     matrices, padded = transforms(tiling.size), placed(image, tiling.reading.shape, windows.interior)
     features = empty(tiling.writing.shape, image.dtype)
     for block in tiling.blocks():
         products = _transformed(matrices.image, _tiles(tiling.reading, padded, block)) @ filters
         target = _tiles(tiling.writing, features, block)
         target[...] = (matrices.features.T @ products.reshape(len(products), -1)).reshape(target.shape)
+    if places := unsafe_outputs(windows, tiling, image):
+        features[(slice(None), *places)] = (
+            weight.reshape(len(weight), -1) @ windows_at(windows, image, places).T
+        )
     return features[tiling.features_at]
+
+
+def _energy(image: Array) -> Array:
+    """Each pixel's sum of squares over the channels."""
+    return np.einsum("cnhw,cnhw->nhw", image, image)
 
 
 def _tiles(tiles: Windows, image: Array, block: Block) -> Array:
