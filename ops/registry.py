@@ -83,8 +83,8 @@ def all_names() -> dict[str, type[Operator]]:
     """Every declaration, under each of its names."""
     for family in FAMILIES:
         _import_package(family)
-    while OUTSIDE_MODULES:
-        import_module(OUTSIDE_MODULES.pop())
+    for module in OUTSIDE_MODULES:
+        import_module(module)
     return _by_name
 
 

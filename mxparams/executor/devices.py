@@ -5,7 +5,7 @@ import os
 import re
 import warnings
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -66,10 +66,10 @@ class Device:
     def rng(self) -> Generator:
         """The device's random generator. As in MXNet, all CPU contexts share one."""
         owner = self if self.context.device_type == "gpu" else device_of(Context("cpu"))
-        return owner._generator
+        state = vars(owner)  # threads that each made one must end up with the same
+        return state.get("_generator") or state.setdefault("_generator", owner._new_generator())
 
-    @cached_property
-    def _generator(self) -> Generator:
+    def _new_generator(self) -> Generator:
         return HostGenerator(self._first_seed())
 
     def synchronize(self) -> None:
@@ -111,8 +111,7 @@ class CudaDevice(Device):
         """An array from any device, on this one. It is copied only if it has to move."""
         return array.mapped(self.receive) if isinstance(array, Sparse) else self.run(self.xp.asarray, array)
 
-    @cached_property
-    def _generator(self) -> Generator:
+    def _new_generator(self) -> Generator:
         return Generator(self.xp, self._first_seed())
 
     def synchronize(self) -> None:
@@ -167,7 +166,8 @@ def device_of(context: Context | str | None) -> Device:
         raise InvalidType(f"ctx must be a context such as mx.cpu() or mx.gpu(0), but it is {context!r}")
     if context not in _devices:
         context = Context(context)  # our own copy, and never a subclass
-        _devices[context] = _open_gpu(context) if context.device_type == "gpu" else Device(context)
+        # Another thread may get there first.
+        _devices.setdefault(context, _open_gpu(context) if context.device_type == "gpu" else Device(context))
     return _devices[context]
 
 
@@ -192,7 +192,7 @@ def to_host(array: Array) -> Array:
 
 def with_generators() -> list[Device]:
     """The devices that have made a random generator of their own."""
-    return [device for device in _devices.values() if "_generator" in vars(device)]
+    return [device for device in list(_devices.values()) if "_generator" in vars(device)]
 
 
 def seed(value: int, context: Context | None = None) -> None:
@@ -209,7 +209,7 @@ def seed(value: int, context: Context | None = None) -> None:
 
 def synchronize() -> None:
     """Wait for all devices."""
-    for device in _devices.values():
+    for device in list(_devices.values()):
         device.synchronize()
 
 
@@ -227,6 +227,6 @@ def _open_gpu(context: Context) -> Device:
             f"there is no {context}: {gpus.reason}. The first {setting} GPU id(s) run on the CPU instead; "
             f"{FALLBACK_SETTING} sets how many"
         )
-    if not any(known.device_type == "gpu" for known in _devices):
+    if not any(known.device_type == "gpu" for known in list(_devices)):
         warnings.warn(f"{context} runs on the CPU: {gpus.reason}", RuntimeWarning, stacklevel=2)
     return Device(context)

@@ -1,6 +1,7 @@
 """Going through long graphs: unrolled networks are thousands of nodes deep, which rules out recursion."""
 
 import gc
+import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
@@ -31,10 +32,23 @@ def post_order(roots: Iterable[T], parents: Callable[[T], Iterable[T]]) -> list[
 @contextmanager
 def in_bulk() -> Iterator[None]:
     """Pause the garbage collector, which would otherwise search a long graph again and again as it grows."""
-    was_enabled = gc.isenabled()
-    gc.disable()
+    if not gc.isenabled():  # whoever turned it off, another thread perhaps, turns it on again
+        yield
+        return
+    _pauses.append(None)
     try:
+        gc.disable()
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        gc.enable()
+        _pauses.pop()
+
+
+def _resume_after_fork() -> None:
+    if _pauses:  # the thread that would end the pause does not exist in the child
+        gc.enable()
+
+
+_pauses: list[None] = []
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_resume_after_fork)

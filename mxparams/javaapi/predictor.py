@@ -1,7 +1,9 @@
 """`Predictor`: running a saved model, as `org.apache.mxnet.infer.javaapi` does."""
 
 import os
+import threading
 from collections.abc import Iterable
+from functools import lru_cache
 from importlib import import_module
 from typing import Any
 
@@ -13,13 +15,16 @@ from mxparams.javaapi.basics import DataDesc
 from mxparams.javaapi.ndarray import NDArray
 from mxparams.javaapi.operands import native
 from mxparams.ops.errors import require
+from mxparams.ops.options import Shape
 from mxparams.ops.shapes import replaced
+
+_BOUND_SIZES = 8  # batch sizes that stay bound on each context
 
 
 class Predictor:
     """The checkpoint `<modelPathPrefix>-symbol.json` and `-<epoch>.params`, ready for the described inputs.
 
-    A batch is shared out among the contexts.
+    A batch is shared out among the contexts. Threads may share a predictor, and are served in turn.
     """
 
     def __init__(
@@ -42,8 +47,9 @@ class Predictor:
             needed <= set(names) <= set(self._symbol.list_inputs()),
             f"{modelPathPrefix}: its inputs are {sorted(free)}, but {names} were described",
         )
-        self._executors: dict[Context, Any] = {}
-        self._executor(self._contexts[0], {desc.name: desc.shape for desc in self._inputs})
+        self._lock, self._first_bound = threading.Lock(), dict[Context, Any]()
+        self._executor = lru_cache(_BOUND_SIZES * len(self._contexts))(self._bind)
+        self._executor(self._contexts[0], *(tuple(desc.shape) for desc in self._inputs))
 
     def predict(self, input: Iterable[Any]) -> list[np.ndarray]:
         """The flat outputs for one example, given as flat values for each input."""
@@ -68,8 +74,9 @@ class Predictor:
                 desc.name: array.slice_axis(_batch_axis(desc), rows[0], rows[-1] + 1)
                 for array, desc in zip(arrays, self._inputs)
             }
-            outputs = self._executor(context, {name: x.shape for name, x in share.items()}).forward(**share)
-            parts.append([output.copyto(self._contexts[0]) for output in outputs])
+            with self._lock:
+                outputs = self._executor(context, *(x.shape for x in share.values())).forward(**share)
+                parts.append([output.copyto(self._contexts[0]) for output in outputs])
         return [NDArray(nd.concatenate(pieces, always_copy=False)) for pieces in zip(*parts)]
 
     def _counted(self, inputs: Iterable[Any]) -> list[Any]:
@@ -78,27 +85,26 @@ class Predictor:
         require(count == len(names), f"give a list with one item for each of {names}, not {count}")
         return inputs
 
-    def _executor(self, context: Context, shapes: dict[str, Any]) -> Any:
-        executor = self._executors.get(context)
-        if executor is None:
-            executor = self._bound(context, shapes)
-        elif any(executor.arg_dict[name].shape != shape for name, shape in shapes.items()):
-            executor = executor.reshape(partial_shaping=True, allow_up_sizing=True, **shapes)
-        self._executors[context] = executor
-        return executor
-
-    def _bound(self, context: Context, shapes: dict[str, Any]) -> Any:
-        """A new executor that holds the saved weights."""
+    def _bind(self, context: Context, *sizes: Shape) -> Any:
+        """An executor for inputs of these shapes. All on one context share the weights."""
+        shapes = {desc.name: shape for desc, shape in zip(self._inputs, sizes)}
         dtypes = {desc.name: desc.dtype for desc in self._inputs}
-        executor = self._symbol.simple_bind(context, "null", dtypes, **shapes)
-        for name, array in (executor.arg_dict | executor.aux_dict).items():
-            if name in self._weights and name not in shapes:
-                saved = self._weights[name]
-                require(
-                    saved.shape == array.shape,
-                    f"{name} was saved as {saved.shape}, but inputs of {shapes} need {array.shape}",
-                )
-                saved.copyto(array)
+        weights = [
+            name for name in self._symbol.list_inputs() if name in self._weights and name not in shapes
+        ]
+        first = self._first_bound.get(context)
+        executor = self._symbol.simple_bind(
+            context, "null", dtypes, shared_arg_names=weights, shared_exec=first, **shapes
+        )
+        arrays = executor.arg_dict | executor.aux_dict
+        for name in () if first else weights:
+            saved = self._weights[name]
+            require(
+                saved.shape == arrays[name].shape,
+                f"{name} was saved as {saved.shape}, but inputs of {shapes} need {arrays[name].shape}",
+            )
+            saved.copyto(arrays[name])
+        self._first_bound.setdefault(context, executor)
         return executor
 
 

@@ -1,5 +1,7 @@
 """`HybridBlock`: a block that can be traced into a graph."""
 
+import os
+import threading
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
@@ -16,6 +18,13 @@ from mxparams.gluon.utils import _brief_print_list, shape_is_known
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidValue, MXNetError, Unsupported
 from mxparams.symbol import Symbol
+
+# Threads that make a block's first call together must trace it, and draw its weights, only once.
+_first_call = threading.RLock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_first_call.acquire, after_in_parent=_first_call.release, after_in_child=_first_call.release
+    )
 
 
 class HybridBlock(Block):
@@ -55,7 +64,8 @@ class HybridBlock(Block):
             try:
                 weights = {key: param.data(ctx) for key, param in self._reg_params.items()}
             except DeferredInitializationError:
-                self._settle_shapes(args, [*self.params.values(), *self._reg_params.values()])
+                with _first_call:
+                    self._settle_shapes(args, [*self.params.values(), *self._reg_params.values()])
                 weights = {key: param.data(ctx) for key, param in self._reg_params.items()}
             try:
                 return self.hybrid_forward(ndarray, *args, **weights)
@@ -218,7 +228,9 @@ class HybridBlock(Block):
 
     def _call_cached_op(self, *args: Any) -> Any:
         if self._cached_op is None:
-            self._build_cache(*args)
+            with _first_call:
+                if self._cached_op is None:
+                    self._build_cache(*args)
         given, layout = _flatten(args, "input")
         if layout != self._in_format and not same_arguments(layout, self._in_format):
             raise InvalidValue(
