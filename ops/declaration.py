@@ -89,6 +89,8 @@ class Operator:
     """Whether `out` may be on another device than the inputs."""
     takes_sparse: ClassVar[bool] = False
     """Whether `forward` and `backward` are handed sparse arrays as they are. See `ops/sparse/form.py`."""
+    memo_views_inputs: ClassVar[bool] = True
+    """Whether its `memo`, if it has one, may hold views of the inputs."""
     higher_order: ClassVar[Literal["linear", "traced", None]] = None
     """How its gradient is differentiated in turn. "linear": `forward` is linear in its inputs, so it is
     the gradient of `backward`. "traced": `backward` also runs on the recording arrays of autograd."""
@@ -236,6 +238,22 @@ class Operator:
     def needs_head_gradient(self) -> bool:
         """Whether `backward` reads the gradient of an output."""
         return not {"grad", "grads"}.isdisjoint(self.schema().backward_needs)
+
+    @cached_property
+    def saves_input(self) -> tuple[bool, ...]:
+        """For each input, whether `backward` reads it."""
+        needs = self.schema().backward_needs
+        return tuple(name in needs or "inputs" in needs for name in self.input_names)
+
+    @cached_property
+    def saves_outputs(self) -> bool:
+        """Whether `backward` reads the outputs."""
+        return not {"out", "outs"}.isdisjoint(self.schema().backward_needs)
+
+    @cached_property
+    def saves_views(self) -> bool:
+        """Whether `backward` reads something else that may be a view of an input."""
+        return self.saves_outputs or (self.memo_views_inputs and "memo" in self.schema().backward_needs)
 
     def refine_shapes(self, inputs: list[Any], outputs: list[Any], np_shape: bool) -> None:
         """Add to both lists, in place, what the shape rule can tell."""

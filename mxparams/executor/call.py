@@ -56,9 +56,9 @@ class Call:
         self._nowhere = [None] * len(inputs)
         self.fills_gradients = "into" in needs and not (self._travels or self._widens)
         self._shapes = [spec.shape for spec in inputs]
-        self.keeps_input = [name in needs or "inputs" in needs for name in op.input_names]
+        self.keeps_input = self.kernel.saves_input
         self.reads_gradient = "grad" in needs or "grads" in needs
-        self.keeps_outputs = "out" in needs or "outs" in needs
+        self.keeps_outputs = self.kernel.saves_outputs
 
     def retuned(self, op: Operator) -> "Call":
         """This call for an operator that shares ours' `calls`: one with another learning rate, say."""

@@ -1,6 +1,6 @@
 """Graphs of operators: the structure behind a Symbol."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from mxparams.executor.walk import post_order
@@ -82,6 +82,18 @@ class Graph:
             for entry in entries:
                 found.setdefault(entry, []).append(node)
         return found
+
+    def reading_head_gradients(self, learned: Collection[Node]) -> list[int]:
+        """The heads whose gradient would reach one of these variables. A loss ignores the one it gets."""
+        passing = set(learned)
+        for node in self.nodes:
+            if (
+                node.op
+                and node.op.needs_head_gradient
+                and any(source in passing for source, _ in node.inputs)
+            ):
+                passing.add(node)
+        return [index for index, (node, _) in enumerate(self.heads) if node in passing]
 
     def copied(self, replacements: dict[Node, Entry] | None = None) -> list[Entry]:
         """The heads of a copy of the graph, in which some variables are replaced."""

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from mxparams.executor.call import Call
 from mxparams.executor.dispatch import call_for, failure
 from mxparams.executor.modes import Mode
-from mxparams.executor.plan import Plan
+from mxparams.executor.plan import Plan, unshared
 from mxparams.executor.tape import Leaf, backpropagate, origin_of, zero_gradient
 from mxparams.executor.values import Spec, Value, new_value
 from mxparams.executor.watching import Watcher
@@ -44,6 +44,7 @@ class _Stage(NamedTuple):
     inputs: tuple[int, ...]
     outputs: slice
     last_used: tuple[int, ...]
+    borrows: tuple[int, ...]
     wanted: list[bool] | None  # None if no gradient goes back through it
     into: list[Array] | None
 
@@ -67,7 +68,16 @@ class Replay:
             into = [rooms.get(slot) for slot in step.inputs] if call.fills_gradients else None
             passes = wanted if any(wanted) and call.op.differentiable else None
             self._stages.append(
-                _Stage(step.node.name, call, step.inputs, step.outputs, step.last_used, passes, into)
+                _Stage(
+                    step.node.name,
+                    call,
+                    step.inputs,
+                    step.outputs,
+                    step.last_used,
+                    step.borrows,
+                    passes,
+                    into,
+                )
             )
         self._reaches_leaves = [slot in recorded for slot in plan.heads]
 
@@ -101,12 +111,14 @@ class Replay:
     def _forward(self) -> tuple[list[Array], list[Any]]:
         slots, kept = self._start.copy(), []
         for stage in self._stages:
-            name, call, inputs, outputs, last_used, wanted, _ = stage
+            name, call, inputs, outputs, last_used, borrows, wanted, _ = stage
             arrays = [slots[slot] for slot in inputs]
             try:
                 results, memo = call.forward(arrays, (), True)
             except (MXNetError, MemoryError) as error:
                 raise located(failure(error, call.op), name) from error.__cause__
+            if borrows:
+                results = [unshared(call.device.xp, y, [arrays[place] for place in borrows]) for y in results]
             slots[outputs] = results
             if wanted:
                 needed = [array if keep else None for array, keep in zip(arrays, call.keeps_input)]
@@ -118,7 +130,7 @@ class Replay:
     def _backward(self, kept: list[Any], head_grads: list[Array]) -> None:
         slots: list[Array] = [None] * len(self._specs)
         _add(slots, self._plan.heads, head_grads)
-        for (_, call, inputs, outputs, _, wanted, into), arrays, results, memo in reversed(kept):
+        for (_, call, inputs, outputs, _, _, wanted, into), arrays, results, memo in reversed(kept):
             grads, reached = slots[outputs], False
             for index, grad in enumerate(grads):
                 slots[outputs.start + index] = None

@@ -1,7 +1,8 @@
 """`Plan`: a graph laid out once as a list of steps, and run many times."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
+from itertools import compress
 from typing import Any, NamedTuple
 
 from mxparams.executor.devices import Device, device_of
@@ -10,9 +11,11 @@ from mxparams.executor.fusion import chains
 from mxparams.executor.graph import Entry, Graph, Node
 from mxparams.executor.inference import infer_dtypes, infer_shapes
 from mxparams.executor.modes import Mode
+from mxparams.executor.tape import Record
 from mxparams.executor.values import Spec, Value, spec_of
 from mxparams.executor.walk import in_bulk
 from mxparams.executor.watching import Watcher
+from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.errors import MXNetError, located
 from mxparams.ops.shapes import known
 
@@ -34,6 +37,7 @@ class Step(NamedTuple):
     last_used: tuple[int, ...]
     like: Sequence[Spec]
     device: Device
+    borrows: tuple[int, ...] = ()  # places among the inputs: variables of which no output may be a view
 
 
 class Plan:
@@ -60,7 +64,7 @@ class Plan:
         self.head_specs = [specs[entry] for entry in graph.heads]
         self._blank = [None] * (len(slots) - len(graph.variables))
         self.crosses_devices = len({spec.device for spec in specs.values()}) > 1
-        self.steps = self._note_last_uses(steps)
+        self.steps = self._note_last_uses(self._note_borrowing(steps))
 
     @cached_property
     def fused_steps(self) -> list[Step]:
@@ -88,7 +92,7 @@ class Plan:
         slots: list[Any] = [*variables, *self._blank]
         only_predicts = not (mode.recording or mode.training or watch)
         steps = self.fused_steps if only_predicts and self.fuses else self.steps
-        for node, op, run, input_slots, output_slots, last_used, like, device in steps:
+        for node, op, run, input_slots, output_slots, last_used, like, device, borrows in steps:
             inputs = [slots[slot] for slot in input_slots]
             if self.crosses_devices:
                 inputs = [v if v._spec.device.mixes_with(device) else moved(v, device, mode) for v in inputs]
@@ -96,6 +100,8 @@ class Plan:
                 slots[output_slots] = run(inputs, mode) if run else apply(op, inputs, (), like, mode, True)
             except MXNetError as error:
                 raise located(error, node.name) from error.__cause__
+            if borrows and mode.recording:
+                _stop_viewing(slots[output_slots], [inputs[place]._data for place in borrows])
             if watch is not None:
                 watch.step(node, inputs, slots[output_slots])
             for slot in last_used:
@@ -104,6 +110,19 @@ class Plan:
 
     def _slots_of(self, entries: Iterable[Entry]) -> tuple[int, ...]:
         return tuple(map(self._slots.__getitem__, entries))
+
+    def _note_borrowing(self, steps: list[Step]) -> list[Step]:
+        """A user may overwrite a variable before `backward`, so what a gradient reads is no view of one."""
+        variables, saved = len(self._graph.variables), set[int]()
+        for place, step in reversed(list(enumerate(steps))):
+            outputs = range(step.outputs.start, step.outputs.stop)
+            if step.run or step.op.saves_views or not saved.isdisjoint(outputs):
+                saved.update(step.inputs)  # any of them may be what the output is a view of
+                borrows = tuple(index for index, slot in enumerate(step.inputs) if slot < variables)
+                steps[place] = step._replace(borrows=borrows)
+            else:
+                saved.update(compress(step.inputs, step.op.saves_input))
+        return steps
 
     def _note_last_uses(self, steps: list[Step]) -> list[Step]:
         needed_later = set(self.heads)
@@ -115,12 +134,30 @@ class Plan:
         return steps
 
 
+def unshared(xp: Backend, result: Array, variables: Sequence[Array]) -> Array:
+    """The array, or a copy if it may lie in the memory of one of the variables."""
+    is_view = getattr(result, "base", None) is not None
+    for array in variables:
+        if result is array or (
+            is_view and type(array) is type(result) and xp.may_share_memory(result, array)
+        ):
+            return result.copy()
+    return result
+
+
+def _stop_viewing(outputs: list[Value], variables: Sequence[Array]) -> None:
+    for value in outputs:
+        value._data = value._spec.device.run(unshared, value._spec.device.xp, value._data, variables)
+    record = outputs[0]._origin[0] if outputs and outputs[0]._origin else None
+    if isinstance(record, Record) and record.outputs:
+        record.outputs = [value._data for value in outputs]
+
+
 class Planner:
     """Runs a graph on inputs of any shapes, and plans it once for each set of them."""
 
     def __init__(self, graph: Graph) -> None:
-        self._graph = graph
-        self._plans: dict[Any, Plan] = {}
+        self._plan_for = lru_cache(_MOST_PLANS)(partial(_new_plan, graph))
 
     def run(self, variables: Sequence[Value], mode: Mode, watch: Watcher | None = None) -> list[Any]:
         """As `Plan.run`."""
@@ -128,24 +165,16 @@ class Planner:
 
     def plan(self, variables: Sequence[Value], mode: Mode) -> Plan:
         """The plan for such inputs."""
-        key = (mode.np_shape, *[value._spec for value in variables])
-        if key not in self._plans:
-            if len(self._plans) >= _MOST_PLANS:
-                del self._plans[next(iter(self._plans))]
-            self._plans[key] = self._new_plan([value._spec for value in variables], mode.np_shape)
-        return self._plans[key]
+        return self._plan_for(mode.np_shape, *[value._spec for value in variables])
 
-    def _new_plan(self, specs: list[Spec], np_shape: bool) -> Plan:
-        graph, device = self._graph, specs[0].device if specs else device_of(None)
-        given = dict(zip(graph.variables, specs))
-        for node, spec in given.items():
-            if not spec.device.mixes_with(device):
-                raise MXNetError(
-                    f"{graph.variables[0].name} is on {device}, but {node.name} is on {spec.device}"
-                )
-        shapes = infer_shapes(graph, {node: spec.shape for node, spec in given.items()}, np_shape)
-        dtypes = infer_dtypes(graph, {node: spec.dtype for node, spec in given.items()}, complete=True)
-        settled = {entry: shape for entry, shape in shapes.items() if shape is not None and known(*shape)}
-        return Plan(
-            graph, {entry: spec_of(settled.get(entry), dtype, device) for entry, dtype in dtypes.items()}
-        )
+
+def _new_plan(graph: Graph, np_shape: bool, *specs: Spec) -> Plan:
+    device = specs[0].device if specs else device_of(None)
+    given = dict(zip(graph.variables, specs))
+    for node, spec in given.items():
+        if not spec.device.mixes_with(device):
+            raise MXNetError(f"{graph.variables[0].name} is on {device}, but {node.name} is on {spec.device}")
+    shapes = infer_shapes(graph, {node: spec.shape for node, spec in given.items()}, np_shape)
+    dtypes = infer_dtypes(graph, {node: spec.dtype for node, spec in given.items()}, complete=True)
+    settled = {entry: shape for entry, shape in shapes.items() if shape is not None and known(*shape)}
+    return Plan(graph, {entry: spec_of(settled.get(entry), dtype, device) for entry, dtype in dtypes.items()})

@@ -27,7 +27,7 @@ class Pool:
     """Where `simple_bind` gets its arrays: from another executor, from old buffers, or new."""
 
     def __init__(self, donor: Executor | None, shared_names: Collection[str], buffers: dict[str, Any] | None):
-        self._buffers = buffers
+        self.donor, self._buffers = donor, buffers
         self._parameters = {*shared_names, *(f"grad of {name}" for name in shared_names)}
         self._shared: dict[str, NDArray | None] = {}
         if donor is not None:
@@ -53,7 +53,7 @@ class Pool:
 
 
 def bind(
-    symbol: Symbol, ctx: Context, args: Any, grads: Any, grad_req: Any, aux: Any, group2ctx: Any
+    symbol: Symbol, ctx: Context, args: Any, grads: Any, grad_req: Any, aux: Any, group2ctx: Any, donor: Any
 ) -> Executor:
     """An executor on the user's arrays."""
     names = symbol.list_arguments()
@@ -65,6 +65,7 @@ def bind(
         _requests(grad_req, names),
         _in_order("aux_states", aux or {}, symbol.list_auxiliary_states()),
         group2ctx,
+        donor=donor,
     )
 
 
@@ -110,7 +111,7 @@ def simple_bind(
         for node, request in zip(graph.arguments, requests)
     ]
     aux = [pool.take(node.name, spec(node), reusable=False) for node in graph.aux_states]
-    return Executor(symbol, ctx, args, grads, requests, aux, group2ctx, (shapes, dtypes))
+    return Executor(symbol, ctx, args, grads, requests, aux, group2ctx, (shapes, dtypes), pool.donor)
 
 
 def _declared_storage(variable: Node) -> str:

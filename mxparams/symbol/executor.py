@@ -1,6 +1,7 @@
 """`Executor`: a Symbol bound to arrays."""
 
 import math
+import weakref
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -26,6 +27,20 @@ from mxparams.symbol.symbol import Symbol
 Inferred = tuple[Mapping[Entry, Any], Mapping[Entry, Any]]  # the shapes and the dtypes of a whole graph
 
 
+class _Family:
+    """Executors that share memory, as buckets do. Only the one that ran last keeps its pass."""
+
+    latest: "weakref.ref[Executor] | None" = None
+
+    def make_way_for(self, executor: "Executor") -> None:
+        """Free what another member holds."""
+        previous = self.latest and self.latest()
+        if previous is not executor:
+            self.latest = weakref.ref(executor)
+            if previous:
+                previous._give_up_pass()
+
+
 class Executor:
     """A graph planned for given arrays. `Symbol.bind` and `simple_bind` make one.
 
@@ -43,6 +58,7 @@ class Executor:
         aux: list[NDArray],
         group2ctx: Mapping[str, Context] | None = None,
         inferred: Inferred | None = None,
+        donor: "Executor | None" = None,
     ) -> None:
         self._symbol, self._ctx, self._requests, self._group2ctx = symbol, ctx, requests, group2ctx
         self.arg_arrays, self.grad_arrays, self.aux_arrays = args, grads, aux
@@ -55,9 +71,10 @@ class Executor:
         bound = dict(zip(graph.arguments + graph.aux_states, args + aux))
         specs = self._specs(bound, inferred)
         self._plan = Plan(graph, specs)
-        self.outputs: list[Any] = [
-            None if specs[entry].shape is None else new_array(specs[entry]) for entry in graph.heads
-        ]
+        self._outputs: list[Any] | None = None
+        self._is_train: bool | None = None  # of the last forward pass
+        self._lent: list[Any] = []  # weak references to the outputs of a pass that was given up
+        self._family: _Family = donor._family if donor else _Family()
 
         leaves: dict[int, Leaf] = {}  # by gradient array: two variables of one name share theirs
         origins = {}
@@ -66,10 +83,17 @@ class Executor:
                 _check_like(f"the gradient of {node.name}", grad, bound[node])
                 origins[node] = (leaves.setdefault(id(grad), Leaf(grad, request)), 0)
         self._has_leaves = bool(leaves)
-        self._plain_heads = [
-            i for i, (n, _) in enumerate(graph.heads) if not n.op or n.op.needs_head_gradient
-        ]
+        self._plain_heads = graph.reading_head_gradients(origins)
         self._variables = [new_value(bound[n]._data, bound[n]._spec, origins.get(n)) for n in graph.variables]
+
+    @property
+    def outputs(self) -> list[Any]:
+        """The arrays that `forward` overwrites. One whose shape depends on the data is None until then."""
+        if self._outputs is None:
+            if self._is_train is not None and any(ref() is None for ref in self._lent):
+                return self.forward(self._is_train)  # another executor has taken their memory
+            self._outputs = self._output_arrays()
+        return self._outputs
 
     @cached_property
     def arg_dict(self) -> dict[str, NDArray]:
@@ -104,9 +128,10 @@ class Executor:
         for name, array in kwargs.items():
             self.arg_dict[name][:] = array
 
-        self._pass = None  # frees the last pass before this one needs the memory
+        self._family.make_way_for(self)
+        self._pass, self._is_train = None, is_train  # frees the last pass before this one needs the memory
         self._pass = self._run(mode_of(self._has_leaves, bool(is_train), self._np_shape))
-        self.outputs = outputs = list(self.outputs)
+        self._outputs = outputs = list(self._outputs or self._output_arrays())
         for index, result in enumerate(self._pass.outputs):
             if outputs[index] is None or outputs[index]._spec.shape != result._spec.shape:
                 outputs[index] = new_array(result._spec)  # its shape depends on the data
@@ -116,7 +141,7 @@ class Executor:
     def backward(self, out_grads: Any = None, is_train: bool = True) -> None:
         """Compute the gradients for the last `forward`. Outputs that are no losses need `out_grads`."""
         if self._pass is None:
-            self.forward(is_train)
+            self.forward(is_train if self._is_train is None else self._is_train)
         assert self._pass
         given, grads = _listed(out_grads, self._symbol), [None] * len(self.outputs)
         for index in self._plain_heads:
@@ -183,9 +208,11 @@ class Executor:
             list(map(resized, graph.arguments, arrays)) for arrays in (self.arg_arrays, self.grad_arrays)
         )
         aux = list(map(resized, graph.aux_states, self.aux_arrays))
-        other = Executor(self._symbol, self._ctx, args, grads, self._requests, aux, self._group2ctx)
+        other = Executor(
+            self._symbol, self._ctx, args, grads, self._requests, aux, self._group2ctx, None, self
+        )
         other._monitor = self._monitor
-        for index, (old, new) in enumerate(zip(self.outputs, other.outputs)):
+        for index, (old, new) in enumerate(zip(self._outputs or (), other.outputs)):
             if old is not None and new is not None and old.stype == "default" and new.size <= old.size:
                 other.outputs[index] = reused(old, new.shape)
         return other
@@ -197,6 +224,20 @@ class Executor:
     def get_optimized_symbol(self) -> Symbol:
         """The graph that runs."""
         return self._symbol
+
+    def _give_up_pass(self) -> None:
+        """Free the last pass. Outputs that the user still holds stay this executor's."""
+        self._pass = None
+        if self._outputs and all(output.stype == "default" for output in self._outputs):
+            self._lent, self._outputs = [weakref.ref(output._data) for output in self._outputs], None
+
+    def _output_arrays(self) -> list[Any]:
+        specs = self._plan.head_specs
+        held = [ref() for ref in self._lent] or [None] * len(specs)
+        return [
+            wrap(array, spec.device) if array is not None else None if spec.shape is None else new_array(spec)
+            for array, spec in zip(held, specs)
+        ]
 
     def _run(self, mode: Mode) -> Pass:
         if mode not in self._replays:

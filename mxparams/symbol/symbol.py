@@ -253,8 +253,12 @@ class Symbol(Operand):
         group2ctx: dict[str, Context] | None = None,
         shared_exec: "Executor | None" = None,
     ) -> "Executor":
-        """An executor on these arrays, each kind given as a list or by name. `shared_exec` is only a hint."""
-        return _sibling("binding").bind(self, ctx, args, args_grad, grad_req, aux_states, group2ctx)
+        """An executor on these arrays, each kind given as a list or by name.
+
+        It takes turns with `shared_exec`: only the one that ran last keeps its intermediate values.
+        """
+        binding = _sibling("binding")
+        return binding.bind(self, ctx, args, args_grad, grad_req, aux_states, group2ctx, shared_exec)
 
     def simple_bind(
         self,

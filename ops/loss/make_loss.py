@@ -1,7 +1,7 @@
 """Operators that turn any value into a loss, or stop its gradient."""
 
 import math
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -18,7 +18,7 @@ class Identity(Operator):
 
 
 @operator("MakeLoss")
-class MakeLoss(Identity):
+class MakeLoss(Operator):
     """Passes its input on, and gives every element the gradient `grad_scale / divisor`.
 
     The divisor is 1 for normalization "null", the number of rows for "batch" (all axes but the last),
@@ -30,13 +30,17 @@ class MakeLoss(Identity):
     normalization: Literal["null", "batch", "valid"] = "null"
 
     accepts = FLOATS
+    memo_views_inputs = False
 
-    def backward(self, xp: Backend, data: Array) -> Array:
+    def forward(self, xp: Backend, data: Array, *, memo: Any) -> Array:
         if self.normalization == "valid":
-            valid = xp.count_nonzero(data > self.valid_thresh)
-            return xp.asarray(self.grad_scale / (max if xp is np else xp.maximum)(valid, 1), data.dtype)
-        rows = math.prod(data.shape[:-1]) if self.normalization == "batch" else 1
-        return xp.full((), self.grad_scale / max(rows, 1))
+            memo.divisor = xp.count_nonzero(data > self.valid_thresh)
+        else:
+            memo.divisor = math.prod(data.shape[:-1]) if self.normalization == "batch" else 1
+        return data
+
+    def backward(self, xp: Backend, memo: Any) -> Array:
+        return xp.asarray(self.grad_scale / (max if xp is np else xp.maximum)(memo.divisor, 1))
 
 
 @operator("make_loss", "_sparse_make_loss")
