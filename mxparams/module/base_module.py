@@ -15,6 +15,7 @@ from mxparams import ndarray as nd
 from mxparams.base import _as_list  # noqa: F401 (scripts import it from here)
 from mxparams.formats.files import FilePath
 from mxparams.io import DataBatch
+from mxparams.io.naming import with_names
 from mxparams.module.batches import without_padding
 from mxparams.module.calling import BatchEndParam, call_each
 from mxparams.module.checkpoint import Params, marked, read_params
@@ -173,7 +174,8 @@ class BaseModule(ModuleInterface):
         """Run each batch forward, then yield it."""
         if reset:
             eval_data.reset()
-        for batch in islice(eval_data, None if num_batch is None or num_batch < 0 else int(num_batch)):
+        for given in islice(eval_data, None if num_batch is None or num_batch < 0 else int(num_batch)):
+            batch = with_names(given, eval_data)
             self.prepare(batch, sparse_row_id_fn=sparse_row_id_fn)
             self.forward(batch, is_train=False)
             yield batch

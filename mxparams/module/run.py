@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from mxparams.formats.files import FilePath
+from mxparams.io.naming import with_names
 from mxparams.module import measuring
 from mxparams.ops.errors import InvalidType, InvalidValue, require
 from mxparams.training import Progress, Trigger, initial_state
@@ -128,7 +129,7 @@ class Run:
 
     def _train_on(self, batch: Any) -> None:
         module, state = self.module, self.state
-        before = state[NEVAL]
+        before, batch = state[NEVAL], with_names(batch, self.train_data)
         module.forward_backward(batch)
         module.update()
         module._measure_batch(self.metric, batch)
