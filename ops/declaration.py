@@ -143,6 +143,10 @@ class Operator:
         """State what follows about the dtypes. By default all but the indices have the same."""
         dtypes.same(*(name for name in self.input_names if name not in self.index_inputs), "outs")
 
+    def for_shapes(self, shapes: Sequence[Any]) -> Self:
+        """The operator whose `infer_dtype` suits inputs of these shapes, as far as they are known."""
+        return self
+
     def adds_own_gradient(self) -> bool:
         """Whether `backward` gives a gradient even where none arrives, as that of a loss does."""
         return self.differentiable and not self.needs_head_gradient

@@ -22,6 +22,8 @@ LEFT_OUT = {
     "DGL graph": r"_contrib_(dgl_\w+|edge_id)",
     "MKL-DNN fusion": r"_sg_mkldnn_\w+",
 }
+# Operators that only MXNet's GPU builds had, and those that compute the same. Saved graphs still name them.
+GPU_ONLY = {"CuDNNBatchNorm": "BatchNorm"}
 
 _by_name: dict[str, type[Operator]] = {}
 _kernels: dict[tuple[str, str], list[tuple[type[Operator], Suits]]] = {}
@@ -95,7 +97,7 @@ def declarations() -> list[type[Operator]]:
 
 def lookup(name: str) -> type[Operator]:
     """The declaration with this name or alias."""
-    declaration = _by_name.get(name) or all_names().get(name)
+    declaration = _by_name.get(name) or all_names().get(GPU_ONLY.get(name, name))
     if declaration is None:
         unknown = f"the operator {name!r} is unknown, or mxparams does not support it"
         raise Unsupported(why_left_out(name) or unknown)

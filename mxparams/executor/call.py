@@ -142,8 +142,9 @@ class Call:
     def _infer(self, like: Sequence[Spec]) -> tuple[Spec, ...]:
         blank = [None] * (len(self.op.output_names) - len(like))
         shapes, dtypes = [spec.shape for spec in like] + blank, [spec.dtype for spec in like] + blank
-        self.op.refine_dtypes([spec.dtype for spec in self.inputs], dtypes)
-        self.op.refine_shapes([spec.shape for spec in self.inputs], shapes, self.mode.np_shape)
+        given = [spec.shape for spec in self.inputs]
+        self.op.for_shapes(given).refine_dtypes([spec.dtype for spec in self.inputs], dtypes)
+        self.op.refine_shapes(given, shapes, self.mode.np_shape)
         # A shape that stays open depends on the data, and is read from the result.
         shapes = [self.op.default_shape if s is None else s if known(*s) else None for s in shapes]
         if not self.inputs and None in shapes:

@@ -1,9 +1,12 @@
 """Operators that run subgraphs. Each inner step goes through the executor, so the tape gives the gradient."""
 
+import copy
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
+from mxparams.executor import modes
 from mxparams.executor.devices import to_host
 from mxparams.executor.dispatch import apply, tied
 from mxparams.executor.graph import Entry, Graph
@@ -12,11 +15,11 @@ from mxparams.executor.modes import Mode
 from mxparams.executor.plan import Planner
 from mxparams.executor.values import allocate
 from mxparams.ops.declaration import Array, Backend, Operator, numbered
-from mxparams.ops.errors import Unsupported, require
+from mxparams.ops.errors import MXNetError, Unsupported, require
 from mxparams.ops.facts import Dtypes, Facts, Shapes
 from mxparams.ops.options import NonNegative, Positive
 from mxparams.ops.registry import lookup, operator
-from mxparams.ops.shapes import UNKNOWN
+from mxparams.ops.shapes import UNKNOWN, NotYetKnown
 
 Places = tuple[NonNegative, ...]
 Solve = Callable[[Graph, dict[Entry, Any]], dict[Entry, Any]]
@@ -67,7 +70,22 @@ class ControlFlow(Operator):
         self.relate(shapes, lambda graph, start: infer_shapes(graph, {}, shapes.np_shape, start), True)
 
     def infer_dtype(self, dtypes: Dtypes) -> None:
-        self.relate(dtypes, lambda graph, start: infer_dtypes(graph, {}, start=start), False)
+        shapes = vars(self).get("_inner_shapes", {})
+        self.relate(dtypes, lambda graph, start: infer_dtypes(graph, {}, shapes.get(graph), start), False)
+
+    def for_shapes(self, shapes: Sequence[Any]) -> Self:
+        inner: dict[Graph, dict[Entry, Any]] = {}
+        facts = Shapes(self.input_names, list(shapes), [None] * self.num_outputs, modes.current.mode.np_shape)
+
+        def solve(graph: Graph, start: dict[Entry, Any]) -> dict[Entry, Any]:
+            inner[graph] = infer_shapes(graph, {}, facts.np_shape, start)
+            return inner[graph]
+
+        with suppress(MXNetError, NotYetKnown):  # the shape rule words what is wrong
+            self.relate(facts, solve, True)
+        sized = copy.copy(self)
+        vars(sized)["_inner_shapes"] = inner
+        return sized
 
     def run(self, inputs: Sequence[Any], mode: Mode) -> list[Any]:
         """The outputs. An input that only a branch not taken reads gets a gradient too, of zero."""

@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -18,33 +19,67 @@ Rule = Callable[[Operator, list[Any], list[Any]], None]
 Start = Mapping[Entry, Any] | None  # what is known of any entries beforehand
 
 _SHAPE_ATTRIBUTE = Option("__shape__", Shape | None, None)
+_OLD_POOLING = (
+    "The shapes fit if pooling rounds its sizes up, as in Caffe and in MXNet of 2015: "
+    'for such a network, give each Pooling the option "pooling_convention": "full"'
+)
 
 
 def infer_shapes(
     graph: Graph, given: Mapping[Node, Shape | None], np_shape: bool, start: Start = None
 ) -> dict[Entry, Any]:
     """What follows for every entry from the given variables, those declared with a shape, and `start`."""
-    solver = _Solver(graph, lambda op, inputs, outputs: op.refine_shapes(inputs, outputs, np_shape))
+    facts: dict[Entry, Any] = {}
     for node in graph.variables:
         shape = given.get(node)
         if shape is None and "__shape__" in node.attrs:
             shape = shapes.from_user(_SHAPE_ATTRIBUTE.parse(node.attrs["__shape__"]), np_shape)
-        solver.facts[node, 0] = shape
-    solver.facts.update(start or {})
-    solver.solve(graph.nodes)
-    return solver.facts
+        facts[node, 0] = shape
+    facts.update(start or {})
+
+    def solve(ops: Mapping[Node, Operator]) -> dict[Entry, Any]:
+        solver = _Solver(graph, lambda op, inputs, outputs: op.refine_shapes(inputs, outputs, np_shape), ops)
+        solver.facts.update(facts)
+        solver.solve(graph.nodes)
+        return solver.facts
+
+    try:
+        return solve({})
+    except InvalidValue as error:
+        with suppress(MXNetError):
+            if (poolings := _poolings_that_round_up(graph)) and solve(poolings):
+                error.args = (f"{error}. {_OLD_POOLING}",)
+        raise
+
+
+def _poolings_that_round_up(graph: Graph) -> dict[Node, Operator]:
+    """The poolings that name no convention, as MXNet ran them before it had that option."""
+    return {
+        node: node.op.configure(node.op.settings() | {"pooling_convention": "full"})
+        for node in graph.nodes
+        if node.op and node.op.name in ("Pooling", "Pooling_v1") and "pooling_convention" not in node.attrs
+    }
 
 
 def infer_dtypes(
-    graph: Graph, given: Mapping[Node, np.dtype], complete: bool = False, start: Start = None
+    graph: Graph, given: Mapping[Node, np.dtype], shapes: Start = None, start: Start = None
 ) -> dict[Entry, Any]:
-    """What follows for every entry from the given variables. With `complete`, what stays open is float32."""
-    solver = _Solver(graph, Operator.refine_dtypes)
+    """What follows for every entry from the given variables.
+
+    With `shapes`, indices get a dtype that holds them. The graph is then about to run, so what stays open is
+    float32, unless it is a subgraph, which has a `start`.
+    """
+    ops = {
+        node: node.op.for_shapes([shapes.get(entry) for entry in node.inputs])
+        for node in graph.nodes
+        if node.op and shapes
+    }
+    solver = _Solver(graph, Operator.refine_dtypes, ops)
     for node in graph.variables:
         solver.facts[node, 0] = given[node] if node in given else _declared_dtype(node)
     solver.facts.update(start or {})
     solver.solve(graph.nodes)
-    for entry, neighbours in graph.neighbours.items() if complete else ():
+    for entry, neighbours in graph.neighbours.items() if shapes is not None and start is None else ():
         if solver.facts[entry] is None:
             solver.facts[entry] = dtypes.FLOAT32
             solver.solve(neighbours)
@@ -79,12 +114,15 @@ def _declared_dtype(node: Node) -> np.dtype | None:
 
 
 class _Solver:
-    """Runs a node's rule again whenever something new is known of an entry that it touches."""
+    """Runs a node's rule again whenever something new is known of an entry that it touches.
 
-    def __init__(self, graph: Graph, rule: Rule) -> None:
+    `ops` stand in for the operators of some nodes.
+    """
+
+    def __init__(self, graph: Graph, rule: Rule, ops: Mapping[Node, Operator]) -> None:
         self.facts: dict[Entry, Any] = defaultdict(lambda: None)
         self._entries, self._neighbours = graph.entries_around, graph.neighbours
-        self._rule = rule
+        self._rule, self._ops = rule, ops
         self._answers: dict[Any, list[tuple[int, Any]]] = {}  # only what is news, by its place
 
     def solve(self, nodes: Iterable[Node]) -> None:
@@ -104,11 +142,12 @@ class _Solver:
             return []
         entries = self._entries[node]
         values = [self.facts[entry] for entry in entries]
-        key = (node.op, *values)  # an unrolled network asks the same question at every step
+        op = self._ops.get(node, node.op)
+        key = (op, *values)  # an unrolled network asks the same question at every step
         if key not in self._answers:
             inputs, outputs = values[: len(node.inputs)], values[len(node.inputs) :]
             try:
-                self._rule(node.op, inputs, outputs)
+                self._rule(op, inputs, outputs)
             except MXNetError as error:
                 raise located(error, f"{node.name} ({node.op.name})") from None
             found = enumerate(inputs + outputs)

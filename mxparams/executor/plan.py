@@ -175,6 +175,6 @@ def _new_plan(graph: Graph, np_shape: bool, *specs: Spec) -> Plan:
         if not spec.device.mixes_with(device):
             raise MXNetError(f"{graph.variables[0].name} is on {device}, but {node.name} is on {spec.device}")
     shapes = infer_shapes(graph, {node: spec.shape for node, spec in given.items()}, np_shape)
-    dtypes = infer_dtypes(graph, {node: spec.dtype for node, spec in given.items()}, complete=True)
+    dtypes = infer_dtypes(graph, {node: spec.dtype for node, spec in given.items()}, shapes)
     settled = {entry: shape for entry, shape in shapes.items() if shape is not None and known(*shape)}
     return Plan(graph, {entry: spec_of(settled.get(entry), dtype, device) for entry, dtype in dtypes.items()})

@@ -92,7 +92,7 @@ def simple_bind(
     known_storage |= {node: read_storage(node.name, stype) for node, stype in given(given_storage).items()}
 
     shapes = infer_shapes(graph, known_shapes, current.mode.np_shape)
-    dtypes = infer_dtypes(graph, known_dtypes, complete=True)
+    dtypes = infer_dtypes(graph, known_dtypes, shapes)
     if unsettled := [node.name for node in graph.variables if not settled(shapes[node, 0])]:
         raise InvalidValue(
             f"simple_bind cannot work out the shape of {', '.join(unsettled[:10])} "

@@ -266,10 +266,11 @@ class Executor:
                     f"{node.name} is on {array.context}, but the executor is bound to {self._ctx}"
                 )
             devices[node] = array._spec.device if self._group2ctx else devices[node]
-        shapes, dtypes = inferred or (
-            infer_shapes(graph, {node: array.shape for node, array in bound.items()}, self._np_shape),
-            infer_dtypes(graph, {node: array._spec.dtype for node, array in bound.items()}, complete=True),
-        )
+        if inferred:
+            shapes, dtypes = inferred
+        else:
+            shapes = infer_shapes(graph, {node: array.shape for node, array in bound.items()}, self._np_shape)
+            dtypes = infer_dtypes(graph, {node: array._spec.dtype for node, array in bound.items()}, shapes)
         storage, _ = infer_storage(graph, {node: array.stype for node, array in bound.items()})
         return {
             entry: spec_of(

@@ -12,7 +12,7 @@ from mxparams.ops.options import NonNegative, Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN, axis_of, replaced
 from mxparams.ops.tensor.axis_rules import at_least_2d
-from mxparams.ops.tensor.indexing import positions, sum_rows_at
+from mxparams.ops.tensor.indexing import GivesIndices, positions, sum_rows_at
 
 
 def _selected_shape(whole: Shape, shapes: Shapes) -> Shape:
@@ -118,12 +118,15 @@ class Raveling(Operator):
 
 
 @operator("_ravel_multi_index", "ravel_multi_index")
-class RavelMultiIndex(Raveling):
+class RavelMultiIndex(Raveling, GivesIndices):
     """The flat index of each column of coordinates, in an array of `shape`."""
 
     def infer_shape(self, shapes: Shapes) -> None:
         shapes.out = shapes.of_rank("data", 2)[1:]
         shapes.data = (len(self.sizes()), *shapes.out)
+
+    def count_places(self, shape: Shape) -> int:
+        return math.prod(max(size, 1) for size in self.sizes())
 
     def forward(self, xp: Backend, data: Array) -> Array:
         flat = 0

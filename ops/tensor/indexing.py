@@ -1,14 +1,17 @@
 """Operators that read or mark the positions which another array holds."""
 
+import copy
 import math
-from typing import Literal
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, Literal, Self
 
 import numpy as np
 
 from mxparams.ops.backend import scatter_add, scipy
 from mxparams.ops.declaration import Array, Backend, Operator
-from mxparams.ops.dtypes import FLOAT32, FLOAT64, INT32
-from mxparams.ops.errors import OutOfRange, require
+from mxparams.ops.dtypes import FLOAT32, FLOAT64, INT32, INT64
+from mxparams.ops.errors import MXNetError, OutOfRange, require
 from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.options import NonNegative, Shape
 from mxparams.ops.registry import operator
@@ -45,8 +48,38 @@ def sum_rows_at(xp: Backend, rows: Array, places: Array, count: int) -> Array:
 def require_exact_indices(dtype: np.dtype, length: int) -> None:
     """Raise unless the option `dtype` can hold every index of an axis of this length."""
     require(dtype.kind != "b", "dtype must be a type of numbers")
-    greatest = 2 ** (np.finfo(dtype).nmant + 1) if dtype.kind == "f" else np.iinfo(dtype).max
-    require(length - 1 <= greatest, f"dtype {dtype} cannot hold the indices of {length} elements")
+    require(holds_indices(dtype, length), f"dtype {dtype} cannot hold the indices of {length} elements")
+
+
+def holds_indices(dtype: np.dtype, length: int) -> bool:
+    """Whether every index of an axis of this length is exact in a dtype."""
+    if dtype.kind == "b":
+        return length <= 2
+    return length - 1 <= (2 ** (np.finfo(dtype).nmant + 1) if dtype.kind == "f" else np.iinfo(dtype).max)
+
+
+class GivesIndices(Operator):
+    """Its outputs are indices in the dtype of `data`, or in a wider one if that cannot hold them."""
+
+    _places = 0
+
+    def count_places(self, shape: Shape) -> int:
+        """How many places the indices tell apart, for data of this shape."""
+        raise NotImplementedError
+
+    def for_shapes(self, shapes: Sequence[Any]) -> Self:
+        if shapes[0] is None or not known(*shapes[0]):
+            return self
+        sized = copy.copy(self)
+        with suppress(MXNetError):  # the shape rule words what is wrong
+            sized._places = self.count_places(shapes[0])
+        return sized
+
+    def infer_dtype(self, dtypes: Dtypes) -> None:
+        if dtypes.peek("data") is None:
+            dtypes.data = dtypes.out
+        *narrow, widest = dtypes.data, *((FLOAT32, FLOAT64) if dtypes.data.kind == "f" else (INT32, INT64))
+        dtypes.outs = next((dtype for dtype in narrow if holds_indices(dtype, self._places)), widest)
 
 
 def _require_elements(size: int, indices: Shape) -> None:

@@ -14,7 +14,7 @@ from mxparams.ops.options import Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import axis_of, replaced
 from mxparams.ops.tensor.axis_rules import at_least_2d, flat_if_none
-from mxparams.ops.tensor.indexing import require_exact_indices
+from mxparams.ops.tensor.indexing import GivesIndices, require_exact_indices
 
 
 def _infer_search(shapes: Shapes, axis: int | None, keepdims: bool) -> None:
@@ -26,14 +26,17 @@ def _infer_search(shapes: Shapes, axis: int | None, keepdims: bool) -> None:
     require(all(data[index] for index in axes), f"data of shape {data} has no elements to choose from")
 
 
-class Search(Operator):
-    """The base of `argmax` and `argmin`. The first of equal elements wins, and the dtype is the input's."""
+class Search(GivesIndices):
+    """The base of `argmax` and `argmin`. The first of equal elements wins."""
 
     axis: int | None = None
     keepdims: bool = False
 
     def infer_shape(self, shapes: Shapes) -> None:
         _infer_search(shapes, self.axis, self.keepdims)
+
+    def count_places(self, shape: Shape) -> int:
+        return math.prod(shape) if self.axis is None else shape[axis_of(self.axis, len(shape))]
 
 
 @operator("argmax")
@@ -53,12 +56,15 @@ class ArgMin(Search):
 
 
 @operator("argmax_channel")
-class ArgMaxChannel(Operator):
+class ArgMaxChannel(GivesIndices):
     """The index of the greatest element along axis 1."""
 
     def infer_shape(self, shapes: Shapes) -> None:
         at_least_2d(shapes, "data")
         _infer_search(shapes, 1, False)
+
+    def count_places(self, shape: Shape) -> int:
+        return math.prod(shape[1:2])
 
     def forward(self, xp: Backend, data: Array) -> Array:
         return data.argmax(axis=1)

@@ -4,8 +4,10 @@ import numpy as np
 
 from mxparams.ops.declaration import Array, Backend, numbered
 from mxparams.ops.facts import Shapes
+from mxparams.ops.options import Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.tensor.axis_rules import at_least_2d
+from mxparams.ops.tensor.indexing import GivesIndices
 from mxparams.ops.vision.boxes import OnBoxes
 
 
@@ -31,7 +33,7 @@ def greedy_pairs(scores: Array, threshold: float) -> tuple[Array, Array]:
 
 
 @operator("_contrib_bipartite_matching")
-class BipartiteMatching(OnBoxes):
+class BipartiteMatching(OnBoxes, GivesIndices):
     """Pairs the rows and columns of each matrix, best score first, as long as scores beat `threshold`.
 
     The outputs are each row's column and each column's row, or -1. With `is_ascend`, low scores are the
@@ -51,9 +53,12 @@ class BipartiteMatching(OnBoxes):
         batch = at_least_2d(shapes, "data")[:-2]
         shapes.outputs[0], shapes.outputs[1] = ((*batch, size) for size in shapes.data[-2:])
 
+    def count_places(self, shape: Shape) -> int:
+        return max(shape[-2:], default=0)
+
     def forward(self, xp: Backend, data: Array) -> tuple[Array, Array]:
         *batch, height, width = data.shape
-        by_row, by_column = (np.full((*batch, size), -1, data.dtype) for size in (height, width))
+        by_row, by_column = (np.full((*batch, size), -1) for size in (height, width))
         sign = -1 if self.is_ascend else 1
         for index in np.ndindex(*batch):
             scores = sign * data[index]
