@@ -13,12 +13,15 @@ from itertools import chain, islice
 
 import numpy as np
 
+from mxparams.formats import pairing
 from mxparams.formats.files import FilePath
 from mxparams.formats.text import Line, data_files, lines
 from mxparams.ops.errors import InvalidValue
 
 MAX_HEADINGS = 50
+_FORMAT = "a CSV file"
 _BLOCK_CELLS = 2**15
+_TELLING_LENGTH = 2**16
 _DELIMITERS = (";", "\t", "|", ",")  # the comma is last because "1,5;2,5" is not split on it
 
 _NUMBER = re.compile(
@@ -34,7 +37,7 @@ _NO_DATA = re.compile(r'(?!""\s*+\Z)[\s,;|"\x1a]*+\Z|\s*+#(?!N/A|[A-Z/0]+[!?])')
 def read_rows(path: FilePath, width: int, dtype: np.dtype) -> Iterator[np.ndarray]:
     """Blocks of shape (rows, width) from a CSV file, or from each file in a folder."""
     for name in data_files(path):
-        rest = (line for line in lines(name, "a CSV file") if not _NO_DATA.match(line.text))
+        rest = _filled_lines(name)
         first = _first_row(rest, width)
         if first is None:
             continue
@@ -46,11 +49,26 @@ def read_rows(path: FilePath, width: int, dtype: np.dtype) -> Iterator[np.ndarra
             yield _parse_block(block, delimiter, width, dtype)
 
 
+def outline(path: FilePath, width: int) -> pairing.Outline:
+    """Where the rows lie, for pairing them with those of another file."""
+    return pairing.outline(path, _FORMAT, _NO_DATA, lambda name: _first_row(_filled_lines(name), width))
+
+
+def _filled_lines(name: str) -> Iterator[Line]:
+    # A heading may be in any code page. In a number, a replaced byte is reported by the parser.
+    return (line for line in lines(name, _FORMAT, "replace") if not _NO_DATA.match(line.text))
+
+
+def _beginning(line: Line) -> Line:
+    """Enough of a line to tell what kind it is."""
+    return line._replace(text=line.text[:_TELLING_LENGTH])
+
+
 def _first_row(candidates: Iterator[Line], width: int) -> Line | None:
     """Pass over titles and headers."""
     headings: list[Line] = []
     for line in candidates:
-        cells = filter(None, _cells(line, _delimiter(line.text)))
+        cells = filter(None, _cells(_beginning(line), _delimiter(line.text)))
         is_value = [bool(_MEANT_AS_VALUE.fullmatch(cell)) for cell in cells]
         # A title may hold a date or a year, but then it does not have a row's form.
         has_row_form = len(is_value) >= width or 2 * sum(is_value) > len(is_value)
@@ -66,7 +84,7 @@ def _first_row(candidates: Iterator[Line], width: int) -> Line | None:
 
 def _delimiter(text: str) -> str | None:
     """The separator in this line; None stands for spaces."""
-    text = re.sub(r"\s*+([,;|])\s*+|(\s)\s*+", lambda gap: gap[1] or gap[2], text.strip())
+    text = re.sub(r"\s*+([,;|])\s*+|(\s)\s*+", lambda gap: gap[1] or gap[2], text[:_TELLING_LENGTH].strip())
     for delimiter in _DELIMITERS:
         if delimiter in text:
             return delimiter
@@ -85,16 +103,19 @@ def _cells(line: Line, delimiter: str | None) -> list[str]:
 
 def _warn_of_numbered_columns(opening: list[Line], delimiter: str | None) -> None:
     """pandas heads unnamed columns 0,1,2, which only the user can tell from a row of data."""
-    cells = _cells(opening[0], delimiter)
+    cells = _cells(_beginning(opening[0]), delimiter)
     if len(cells) > 1 and cells == list(map(str, range(len(cells)))) and "." in opening[-1].text:
         message = "it looks like a header of column numbers, but is read as data; remove it if it is one"
         warnings.warn(str(opening[0].error(message)), stacklevel=2)
 
 
 def _parse_block(block: list[Line], delimiter: str | None, width: int, dtype: np.dtype) -> np.ndarray:
+    texts = [line.text for line in block]
+    for line in block:
+        if len(line.text) > _TELLING_LENGTH:
+            _check_length(line, delimiter, width)
     with np.errstate(all="ignore"):
         try:
-            texts = [line.text for line in block]
             doubles = np.loadtxt(texts, delimiter=delimiter, comments=None, quotechar='"', ndmin=2)
         except ValueError:
             pass
@@ -104,6 +125,19 @@ def _parse_block(block: list[Line], delimiter: str | None, width: int, dtype: np
             if exact and rows.shape == (len(block), width):
                 return rows
         return np.array([_parse_row(line, delimiter, width, dtype) for line in block], dtype)
+
+
+def _check_length(line: Line, delimiter: str | None, width: int) -> None:
+    """Refuse a long line by counting its separators, which is far quicker than parsing it."""
+    text = line.text.rstrip(f'{delimiter or ""} \t\r\n\x1a"')
+    count = text.count(delimiter) + 1 if delimiter else len(text.split())
+    if count != width:
+        raise _wrong_count(line, delimiter, count, width)
+
+
+def _wrong_count(line: Line, delimiter: str | None, count: int, width: int) -> InvalidValue:
+    hint = " (is a comma used inside numbers?)" if delimiter == "," and count > width else ""
+    return line.error(f"the row has {count} values, but the shape asks for {width}{hint}")
 
 
 def _parse_row(line: Line, delimiter: str | None, width: int, dtype: np.dtype) -> list[float]:
@@ -117,8 +151,7 @@ def _parse_row(line: Line, delimiter: str | None, width: int, dtype: np.dtype) -
         except InvalidValue as error:
             raise line.error(f"column {column}: {error}") from None
     if len(row) != width:
-        hint = " (is a comma used inside numbers?)" if delimiter == "," and len(row) > width else ""
-        raise line.error(f"the row has {len(row)} values, but the shape asks for {width}{hint}")
+        raise _wrong_count(line, delimiter, len(row), width)
     return row
 
 

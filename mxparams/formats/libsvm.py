@@ -1,14 +1,19 @@
 """Streaming LibSVM text: lines of `LABEL INDEX:VALUE ...`, with indices counted from 0."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from mxparams.formats import pairing
 from mxparams.formats.files import FilePath, naming
 from mxparams.formats.text import Line, data_files, lines
+
+_FORMAT = "a LibSVM file"
+_NO_DATA = re.compile(r"[\s\x1a]*+(#|\Z)")
 
 
 class SparseRows(NamedTuple):
@@ -33,12 +38,20 @@ def row_lines(path: FilePath, num_parts: int = 1) -> Iterator[tuple[int, Line]]:
     file_start = 0
     for name, size in sizes:
         offset = 0
-        for line in lines(name, "a LibSVM file"):
-            if text := line.text.partition("#")[0].strip().rstrip("\x1a"):
+        for line in lines(name, _FORMAT, "replace"):
+            if not _NO_DATA.match(line.text):
+                text = line.text.partition("#")[0].strip().rstrip("\x1a")
                 part = (file_start + max(offset - 1, 0)) // part_size
                 yield min(part, num_parts - 1), Line(name, line.number, text)
             offset += len(line.text)
         file_start += size
+
+
+def outline(path: FilePath) -> pairing.Outline:
+    """Where the rows lie, for pairing them with those of another file."""
+    return pairing.outline(
+        path, _FORMAT, _NO_DATA, lambda name: next((row for _, row in row_lines(name)), None)
+    )
 
 
 def parse_rows(rows: Sequence[Line], width: int) -> SparseRows:

@@ -1,6 +1,7 @@
 """Symbol JSON as plain, checked data. What the operators mean is for `mxparams.symbol` to say."""
 
 import graphlib
+import io
 import json
 import re
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mxparams.formats.files import HEAD_SIZE, recognise, wrong_format
+from mxparams.formats.text import decoded
 from mxparams.ops.errors import InvalidValue, MXNetError, located, require
 
 CURRENT_VERSION = 10901  # major * 10000 + minor * 100 + patch
@@ -62,7 +64,7 @@ def _decode(data: bytes) -> str:
     if recognise(data[:HEAD_SIZE]) and not data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
         raise wrong_format(data, "symbol JSON")
     try:
-        return data.decode(json.detect_encoding(data))
+        return decoded(io.BytesIO(data)).read()
     except UnicodeDecodeError as error:
         raise InvalidValue(f"not symbol JSON: byte {error.start} is not valid {error.encoding}") from None
 

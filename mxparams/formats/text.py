@@ -4,7 +4,8 @@ import io
 import json
 import os
 from collections.abc import Iterator
-from typing import NamedTuple
+from contextlib import contextmanager
+from typing import BinaryIO, NamedTuple, TextIO
 
 from mxparams.formats.files import HEAD_SIZE, FilePath, local_path, naming, reading, recognise, wrong_format
 from mxparams.ops.errors import InvalidValue
@@ -34,15 +35,35 @@ def data_files(path: FilePath) -> list[str]:
     return [name]
 
 
-def lines(path: FilePath, expected: str) -> Iterator[Line]:
-    """The lines of a UTF-8, UTF-16 or UTF-32 file. `expected` names its format, for errors."""
-    name = local_path(path)
-    with reading(name) as stream:
+def decoded(stream: BinaryIO, errors: str = "strict") -> TextIO:
+    """The text in a seekable stream of UTF-8, UTF-16 or UTF-32, with its line endings as they are."""
+    head = stream.read(4)
+    stream.seek(0)
+    return io.TextIOWrapper(stream, json.detect_encoding(head), errors, newline="")
+
+
+@contextmanager
+def opened(path: FilePath, expected: str, errors: str = "strict") -> Iterator[TextIO]:
+    """A text file, unless it is well known to be something else. `expected` names its format."""
+    with reading(path) as stream:
         head = stream.read(HEAD_SIZE)
         if head and recognise(head):
             raise wrong_format(head, expected)
         stream.seek(0)
-        # A heading may be in any code page. In a number, a replaced byte is reported by the parser.
-        with io.TextIOWrapper(stream, json.detect_encoding(head), errors="replace", newline="") as text:
+        with decoded(stream, errors) as text:
+            yield text
+
+
+def lines(path: FilePath, expected: str, errors: str = "strict") -> Iterator[Line]:
+    """The lines of a text file. Where only numbers count, `errors="replace"` lets any heading pass."""
+    name, number = local_path(path), 0
+    with opened(name, expected, errors) as text:
+        try:
             for number, line in enumerate(text, 1):
                 yield Line(name, number, line)
+        except UnicodeDecodeError as error:
+            *earlier, faulty = error.object[: error.end].splitlines()  # the decoder reads ahead
+            raise InvalidValue(
+                f"line {number + len(earlier) + 1}: {faulty[-40:]!r} is not in {error.encoding.upper()}; "
+                "save the file as UTF-8"
+            ) from None

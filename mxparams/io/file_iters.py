@@ -5,7 +5,6 @@ Like MXNet's, these iterators pass over keywords that they do not know, and hint
 """
 
 import math
-import warnings
 from collections.abc import Iterator
 from itertools import chain, cycle, islice, repeat
 from typing import Any
@@ -14,12 +13,12 @@ import numpy as np
 
 from mxparams import ndarray as nd
 from mxparams.context import cpu
-from mxparams.formats import csv_rows, libsvm
+from mxparams.formats import csv_rows, libsvm, pairing
 from mxparams.formats.files import FilePath, local_path
 from mxparams.io import arguments
 from mxparams.io.file_base import MXDataIter
 from mxparams.io.protocol import DataBatch
-from mxparams.ops.errors import InvalidValue, require
+from mxparams.ops.errors import require
 
 _Row = tuple[int, tuple[Any, Any]]  # an example's number, then its data and label
 
@@ -70,22 +69,6 @@ class _RowIter(MXDataIter):
         return filling
 
 
-def _paired(data: Iterator[Any], labels: Iterator[Any], label_path: FilePath) -> Iterator[tuple[Any, Any]]:
-    count = 0
-    for example in data:
-        label = next(labels, None)
-        if label is None:
-            raise InvalidValue(
-                f"{local_path(label_path)}: it has {count} rows of labels, but the data has more"
-            )
-        count += 1
-        yield example, label
-    if count and next(labels, None) is not None:
-        warnings.warn(
-            f"{local_path(label_path)}: it has more rows than the data, which has {count}", stacklevel=2
-        )
-
-
 class CSVIter(_RowIter):
     """Batches from a CSV file, or a folder of them, with one example of `data_shape` on each line.
 
@@ -110,6 +93,10 @@ class CSVIter(_RowIter):
         self._label_path = arguments.optional_path(label_csv)
         self._label_shape = arguments.shape("label_shape", label_shape) if self._label_path else (1,)
         self._dtype = arguments.number_type(dtype)
+        if self._label_path:
+            data = csv_rows.outline(data_csv, math.prod(self._data_shape))
+            labels = csv_rows.outline(self._label_path, math.prod(self._label_shape))
+            pairing.check_pairing(data, labels, may_have_header=True)
         super().__init__(data_csv, batch_size, round_batch, data_name, label_name)
 
     def _rows(self, path: FilePath, shape: tuple[int, ...]) -> Iterator[np.ndarray]:
@@ -119,7 +106,7 @@ class CSVIter(_RowIter):
         data = self._rows(self._source, self._data_shape)
         if not self._label_path:
             return zip(data, repeat(np.zeros(1, self._dtype)))
-        return _paired(data, self._rows(self._label_path, self._label_shape), self._label_path)
+        return zip(data, self._rows(self._label_path, self._label_shape))
 
     def _arrays(self, data: tuple[Any, ...], labels: tuple[Any, ...]) -> tuple[Any, Any]:
         label_shape = () if self._label_shape == (1,) else self._label_shape
@@ -164,13 +151,16 @@ class LibSVMIter(_RowIter):
         )
         self._num_parts, self._part = arguments.part(num_parts, part_index)
         self._dtype = arguments.number_type(dtype)
+        if self._label_path:
+            outlines = libsvm.outline(data_libsvm), libsvm.outline(self._label_path)
+            pairing.check_pairing(*outlines, may_have_header=False)
         super().__init__(data_libsvm, batch_size, round_batch, data_name, label_name)
 
     def _examples(self) -> Iterator[tuple[Any, Any]]:
         data = libsvm.row_lines(self._source, self._num_parts)
         pairs: Iterator[tuple[Any, Any]] = zip(data, repeat(None))
         if self._label_path:
-            pairs = _paired(data, (line for _, line in libsvm.row_lines(self._label_path)), self._label_path)
+            pairs = zip(data, (line for _, line in libsvm.row_lines(self._label_path)))
         return ((line, label) for (part, line), label in pairs if part == self._part)
 
     def _arrays(self, data: tuple[Any, ...], labels: tuple[Any, ...]) -> tuple[Any, Any]:

@@ -23,7 +23,7 @@ class Entry(NamedTuple):
 
 def read_image_list(path: FilePath, named: bool = True) -> Iterator[Entry]:
     """The entries of a list. Unless `named`, a line may end without a file name."""
-    for line in lines(path, "a list of images"):
+    for line in lines(path, "a list of images", "strict" if named else "replace"):
         fields = _fields(line)
         if not fields:
             continue
@@ -31,8 +31,6 @@ def read_image_list(path: FilePath, named: bool = True) -> Iterator[Entry]:
         if not (len(fields) > 1 and all(map(_is_number, fields)) and float(fields[0]).is_integer()):
             found = line.text.strip()
             raise line.error(f"expected an index, labels and a file name, between tabs, found {found!r:.80}")
-        if "\ufffd" in file and named:
-            raise line.error(f"the file name {file!r} is not in UTF-8; save the list in that encoding")
         key, *labels = fields
         yield Entry(int(Decimal(key)), np.array([float(label) for label in labels]), file, line)
 

@@ -135,3 +135,12 @@ def test_record_index(saved):
     assert list(recordio.read_index(saved("\ufeff1\t0\r\n\r\n2 16"), int)) == [(1, 0), (2, 16)]
     with pytest.raises(MXNetError, match=r"data\.txt: line 2: expected a key, a tab and a byte offset"):
         list(recordio.read_index(saved("1\t0\n2\t1.0\tcat.jpg\n"), int))
+
+
+@pytest.mark.parametrize("separator", [",", " ", " ; "])
+def test_a_very_long_line_is_counted_and_not_parsed(separator, saved, monkeypatch):
+    path = saved(separator.join(["1.5"] * 40_000))
+    assert read_csv(path, 40_000) == [[1.5] * 40_000]
+    monkeypatch.delattr(csv_rows, "_parse_row")
+    with pytest.raises(MXNetError, match="line 1: the row has 40000 values, but the shape asks for 3"):
+        read_csv(path)

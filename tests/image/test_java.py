@@ -59,3 +59,9 @@ def test_pictures_are_read_cropped_and_drawn_on(pictures):
     canvas[...] = 255
     Image.drawBoundingBox(canvas, [{"xmin": 10, "ymin": 20, "xmax": 50, "ymax": 40}], ["cat"])
     assert canvas.shape == (50, 60, 3) and canvas[40, 30].max() < 255 == canvas[30, 30].min()
+
+
+def test_class_names_in_a_code_page_are_refused(detector):
+    Path("synset.txt").write_bytes(("cat\n" * 3000 + "Möwe\n").encode("cp1252"))
+    with pytest.raises(mx.MXNetError, match=r"synset\.txt: line 3001: .* is not in UTF-8"):
+        ObjectDetector("ssd", [DataDesc("data", Shape([1, 3, 4, 5]), DType.Float32(), "NCHW")])

@@ -1,10 +1,12 @@
 """From a script or notebook to syntax trees. Lines that Python 3 cannot parse are mended in place."""
 
 import ast
+import io
 import json
 import re
 from importlib.util import decode_source
 
+from mxparams.formats import text as text_files
 from mxparams.ops.errors import InvalidValue
 from mxparams.porting.check.findings import UNRESOLVED, WARNING, Finding
 
@@ -31,7 +33,7 @@ _MOST_BROKEN_LINES = 20
 
 def lenient_text(data: bytes) -> str:
     """UTF-8, UTF-16 or UTF-32 as text, with a stand-in for each byte that is wrong."""
-    return data.decode(json.detect_encoding(data), errors="replace")
+    return text_files.decoded(io.BytesIO(data), "replace").read()
 
 
 def decoded(data: bytes, findings: list[Finding]) -> str:
