@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from mxparams import ndarray as nd
+from mxparams.io.naming import with_names
 from mxparams.io.protocol import DataBatch, DataDesc, DataIter
 from mxparams.io.utils import NamedArrays, _getdata_by_idx, _init_data, is_csr, is_on_disk
 from mxparams.ops.errors import Unsupported, require
@@ -34,15 +35,17 @@ class NDArrayIter(DataIter):
             f"NDArrayIter: batch_size must be a positive integer, not {batch_size!r}",
         )
         require("N" in layout, f"NDArrayIter: the layout {layout!r} has no batch axis N")
-        if last_batch_handle not in ("pad", "discard", "roll_over"):
-            message = f"NDArrayIter: last_batch_handle={last_batch_handle!r} is unknown; taking 'discard'"
-            warnings.warn(message, stacklevel=2)
         super().__init__(batch_size)
         self.shuffle, self.last_batch_handle, self.layout = shuffle, last_batch_handle, layout
         self._axis = layout.index("N")
         self.data = _init_data(data, False, data_name)
         self.label = _init_data(label, True, label_name)
         self.num_data = self._count_examples()
+        require(
+            last_batch_handle in ("pad", "discard", "roll_over") or self.num_data % batch_size == 0,
+            f"NDArrayIter: last_batch_handle={last_batch_handle!r} is unknown; say what becomes of the last "
+            f"{self.num_data % batch_size} examples with 'pad', 'discard' or 'roll_over'",
+        )
         self.idx = np.arange(self.num_data)
         self._example_order = self.idx.copy()  # where each example first stood; those on disk are read by it
         self._carried: dict[str, list[Any]] = {}  # the examples that rolled over
@@ -136,7 +139,7 @@ class NDArrayIter(DataIter):
     def next(self) -> DataBatch:
         if not self.iter_next() or (self.last_batch_handle != "pad" and self._shortfall() > 0):
             raise StopIteration
-        return DataBatch(self.getdata(), self.getlabel(), self.getpad())
+        return with_names(DataBatch(self.getdata(), self.getlabel(), self.getpad()), self)
 
     def _shortfall(self) -> int:
         return max(self.cursor + self.batch_size - self.num_data, 0)

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from mxparams.io.naming import NAMED_ARRAYS
 from mxparams.io.protocol import DataBatch, DataDesc
 from mxparams.ops.errors import Unsupported
 
@@ -29,7 +30,7 @@ def packed(batch: Any) -> Any:
     if batch is None or isinstance(batch, list):
         return batch and list(map(packed, batch))
     names = [*vars(DataBatch(None)), *getattr(batch, "__dict__", ())]
-    found = {name: getattr(batch, name, None) for name in names}
+    found = {name: getattr(batch, name, None) for name in names if name != NAMED_ARRAYS}
     for name in _DESCRIPTIONS:
         descs = [desc if isinstance(desc, DataDesc) else DataDesc(*desc) for desc in found[name] or ()]
         found[name] = [(*desc, np.dtype(desc.dtype).name, desc.layout) for desc in descs] or None

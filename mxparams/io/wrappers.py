@@ -99,7 +99,7 @@ class PrefetchingIter(_Wrapper):
         require(self.iters, "PrefetchingIter needs at least one iterator")
         self.n_iter = len(self.iters)
         self.rename_data, self.rename_label = rename_data, rename_label
-        _, shape = self.provide_data[0]
+        _, shape, *_ = self.provide_data[0]
         super().__init__(shape[0])
         self._prefetch()
 

@@ -13,11 +13,12 @@ from mxparams.callback import LogValidationMetricsCallback
 from mxparams.executor_manager import _check_arguments
 from mxparams.formats.files import FilePath
 from mxparams.io import NDArrayIter
+from mxparams.io.naming import with_names
 from mxparams.module import BucketingModule, Module
 from mxparams.module.batches import without_padding
 from mxparams.module.calling import BatchEndParam, call_each
 from mxparams.module.checkpoint import Params, load_checkpoint, save_checkpoint
-from mxparams.module.checks import as_contexts, describe, warn_of_missing
+from mxparams.module.checks import as_contexts, describe
 from mxparams.module.interface import DEFAULT_INITIALIZER
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidType, require
@@ -208,7 +209,7 @@ class FeedForward:
         count, just_reset = 0, False
         while True:
             for batch in data:
-                yield batch
+                yield with_names(batch, data)
                 count, just_reset = count + 1, False
                 if count == self.epoch_size:
                     return
@@ -251,7 +252,6 @@ class FeedForward:
         if self._predictor is None or self._predictor.data_shapes != descs:
             module = Module(self.symbol, [desc.name for desc in descs], None, context=self.ctx[0])
             module.bind(descs, for_training=False)
-            warn_of_missing(module._param_names + module._aux_names, self.arg_params, self.aux_params)
             module.set_params(self.arg_params, self.aux_params, True, allow_extra=self.allow_extra_params)
             self._predictor = module
         return self._predictor

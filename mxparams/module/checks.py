@@ -72,13 +72,6 @@ def _lacking(unknown: list[str], arguments: Sequence[str]) -> str:
     return f"{unknown}, which the symbol lacks. Its inputs are {likely}"
 
 
-def warn_of_missing(names: Iterable[str], *given: Any) -> None:
-    """Say which parameters a checkpoint has no value for. A loss's label may count as one, and needs none."""
-    present = {name for params in given for name in params or ()}
-    if missing := [name for name in names if name not in present and not name.endswith("label")]:
-        warnings.warn(f"the checkpoint has no values for {missing}, which are left at 0", stacklevel=3)
-
-
 def as_contexts(context: Any) -> list[Context]:
     """A list of contexts from a list, from one, or from None for the CPU."""
     contexts = list(context) if isinstance(context, list | tuple) else [cpu() if context is None else context]

@@ -1,6 +1,7 @@
 """One symbol bound on several devices, each of which takes a part of every batch."""
 
 import logging
+import operator
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,9 +10,12 @@ import numpy as np
 from mxparams import ndarray as nd
 from mxparams.context import Context, cpu
 from mxparams.io import DataDesc
+from mxparams.io.naming import in_order
+from mxparams.metric import CompositeEvalMetric
 from mxparams.module.batches import BatchLayout, batch_axis, cut, join, resized, scatter
 from mxparams.module.checkpoint import Params
 from mxparams.module.checks import check_labels
+from mxparams.module.weights import require_weights, weights_among
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidValue
 from mxparams.symbol import Symbol
@@ -56,6 +60,11 @@ class DataParallelExecutorGroup:
         self.shared_data_arrays: list[dict[str, NDArray]] = (
             shared_group.shared_data_arrays if shared_group else [{} for _ in contexts]
         )
+        # The parameters that were given no value yet. Groups that share the arrays share this too.
+        self.unset_names: set[str] = (
+            shared_group.unset_names if shared_group else {*param_names, *self.aux_names}
+        )
+        self._loaded_labels: list[tuple[list[Any], list[Any]]] = []  # as they came, and in our order
         inputs = BatchLayout(data_shapes, label_shapes, workload)
         check_labels(self.arg_names, inputs.labels)
         self.grad_req = self._requests(grad_req if for_training else "null", inputs.data)
@@ -145,6 +154,21 @@ class DataParallelExecutorGroup:
         """Copy parameters to every device."""
         for executor in self.execs:
             executor.copy_params_from(arg_params, aux_params, allow_extra_params=allow_extra)
+        self.unset_names.difference_update(arg_params or (), aux_params or ())
+
+    def unset_weights(self) -> list[str]:
+        """The layers' weights and statistics that were given no value yet."""
+        return weights_among(self.symbol, self.unset_names, self.data_names)
+
+    def check_weights(self) -> None:
+        """Refuse to compute with zeros in place of weights. Once this has passed, it costs nothing."""
+        if not self.unset_names or self.unset_names.isdisjoint([*self.param_names, *self.aux_names]):
+            return
+        arrays = self.execs[0].arg_dict | self.execs[0].aux_dict
+        # A script that writes straight into the executors' arrays goes past `set_params`.
+        if not any(arrays[name].asnumpy().any() for name in self.unset_weights()):
+            require_weights(self.symbol, self.unset_names, self.data_names)
+        self.unset_names.difference_update(arrays)
 
     def get_params(self, arg_params: Params, aux_params: Params) -> None:
         """Write the mean of the devices' parameters into these dicts' arrays."""
@@ -169,6 +193,9 @@ class DataParallelExecutorGroup:
 
     def load_batch(self, batch: Any) -> None:
         """Copy a batch's data, and its labels if it has any, to the devices."""
+        given, batch = batch, in_order(batch, self.data_names, self.label_names)
+        if self.label_names:
+            self._loaded_labels = list(zip(_labels_of(given), _labels_of(batch)))
         if isinstance(batch, list):
             data: Any = list(zip(*(part.data for part in batch)))
             labels: Any = list(zip(*(part.label or () for part in batch)))
@@ -233,16 +260,52 @@ class DataParallelExecutorGroup:
         labels = [labels] if isinstance(labels, NDArray) else labels or []
         for device, (executor, rows) in enumerate(zip(self.execs, self.slices)):
             own = labels[device] if pre_sliced else labels
+            loaded = self._as_loaded(own)
+            own = loaded or own
             names = self.label_names or [f"label{index}" for index in range(len(own))]
             if not pre_sliced:
                 axes = self.label_layouts or [0 if len(self.execs) > 1 else -1] * len(own)
                 own = [cut(label, axis, rows) for label, axis in zip(own, axes)]
-            eval_metric.update_dict(dict(zip(names, own)), dict(zip(self.output_names, executor.outputs)))
+            named = dict(zip(names, own))
+            if len(loaded) > 1 and _pairs_in_turn(eval_metric):
+                named = self._in_order_of_outputs(named)
+            eval_metric.update_dict(named, dict(zip(self.output_names, executor.outputs)))
+
+    def _as_loaded(self, labels: Sequence[Any]) -> list[Any]:
+        """The last batch's labels in our order, if these are they. A list of the script's own is not."""
+        for given, ordered in self._loaded_labels:
+            if len(given) == len(labels) and all(map(operator.is_, given, labels)):
+                return ordered
+        return []
+
+    def _in_order_of_outputs(self, labels: dict[str, Any]) -> dict[str, Any]:
+        """Each output's own label in turn, if every output is a loss that reads one of them."""
+        read = [
+            source.name
+            for node, _ in self.symbol.handle
+            for name, (source, _) in zip(node.op.input_names if node.op else (), node.inputs)
+            if name == "label"
+        ]
+        return {name: labels[name] for name in read} if sorted(read) == sorted(labels) else labels
 
     def install_monitor(self, mon: Any) -> None:
         """Let a Monitor watch every executor."""
         for executor in self.execs:
             mon.install(executor)
+
+
+def _labels_of(batch: Any) -> list[list[Any]]:
+    """The labels of a batch, or of each device's."""
+    found = (getattr(part, "label", None) for part in (batch if isinstance(batch, list) else [batch]))
+    return [list(labels) if isinstance(labels, list | tuple) else [] for labels in found]
+
+
+def _pairs_in_turn(metric: Any) -> bool:
+    """Whether a metric is known to compare the n-th label with the n-th output, as all of ours do."""
+    if isinstance(metric, CompositeEvalMetric):
+        return all(map(_pairs_in_turn, metric.metrics))
+    is_ours = type(metric).__module__.startswith("mxparams.")
+    return is_ours and getattr(metric, "output_names", None) is None
 
 
 def _placements(group2ctxs: Any, devices: int) -> list[Any]:

@@ -1,5 +1,6 @@
 """A symbol bound on one device or several, with its parameters."""
 
+import copy
 import logging
 import warnings
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ import numpy as np
 from mxparams import ndarray as nd
 from mxparams.context import Context, cpu
 from mxparams.initializer import InitDesc
+from mxparams.io.naming import in_order
 from mxparams.module.base_module import BaseModule
 from mxparams.module.batches import batch_shapes, copy_into, with_shapes
 from mxparams.module.checkpoint import Params
@@ -22,7 +24,6 @@ from mxparams.module.checks import (
     check_shapes,
     describe_inputs,
     needs,
-    warn_of_missing,
 )
 from mxparams.module.executor_group import DataParallelExecutorGroup
 from mxparams.module.interface import DEFAULT_INITIALIZER
@@ -146,8 +147,9 @@ class GraphModule(BaseModule):
         if shared_module is not None:
             self._share(shared_module)
         elif self.params_initialized:
-            warn_of_missing(self._param_names + self._aux_names, self._arg_params, self._aux_params)
             group.set_params(self._arg_params, self._aux_params)
+            if self.binded:  # the zeros that were fetched from the devices are still no values
+                group.unset_names |= self._exec_group.unset_names
         else:
             self._arg_params = _zeros_like(self._param_names, group.param_arrays)
             self._aux_params = _zeros_like(self._aux_names, group.aux_arrays)
@@ -166,6 +168,10 @@ class GraphModule(BaseModule):
 
     def _reshape_for(self, batch: Any) -> None:
         """Follow a change in the batches' shapes."""
+        read = [name for name in self._label_names if name in self._exec_group.arg_names]
+        known_labels = self._label_shapes or self._first_label_shapes or []
+        label_names = [desc.name for desc in known_labels]
+        batch = in_order(batch, self._exec_group.data_names, label_names or read)
         parts = batch if isinstance(batch, list) else [batch]
         first = parts[0]
         if isinstance(first, nd.NDArray | np.ndarray):
@@ -178,12 +184,11 @@ class GraphModule(BaseModule):
         shapes = batch_shapes(self._data_shapes, [part.data for part in parts])
         if shapes == [desc.shape for desc in self._data_shapes] and not labels_are_back:
             return
-        data = getattr(batch, "provide_data", None) or with_shapes(self._data_shapes, shapes)
-        read = set(self._label_names) & set(self._exec_group.arg_names)
-        labels = [desc for desc in getattr(batch, "provide_label", None) or () if desc[0] in read]
-        if labelled and not labels and (known := self._label_shapes or self._first_label_shapes):
-            labels = with_shapes(known, batch_shapes(known, [part.label for part in parts]))
-        self.reshape(data, labels or None)
+        data = _described(batch, "provide_data", self._exec_group.data_names)
+        labels = _described(batch, "provide_label", label_names or read)
+        if labelled and not labels and known_labels:
+            labels = with_shapes(known_labels, batch_shapes(known_labels, [part.label for part in parts]))
+        self.reshape(data or with_shapes(self._data_shapes, shapes), labels or None)
 
     # Parameters
 
@@ -227,6 +232,11 @@ class GraphModule(BaseModule):
         check_initializer(initializer)
         if self._params_dirty and initializer is None and allow_missing:
             self._sync_params_from_devices()  # what is not given stays as trained
+        arg_params, aux_params = (
+            copy.copy(arg_params),
+            copy.copy(aux_params),
+        )  # they may be our own, which grow
+        self._add_unset_params(initializer, {*(arg_params or ()), *(aux_params or ())})
         tables = ("arg_params", self._arg_params, arg_params), ("aux_params", self._aux_params, aux_params)
         for argument, own, given in tables:
             if not allow_missing and (given is not None or initializer is None):
@@ -234,15 +244,31 @@ class GraphModule(BaseModule):
                 require(not missing, f"{argument} lacks {missing}; pass allow_missing=True to go on without")
             check_shapes(argument, own, given or {})
 
-        attributes = self._symbol.attr_dict()
+        attributes, unfilled = self._symbol.attr_dict(), set()
         for _, own, given in tables:
             for name in sorted(own):  # the order in which random numbers are drawn
                 if given is not None and name in given:
                     copy_into(own[name], given[name], name)
                 elif initializer is not None:
                     initializer(InitDesc(name, attributes.get(name)), own[name])
+                elif name in self._exec_group.unset_names:
+                    unfilled.add(name)
         self._exec_group.set_params(self._arg_params, self._aux_params, allow_extra)
+        self._exec_group.unset_names |= unfilled
         self.params_initialized, self._params_dirty = True, False
+
+    def _add_unset_params(self, initializer: Any, given: set[str]) -> None:
+        """Make room on the CPU for what a checkpoint lacked and is about to get a value."""
+        group = self._exec_group
+        for own, names, arrays in (
+            (self._arg_params, self._param_names, group.param_arrays),
+            (self._aux_params, self._aux_names, group.aux_arrays),
+        ):
+            if lacking := set(names) - set(own):
+                wanted = given if initializer is None else given | set(group.unset_weights())
+                for name, copies in zip(names, arrays):
+                    if name in lacking and name in wanted:
+                        own[name] = copies[0].copyto(cpu())
 
     def set_params(
         self,
@@ -264,6 +290,7 @@ class GraphModule(BaseModule):
     @needs(BOUND, INITIALIZED)
     def forward(self, data_batch: Any, is_train: bool | None = None) -> None:
         self._reshape_for(data_batch)
+        self._exec_group.check_weights()
         self._exec_group.forward(data_batch, is_train)
 
     @needs(BOUND, INITIALIZED, "for_training")
@@ -293,6 +320,12 @@ class GraphModule(BaseModule):
     @needs(BOUND)
     def install_monitor(self, mon: Any) -> None:
         self._exec_group.install_monitor(mon)
+
+
+def _described(batch: Any, attribute: str, names: Sequence[str]) -> list[Any]:
+    """A batch's own descriptions of these inputs, if it has them all."""
+    descs = {desc[0]: desc for desc in getattr(batch, attribute, None) or ()}
+    return [descs[name] for name in names] if descs.keys() >= set(names) else []
 
 
 def _zeros_like(names: Sequence[str], arrays: Sequence[Sequence[Any]]) -> Params:

@@ -1,10 +1,12 @@
 """Modules written in plain Python, as links in a SequentialModule."""
 
+import functools
 import logging
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from mxparams import ndarray as nd
+from mxparams.io.naming import in_order
 from mxparams.module.base_module import BaseModule
 from mxparams.module.checkpoint import Params
 from mxparams.module.checks import needs
@@ -14,6 +16,8 @@ from mxparams.ops.errors import InvalidType, Unsupported, require
 
 class PythonModule(BaseModule):
     """A module without parameters. A subclass defines `_compute_output_shapes` and the computing steps."""
+
+    _last_labels: tuple[Any, Any] = (None, None)  # as they came, and in the order of the names
 
     def __init__(
         self,
@@ -28,6 +32,20 @@ class PythonModule(BaseModule):
         self._data_shapes: Any = None
         self._label_shapes: Any = None
         self._output_shapes: Any = None
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        """Have a subclass's `forward` get the arrays in the order of the module's names."""
+        super().__init_subclass__(**kwargs)
+        if not (own_forward := vars(cls).get("forward")):
+            return
+
+        @functools.wraps(own_forward)
+        def forward(self: Any, data_batch: Any, *args: Any, **options: Any) -> Any:
+            batch = in_order(data_batch, self._data_names, self._label_names or ())
+            self._last_labels = getattr(data_batch, "label", None), getattr(batch, "label", None)
+            return own_forward(self, batch, *args, **options)
+
+        cls.forward = forward  # type: ignore[method-assign]
 
     data_names = property(lambda self: self._data_names)
     output_names = property(lambda self: self._output_names)
@@ -78,7 +96,8 @@ class PythonModule(BaseModule):
         if self._label_shapes is not None:
             if pre_sliced:
                 raise Unsupported("a PythonModule does not take pre_sliced labels")
-            eval_metric.update(labels, self.get_outputs())
+            given, ordered = self._last_labels
+            eval_metric.update(ordered if labels is given else labels, self.get_outputs())
 
 
 class PythonLossModule(PythonModule):

@@ -138,3 +138,16 @@ def csv(**options):
 def test_bad_input_is_named(make, cause):
     with pytest.raises(mx.MXNetError, match=cause):
         make()
+
+
+def test_prefetching_takes_descriptions_of_any_form():
+    class Plain(mx.io.NDArrayIter):
+        provide_data = [("data", (1, 2), np.float32)]
+
+    assert mx.io.PrefetchingIter(Plain(X)).batch_size == 1
+    assert mx.io.PrefetchingIter(Plain(X), [{"data": "x"}]).provide_data == [("x", (1, 2))]
+
+
+def test_an_unknown_last_batch_handle_drops_no_example():
+    with pytest.raises(mx.MXNetError, match=r"'keep' is unknown.* last 3 examples"):
+        mx.io.NDArrayIter(X, batch_size=4, last_batch_handle="keep")

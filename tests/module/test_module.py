@@ -199,14 +199,3 @@ def test_feed_forward_shows_its_executor():
     assert model._pred_exec is None
     model.predict(np.ones((1, 2)))
     assert model._pred_exec.outputs[0].asnumpy().tolist() == [[2, 2]]
-
-
-@pytest.mark.filterwarnings("ignore:FeedForward")
-def test_a_checkpoint_that_lacks_a_weight_says_so(tmp_path):
-    args, auxs = ready().get_params()
-    del args["fc1_weight"]
-    mx.model.save_checkpoint(tmp_path / "net", 0, network(mx), args, auxs)
-    with pytest.warns(UserWarning, match=r"no values for \['fc1_weight'\]"):
-        mx.mod.Module.load(tmp_path / "net", 0, label_names=None).bind(batches(mx).provide_data)
-    with pytest.warns(UserWarning, match=r"no values for \['fc1_weight'\]"):
-        mx.model.FeedForward.load(tmp_path / "net", 0).predict(X)
