@@ -6,7 +6,6 @@ picture's width and height, and perhaps more.
 
 import math
 import random
-import warnings
 from typing import Any
 
 import numpy as np
@@ -95,7 +94,7 @@ class _RandomWindow(DetAugmenter):
     """Tries windows of random proportions and area (as a share of the picture's), until one will do."""
 
     def __init__(self, area_above: float, aspects: Any, shares: Any, attempts: int, **others: Any) -> None:
-        """It does nothing unless `shares` allows an area of more than `area_above`."""
+        """`shares` must allow an area of more than `area_above`."""
         self.aspect_ratio_range, self.area_range = _as_range(aspects), _as_range(shares)
         self.max_attempts = attempts
         super().__init__(
@@ -105,10 +104,13 @@ class _RandomWindow(DetAugmenter):
             **others,
         )
         (narrowest, widest), (least, most) = self.aspect_ratio_range, self.area_range
-        self.enabled = 0 < narrowest <= widest and least <= most and most > area_above
-        if not self.enabled:
-            settings = f"{aspects} for aspect ratios, {shares} for areas"
-            warnings.warn(f"{type(self).__name__} does nothing with {settings}", stacklevel=3)
+        name = type(self).__name__
+        require(0 < narrowest <= widest, f"{name}: aspect_ratio_range must rise from above 0, not {aspects}")
+        require(
+            least <= most and most > area_above,
+            f"{name}: area_range must rise to more than {area_above}, but it is {shares}",
+        )
+        self.enabled = True  # scripts switch it off
 
     def __call__(self, src: NDArray, label: np.ndarray) -> Labelled:
         width, height = geometry.size_of(src)

@@ -26,8 +26,10 @@ def imdecode(
         f"imdecode: buf must be the bytes of a picture file, not {kind_of(buf)}; imread takes a name",
     )
     cv2, coloured = opencv(), arguments.integer("flag", int(flag), 0) > 0
-    # MXNet gives the pixels as they are stored, however the camera was held.
-    pixels = pictures.decode(buf, int(coloured) | cv2.IMREAD_IGNORE_ORIENTATION)
+    # MXNet turns a camera's picture upright, but leaves one that starts with a JFIF segment as stored.
+    is_jfif = np.frombuffer(buf, np.uint8)[6:11].tobytes() == b"JFIF\0"
+    orientation = cv2.IMREAD_IGNORE_ORIENTATION if is_jfif else pictures.orientation_flag(buf)
+    pixels = pictures.decode(buf, int(coloured) | orientation)
     if coloured and to_rgb:
         cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB, pixels)
     picture = wrap(pixels if coloured else pixels.reshape(*pixels.shape, 1), device_of(cpu()))

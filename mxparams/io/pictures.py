@@ -9,6 +9,7 @@ from mxparams.ops.errors import InvalidValue
 from mxparams.ops.vision.image_opencv import opencv
 
 UNCHANGED, GREY, COLOUR = -1, 0, 1
+_APP1, _START_OF_SCAN = 0xE1, 0xDA  # JPEG's markers
 
 
 def decode(encoded: Any, flag: int) -> np.ndarray:
@@ -24,6 +25,19 @@ def decode(encoded: Any, flag: int) -> np.ndarray:
         found = recognise(head)
         raise InvalidValue(f"cannot decode the picture: it is {kind.get(found, found)}")
     return pixels
+
+
+def orientation_flag(encoded: Any) -> int:
+    """The flag by which `decode` turns what MXNet's OpenCV turns: a JPEG whose first APP1 segment is Exif."""
+    data, start = np.frombuffer(encoded, np.uint8), 2
+    is_jpeg = data[:2].tobytes() == b"\xff\xd8"
+    while is_jpeg and len(segment := data[start : start + 8].tobytes()) == 8:
+        if segment[1] == _APP1 and segment[4:] == b"Exif":
+            return 0
+        if segment[0] != 0xFF or segment[1] in (_APP1, _START_OF_SCAN):
+            break
+        start += 2 + int.from_bytes(segment[2:4], "big")
+    return opencv().IMREAD_IGNORE_ORIENTATION
 
 
 def encode(pixels: Any, extension: str, quality: int) -> bytes:

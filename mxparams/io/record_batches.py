@@ -123,7 +123,8 @@ class RecordBatches(MXDataIter):
         channels = self._data_shape[0]
         for row, (place, header, encoded) in enumerate(self._records.read(numbers)):
             with naming(place):
-                pixels = np.atleast_3d(pictures.decode(encoded, _DECODING_FLAGS[channels]))
+                flag = _DECODING_FLAGS[channels] | pictures.orientation_flag(encoded)
+                pixels = np.atleast_3d(pictures.decode(encoded, flag))
                 require(
                     pixels.shape[2] == channels and pixels.dtype == np.uint8,
                     "a data_shape of 4 channels needs pictures with an alpha channel, of one byte each",

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from mxparams import image
 from mxparams import ndarray as nd
 from mxparams.context import Context, cpu
-from mxparams.formats.files import FilePath
+from mxparams.formats.files import FilePath, reading
 from mxparams.formats.text import lines
+from mxparams.io import pictures
 from mxparams.javaapi.basics import DataDesc
 from mxparams.javaapi.image import rgb_pixels
 from mxparams.javaapi.ndarray import NDArray
@@ -112,8 +112,11 @@ class ObjectDetector:
 
     @staticmethod
     def loadImageFromFile(inputImagePath: FilePath) -> np.ndarray:
-        """The picture in a file."""
-        return image.imread(inputImagePath).asnumpy()
+        """The picture in a file, as stored: like Java's `ImageIO`, this does not turn a camera's JPEG."""
+        cv2 = opencv()
+        with reading(inputImagePath) as stream:
+            pixels = pictures.decode(stream.read(), pictures.COLOUR | cv2.IMREAD_IGNORE_ORIENTATION)
+        return cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB)
 
     @staticmethod
     def loadInputBatch(inputImagePaths: Iterable[FilePath]) -> list[np.ndarray]:

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import mxparams as mx
+from mxparams.javaapi import ObjectDetector
 from tests.image.cases import COUNT, SHAPE, pixels
 
 LIST = "".join(f"{index}\t{index}.000000\t{index}.png\n" for index in range(COUNT))
@@ -38,11 +39,41 @@ def test_packed_pictures_come_back():
         mx.recordio.pack_img(header, pixels(0), img_fmt=".doc")
 
 
-def test_a_cameras_orientation_is_not_applied():
-    jpeg = mx.recordio.unpack(mx.recordio.pack_img((0, 0, 0, 0), pixels(0)))[1]
-    exif = b"Exif\0\0MM\0*" + struct.pack(">IHHHIHHI", 8, 1, 0x112, 3, 1, 6, 0, 0)
-    turned = jpeg[:20] + b"\xff\xe1" + struct.pack(">H", len(exif) + 2) + exif + jpeg[20:]
-    assert mx.image.imdecode(turned).shape == pixels(0).shape
+@pytest.mark.parametrize(
+    ("segments", "imread_turns", "records_turn"),  # as MXNet 1.9.1 does
+    [
+        ("exif", True, True),
+        ("exif jfif", True, True),
+        ("comment exif", True, True),
+        ("jfif exif", False, True),
+        ("xmp exif", False, False),
+    ],
+)
+def test_a_cameras_jpeg_is_turned_where_mxnet_turns_it(pictures, segments, imread_turns, records_turn):
+    stored = np.zeros((16, 16, 3), np.uint8)
+    stored[:8] = 255
+    jpeg = mx.recordio.unpack(mx.recordio.pack_img((0, 0, 0, 0), stored))[1]
+    upside_down = b"Exif\0\0II*\0" + struct.pack("<IHHHIII", 8, 1, 0x112, 3, 1, 3, 0)
+    known = {
+        "exif": b"\xff\xe1\0\x22" + upside_down,
+        "jfif": jpeg[2:20],
+        "comment": b"\xff\xfe\0\4hi",
+        "xmp": b"\xff\xe1\0\x1fhttp://ns.adobe.com/xap/1.0/\0",
+    }
+    photo = b"".join([jpeg[:2], *map(known.get, segments.split()), jpeg[20:]])
+    Path("photo.jpg").write_bytes(photo)
+    write_records("photo", [photo])
+    batch = mx.io.ImageRecordIter(path_imgrec="photo.rec", data_shape=(3, 16, 16), batch_size=1).next()
+    assert (batch.data[0].asnumpy()[0, 0, 0, 0] < 128) == records_turn
+    assert (mx.image.imread("photo.jpg").asnumpy()[0, 0, 0] < 128) == imread_turns
+    assert ObjectDetector.loadImageFromFile("photo.jpg")[0, 0, 0] > 128
+
+
+def test_a_box_augmenter_that_could_do_nothing_is_refused():
+    with pytest.raises(mx.MXNetError, match="DetRandomPadAug: area_range"):
+        mx.image.CreateDetAugmenter((3, 8, 8), rand_pad=1, area_range=(0.5, 1))
+    with pytest.raises(mx.MXNetError, match="DetRandomCropAug: aspect_ratio_range"):
+        mx.image.DetRandomCropAug(aspect_ratio_range=(2, 1))
 
 
 @pytest.mark.parametrize(
