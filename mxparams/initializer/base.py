@@ -78,6 +78,10 @@ class Initializer:
         self._kwargs = _plain(self._kwargs)
         return json.dumps([type(self).__name__.lower(), self._kwargs])
 
+    def _for_variable(self, name: str, shape: Any) -> tuple["Initializer", Any]:
+        """What a symbol file holds for a variable with this `init`: an initializer, and a shape if known."""
+        return self, shape
+
     def set_verbosity(
         self, verbose: bool = False, print_func: Callable[[NDArray], Any] | None = None
     ) -> Self:

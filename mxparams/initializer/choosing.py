@@ -8,6 +8,7 @@ from typing import Any
 
 from mxparams import ndarray as nd
 from mxparams.initializer.base import Hook, Initializer, create
+from mxparams.initializer.fixed import Constant
 from mxparams.initializer.targets import readable
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidValue, Unsupported, require
@@ -32,11 +33,15 @@ class _Chooser(Initializer):
         chosen = self._choose(name, anywhere=False)
         getattr(chosen, "_init_weight", chosen)(name, arr)
 
+    def _for_variable(self, name: str, shape: Any) -> tuple[Initializer, Any]:
+        chosen = self._choose(name, anywhere=False)
+        if not isinstance(chosen, Initializer):
+            raise Unsupported(f"{name}: a symbol cannot hold {chosen!r}; give it to the whole network")
+        return chosen._for_variable(name, shape)
+
     def dumps(self) -> str:
-        """Not supported: a symbol file cannot hold this initializer."""
-        raise Unsupported(
-            f"{type(self).__name__} cannot be a variable's `init`; give it to the whole network"
-        )
+        """Not supported: a symbol file holds what this initializer chooses for a variable."""
+        raise Unsupported(f"{type(self).__name__} has no JSON form; give the object itself as `init`")
 
 
 class Mixed(_Chooser):
@@ -85,6 +90,18 @@ class Load(_Chooser):
         if self.verbose:
             logging.info("Initialized %s by %s", name, "loading" if found else "default")
         return self._copy if found else self.default_init
+
+    def _for_variable(self, name: str, shape: Any) -> tuple[Initializer, Any]:
+        if name not in self.param:
+            return super()._for_variable(name, shape)
+        source = readable(self.param[name], name)
+        sizes = source.shape if shape is None else shape
+        require(
+            len(sizes) == source.ndim
+            and all(own <= 0 or own == size for own, size in zip(sizes, source.shape)),
+            f"Load: {name} has shape {shape}, but the loaded array has shape {source.shape}",
+        )
+        return Constant(source), source.shape  # which MXNet reads too
 
     def _copy(self, name: str, arr: NDArray) -> None:
         source = readable(self.param[name], name)

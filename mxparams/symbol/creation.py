@@ -37,6 +37,8 @@ def var(
     for key in kwargs:
         if not (key.startswith("__") and key.endswith("__")):
             raise InvalidValue(f"{name}: there is no argument {key!r}; an attribute of your own is __{key}__")
+    if hasattr(init, "_for_variable"):  # Load and Mixed choose by the name
+        init, shape = init._for_variable(name, shape)
     hidden = {
         "__shape__": None if shape is None else _SHAPE.text(shape),
         "__lr_mult__": lr_mult,

@@ -1,11 +1,12 @@
 """`SymbolBlock`: an existing graph as a block."""
 
 import os
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from mxparams import symbol
+from mxparams import initializer, symbol
 from mxparams.formats.files import FilePath
 from mxparams.gluon.block.hybrid import HybridBlock
 from mxparams.gluon.block.nesting import _flatten, _regroup, same_arguments
@@ -18,6 +19,7 @@ from mxparams.ops.errors import MXNetError
 from mxparams.symbol import Symbol
 
 _ROW_SPARSE = str(_STORAGE_TYPE_STR_TO_ID["row_sparse"])
+_INIT_BY_ENDING = {"bias": "zeros", "beta": "zeros", "gamma": "ones"}
 
 
 class SymbolBlock(HybridBlock):
@@ -33,15 +35,18 @@ class SymbolBlock(HybridBlock):
         graph = symbol.Group(heads)
         for variable in variables:
             expect(variable.get_children() is None, f"the input {variable.name} must be a variable")
-        for name, attributes in graph.attr_dict().items():
-            if attributes.get("__storage_type__") == _ROW_SPARSE:
+        attributes = graph.attr_dict()
+        for name, own in attributes.items():
+            if own.get("__storage_type__") == _ROW_SPARSE:
                 raise Mismatch(f"SymbolBlock cannot hold '{name}', which has row_sparse storage")
 
         input_names, states = {variable.name for variable in variables}, set(graph.list_auxiliary_states())
         for name, dtype in _dtypes(graph, variables).items():
             if name not in input_names:
-                untrained = {"grad_req": "null"} if name in states else {}
-                self.params.get(name, dtype=dtype, allow_deferred_init=True, **untrained)
+                options: dict[str, Any] = {"grad_req": "null"} if name in states else {}
+                if params is None or name not in params:
+                    options["init"] = _own_init(name, attributes.get(name, {}).get("__init__"))
+                self.params.get(name, dtype=dtype, allow_deferred_init=True, **options)
         shared_start = os.path.commonprefix(list(self.params))  # noqa: RUF071 (these are no paths)
         self._reg_params = {name.removeprefix(shared_start): param for name, param in self.params.items()}
         self._cached_graph = variables, graph
@@ -104,6 +109,15 @@ class SymbolBlock(HybridBlock):
 
     def _clear_cached_op(self) -> None:
         self._cached_op = None  # the graph could not be traced again
+
+
+def _own_init(name: str, declared: str | None) -> str | None:
+    """How a Module would fill a variable. None leaves it to the network's initializer."""
+    if declared:
+        with suppress(MXNetError):  # an exported graph may name a class that only its author's script had
+            initializer.create(declared)
+            return declared
+    return next((init for ending, init in _INIT_BY_ENDING.items() if name.endswith(ending)), None)
 
 
 def _dtypes(graph: Symbol, inputs: list[Symbol]) -> dict[str, Any]:
