@@ -6,6 +6,7 @@ do, as does one that ends. If they differ, that is an error; and a worker's erro
 
 import atexit
 import os
+import stat
 import sys
 import time
 from collections.abc import Sequence
@@ -19,6 +20,8 @@ from mxparams.ops.errors import MXNetError, Unsupported
 from mxparams.training.team import ALONE, Team
 
 _LAUNCHER_SIZES = ("PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS")
+_LAUNCHER_LINKS = ("PMI_FD", "PMI_PORT")
+_TAKEN_PLACE = "MXPARAMS_MPI_PLACE"
 _ENDING = "ending"
 _INTENT = np.dtype([("purpose", "S112"), ("numbers", np.float64, 2)])
 _EAGER_SECONDS = 0.05  # a longer wait is spent asleep
@@ -31,6 +34,8 @@ class OutOfStep(MXNetError):
 @cache
 def join() -> Team:
     """This process's team: all that the launcher started, or itself alone."""
+    if os.environ.get(_TAKEN_PLACE) == _place():  # a worker started this program, which is no worker itself
+        return ALONE
     launched = next((int(os.environ[name]) for name in _LAUNCHER_SIZES if name in os.environ), 1)
     if launched == 1 and "PMIX_RANK" not in os.environ:
         if int(os.environ.get("DMLC_NUM_WORKER") or 1) > 1:
@@ -39,10 +44,18 @@ def join() -> Team:
                 "mpiexec -n N mxparams run SCRIPT"
             )
         return ALONE
+    if "PMI_FD" in os.environ and "mpi4py.MPI" not in sys.modules and not _is_socket(os.environ["PMI_FD"]):
+        raise MXNetError(
+            "the program that started this one did not pass on its link to mpiexec; "
+            "let mpiexec start the workers itself"
+        )
     try:
         from mpi4py import MPI
     except (ImportError, RuntimeError) as error:  # the second if it finds no MPI library
         raise Unsupported(f"several workers need MPI: pip install 'mxparams[dist]' ({error})") from None
+    for name in _LAUNCHER_LINKS:  # a child that used them would abort the job
+        os.environ.pop(name, None)
+    os.environ[_TAKEN_PLACE] = _place()
     if MPI.COMM_WORLD.size > 1:
         return MpiTeam(MPI)
     if launched > 1:
@@ -51,6 +64,19 @@ def join() -> Team:
             "MPI library that mpi4py loads, or tell srun its protocol, as in --mpi=pmi2"
         )
     return ALONE
+
+
+def _place() -> str:
+    """Which place in which job the environment offers. A launcher that a worker starts offers others."""
+    names = (*_LAUNCHER_LINKS, "PMIX_NAMESPACE", "PMIX_RANK", "SLURM_STEP_ID")
+    return ";".join(os.environ.get(name, "") for name in names)
+
+
+def _is_socket(descriptor: str) -> bool:
+    try:
+        return stat.S_ISSOCK(os.fstat(int(descriptor)).st_mode)
+    except (OSError, ValueError):
+        return False
 
 
 class MpiTeam(Team):

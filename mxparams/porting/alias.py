@@ -87,6 +87,7 @@ def install() -> None:
 
 def _reach_children() -> None:
     # subprocess passes on the environment, and multiprocessing passes on sys.path.
+    os.environ["MXPARAMS_ALIAS_PREFIX"] = sys.prefix  # by which a child knows if it is another Python
     inherited = os.environ.get("PYTHONPATH")
     folders = inherited.split(os.pathsep) if inherited else []
     if _CHILD_PATH not in folders:

@@ -160,3 +160,11 @@ def test_a_forked_process_gets_workers_of_its_own():
 def test_examples_that_are_not_numbers_ask_for_a_batchify_fn(example):
     with pytest.raises(TypeError, match=f"examples of type {type(example).__name__} need a batchify_fn"):
         list(DataLoader([(1, example)] * 2, 2))
+
+
+def test_workers_are_forked_where_python_would_use_a_fork_server(monkeypatch):
+    monkeypatch.setattr(multiprocessing, "get_start_method", lambda allow_none: None)
+    monkeypatch.setattr(multiprocessing, "get_all_start_methods", lambda: ["forkserver", "fork", "spawn"])
+    doubled = mx.gluon.data.SimpleDataset([1, 2]).transform(lambda x: 2 * x)  # which cannot be pickled
+    (batch,) = mx.gluon.data.DataLoader(doubled, 2, num_workers=1)
+    assert batch.asnumpy().tolist() == [2, 4]

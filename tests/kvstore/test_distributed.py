@@ -95,3 +95,20 @@ def test_workers_that_cannot_be_connected_do_not_train_alone(without_mpi, name, 
     without_mpi.setenv(name, "2")
     with pytest.raises(mx.MXNetError, match=words):
         mx.kv.create("dist_sync")
+
+
+@needs_mpi
+def test_a_workers_child_is_alone_unless_it_is_launched_anew(tmp_path):
+    (tmp_path / "child.py").write_text(
+        "import mxnet; print('team of', mxnet.kv.create('dist_sync').num_workers)"
+    )
+    child = [sys.executable, "-m", "mxparams", "run", str(tmp_path / "child.py")]
+    (tmp_path / "job.py").write_text(
+        "import subprocess, mxparams\n"
+        "if mxparams.kv.create('dist_sync').rank == 0:\n"
+        f"    subprocess.run({child}, check=True, close_fds=False)\n"
+        f"    subprocess.run({[str(MPIEXEC), '-n', '2', *child]}, check=True)\n"
+    )
+    done = launch(tmp_path / "job.py", workers=2)
+    assert done.returncode == 0, done.stderr
+    assert sorted(filter(str.isdigit, done.stdout)) == ["1", "2", "2"]

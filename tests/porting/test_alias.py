@@ -108,3 +108,19 @@ def test_version_order():
     assert StrictVersion("1.9a2") < StrictVersion("1.9b1") < StrictVersion("1.9") == "1.9.0"
     with pytest.raises(ValueError, match="not a version"):
         StrictVersion("1")
+
+
+def test_a_child_of_another_environment_keeps_its_own_mxnet(python):
+    script = """
+        import os, subprocess, sys, venv, mxparams
+        mxparams.install()
+        venv.create("old", symlinks=True)
+        os.environ["PYTHONPATH"] += os.pathsep + "installed"
+        subprocess.run(["old/bin/python", "-c", "import mxnet.real as it; print(it.NAME)"], check=True)
+    """
+    files = {
+        "installed/other.py": "",
+        "installed/mxnet/__init__.py": "",
+        "installed/mxnet/real.py": "NAME = 7",
+    }
+    assert python("-c", script, files=files) == (0, "7\n", "")

@@ -97,13 +97,22 @@ def _work(tasks: SimpleQueue[Any], runner: Runner, np_shape: bool) -> None:
         del future  # or an idle thread would keep a batch, or an error and with it the loader, alive
 
 
+def _context() -> Any:
+    """Python's way to start processes, but `fork` for 3.14's `forkserver`, which old scripts cannot bear.
+
+    They have no main guard, and lambdas in their data sets.
+    """
+    method = multiprocessing.get_start_method(allow_none=True) or multiprocessing.get_all_start_methods()[0]
+    return multiprocessing.get_context("fork" if method == "forkserver" else method)
+
+
 class _Process:
     """The loader's end of one worker process."""
 
     def __init__(self, job: Job, np_shape: bool) -> None:
         self._channel, theirs = socket.socketpair()
         self._channel.setblocking(True)  # whatever timeout the script has set for its downloads
-        self._process = multiprocessing.Process(target=_serve, args=(theirs, job, np_shape), daemon=True)
+        self._process = _context().Process(target=_serve, args=(theirs, job, np_shape), daemon=True)
         with theirs:
             self._process.start()
 
