@@ -82,9 +82,10 @@ def check_pairing(data: Outline, labels: Outline, may_have_header: bool) -> None
     if shorter.gap:
         raise shorter.gap.error(f"there is no row here; fill it in, or remove it from both files ({counts})")
     if may_have_header and longer.first_row and longer.rows - shorter.rows == longer.files:
-        raise longer.first_row.error(
-            f"this may be a header made of numbers; remove it, or else the row that is spare ({counts})"
-        )
+        cause = f"this may be a header, or the last line a footer; remove the line that is spare ({counts}"
+        if heading := shorter.heading:
+            cause += f"; line {heading.number} of {heading.file}, {heading.text.strip()!r:.40}, is no row"
+        raise longer.first_row.error(f"{cause})")
     if longer is data:
         raise InvalidValue(counts)
     if passed_over := data.heading or labels.heading or labels.gap:
