@@ -110,7 +110,7 @@ class Shuffle(Operator):
     """The input with its first axis in random order."""
 
     def forward(self, xp: Backend, data: Array, *, rng: Generator) -> Array:
-        return data.take(rng.state.permutation(len(data)), axis=0) if data.ndim else data
+        return data.take(rng.permutation(data.shape), axis=0) if data.ndim else data
 
 
 @operator("_sample_unique_zipfian")
@@ -119,6 +119,8 @@ class UniqueZipfian(Operator):
 
     range_max: Positive
     shape: Shape | None = None
+
+    on_host = True  # the amount of work depends on the draws
 
     def list_outputs(self) -> tuple[str, ...]:
         return numbered(2)
@@ -134,12 +136,5 @@ class UniqueZipfian(Operator):
         dtypes.outs = INT64
 
     def forward(self, xp: Backend, *, rng: Generator, out_shape: Shape) -> tuple[Array, Array]:
-        classes, tries = xp.empty(out_shape, INT64), xp.zeros(out_shape[0], INT64)
-        for row in range(len(classes) if classes.size else 0):
-            drawn = firsts = xp.empty(0, INT64)
-            while len(firsts) < out_shape[1]:
-                more = self.range_max ** rng.uniform((len(drawn) + out_shape[1],), FLOAT64)
-                drawn = xp.concatenate([drawn, xp.rint(more).astype(INT64) - 1])
-                firsts = xp.sort(xp.unique(drawn, return_index=True)[1])[: out_shape[1]]
-            classes[row], tries[row] = drawn[firsts], firsts[-1] + 1
-        return classes, tries
+        log_range = math.log(self.range_max)
+        return rng.distinct(out_shape, lambda uniform: np.rint(np.exp(uniform * log_range)).astype(INT64) - 1)

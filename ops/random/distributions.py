@@ -1,8 +1,8 @@
 """Samples of continuous and counting distributions.
 
 Each is written once and declared in three forms: with numbers as parameters and a `shape`, with numbers
-and an array to imitate, and with arrays as parameters. On the host, uniform, normal and exponential
-samples are MXNet's own for the same seed.
+and an array to imitate, and with arrays as parameters. On the host, the samples are MXNet's own for the
+same seed.
 """
 
 import inspect
@@ -23,6 +23,8 @@ from mxparams.ops.tensor.creation import Source
 Limit = tuple[str, Callable[[Array], Array]]
 POSITIVE: Limit = ("be positive", lambda x: x > 0)
 NOT_NEGATIVE: Limit = ("not be negative", lambda x: x >= 0)
+FINITE: Limit = ("be finite and not negative", lambda x: (x >= 0) & (x < np.inf))
+SCALE: Limit = ("not be negative", lambda x: ~(x < 0))  # NaN gives NaN
 PROBABILITY: Limit = ("be above 0 and at most 1", lambda x: (x > 0) & (x <= 1))
 
 
@@ -30,6 +32,8 @@ class Distribution(Operator):
     """A distribution. Its options are its parameters, in the order in which `draw` takes them."""
 
     limits: ClassVar[dict[str, Limit]] = {}
+    array_limits: ClassVar[dict[str, Limit] | None] = None
+    """The limits of the form with arrays, where MXNet gives more values a meaning there."""
     draw: ClassVar[Callable[..., Array]]
     """`draw(xp, rng, shape, dtype, *parameters)`, where the parameters broadcast to the shape."""
 
@@ -88,9 +92,7 @@ class WithArrays(Operator):
     shape: tuple[Positive, ...] = ()
     dtype: np.dtype | None = None
 
-    widens_half = True
     distribution: ClassVar[type[Distribution]]
-    checks_arrays: ClassVar[bool]
 
     def infer_shape(self, shapes: Shapes) -> None:
         shapes.same(*self.input_names)
@@ -108,8 +110,11 @@ class WithArrays(Operator):
 
     def samples(self, xp: Backend, arrays: tuple[Array, ...], rng: Generator, dtype: np.dtype) -> Array:
         """Samples for these parameters."""
-        if xp is np and self.checks_arrays:
-            _check_limits(self.distribution.limits, dict(zip(self.input_names, arrays)))
+        if xp is np:
+            own = self.distribution.array_limits
+            _check_limits(
+                self.distribution.limits if own is None else own, dict(zip(self.input_names, arrays))
+            )
         columns = (array.reshape(array.shape + (1,) * len(self.shape)) for array in arrays)
         return self.distribution.draw(xp, rng, arrays[0].shape + self.shape, dtype, *columns)
 
@@ -126,7 +131,7 @@ def _forward_taking(names: list[str]) -> Callable[..., Array]:
     return forward
 
 
-def forms(name: str, *aliases: str, arrays: str = "", checks_arrays: bool = True) -> Callable[[Any], Any]:
+def forms(name: str, *aliases: str, arrays: str = "", widens_half: bool = True) -> Callable[[Any], Any]:
     """Declare the three forms of a distribution. `arrays` names the inputs, if not as the options."""
 
     def declare(distribution: Any) -> Any:
@@ -144,7 +149,7 @@ def forms(name: str, *aliases: str, arrays: str = "", checks_arrays: bool = True
             f"_sample_{name}",
             f"sample_{name}",
             forward=_forward_taking(inputs),
-            checks_arrays=checks_arrays,
+            widens_half=widens_half,
         )
         return distribution
 
@@ -166,7 +171,7 @@ class Uniform(Distribution):
         return samples
 
 
-@forms("normal", "normal", arrays="mu sigma", checks_arrays=False)
+@forms("normal", "normal", arrays="mu sigma")
 class Normal(Distribution):
     """Samples of the normal distribution with a mean and a standard deviation."""
 
@@ -174,6 +179,7 @@ class Normal(Distribution):
     scale: float = 1.0
 
     limits = {"scale": NOT_NEGATIVE}
+    array_limits = {}
 
     @staticmethod
     def draw(xp: Backend, rng: Generator, shape: Shape, dtype: np.dtype, loc: Array, scale: Array) -> Array:
@@ -187,31 +193,26 @@ class Exponential(Distribution):
     lam: float = 1.0
 
     limits = {"lam": POSITIVE}
+    array_limits = {"lam": SCALE}
 
     @staticmethod
     def draw(xp: Backend, rng: Generator, shape: Shape, dtype: np.dtype, lam: Array) -> Array:
         return -xp.log1p(-rng.uniform(shape, dtype)) / lam
 
 
-@forms("gamma")
+@forms("gamma", widens_half=False)
 class Gamma(Distribution):
     """Samples of the gamma distribution with the shape parameter `alpha` and the scale `beta`."""
 
     alpha: float = 1.0
     beta: float = 1.0
 
-    limits = {"alpha": POSITIVE, "beta": POSITIVE}
+    limits = {"alpha": ("be finite and positive", lambda x: 0 < x < np.finfo(FLOAT32).max), "beta": POSITIVE}
+    array_limits = {"alpha": FINITE, "beta": SCALE}
 
     @staticmethod
     def draw(xp: Backend, rng: Generator, shape: Shape, dtype: np.dtype, alpha: Array, beta: Array) -> Array:
-        return rng.state.gamma(alpha, beta, shape)
-
-
-def _counts(rng: Generator, rate: Array, shape: Shape) -> Array:
-    try:
-        return rng.state.poisson(rate, shape)
-    except ValueError:
-        raise InvalidValue("the parameters give a mean that is too large to count to") from None
+        return rng.gamma(shape, dtype, alpha, beta)
 
 
 @forms("poisson")
@@ -224,34 +225,37 @@ class Poisson(Distribution):
 
     @staticmethod
     def draw(xp: Backend, rng: Generator, shape: Shape, dtype: np.dtype, lam: Array) -> Array:
-        return _counts(rng, lam, shape)
+        return rng.poisson(shape, lam)
 
 
-@forms("negative_binomial")
+@forms("negative_binomial", widens_half=False)
 class NegativeBinomial(Distribution):
     """Counts of the failures before the k-th success, where each try succeeds with the probability `p`."""
 
     k: int = 1
     p: float = 1.0
 
-    limits = {"k": NOT_NEGATIVE, "p": PROBABILITY}
+    limits = {"k": FINITE, "p": PROBABILITY}
 
     @staticmethod
     def draw(xp: Backend, rng: Generator, shape: Shape, dtype: np.dtype, k: Array, p: Array) -> Array:
-        return _counts(rng, rng.state.gamma(k, (1 - p) / p, shape), shape)
+        single = p.astype(FLOAT32).astype(np.float64)
+        odds = ((1 - single) / single).astype(FLOAT32)
+        narrow = odds.astype(p.dtype)  # as MXNet rounds them, unless float16 overflows
+        return rng.gamma_poisson(shape, k, xp.where(xp.asarray(narrow < np.inf), narrow, odds), np.False_)
 
 
-@forms("generalized_negative_binomial")
+@forms("generalized_negative_binomial", widens_half=False)
 class GeneralizedNegativeBinomial(Distribution):
     """Counts with the mean `mu` and the variance `mu + alpha * mu ** 2`."""
 
     mu: float = 1.0
     alpha: float = 1.0
 
-    limits = {"mu": NOT_NEGATIVE, "alpha": NOT_NEGATIVE}
+    limits = {"mu": FINITE, "alpha": FINITE}
 
     @staticmethod
     def draw(xp: Backend, rng: Generator, shape: Shape, dtype: np.dtype, mu: Array, alpha: Array) -> Array:
-        spread = alpha + (alpha == 0)  # without dispersion the rate is `mu` itself
-        rate = xp.where(xp.asarray(alpha == 0), mu, rng.state.gamma(1 / spread, spread * mu, shape))
-        return _counts(rng, rate, shape)
+        is_fixed = 1 / alpha == np.inf  # without dispersion the rate is `mu` itself
+        spread = alpha + is_fixed
+        return rng.gamma_poisson(shape, 1 / spread, spread * mu, is_fixed)

@@ -6,16 +6,23 @@ import threading
 from collections.abc import Callable
 from functools import cached_property, wraps
 from importlib import import_module
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
 from mxparams.ops.declaration import Array, Backend
+from mxparams.ops.dtypes import FLOAT32
+from mxparams.ops.errors import InvalidValue
 from mxparams.ops.kernels import jit
 from mxparams.ops.options import Shape
-from mxparams.ops.random.streams import BLOCK, STREAMS, Streams
+from mxparams.ops.random import rejection
+from mxparams.ops.random.permutation import permutation
+from mxparams.ops.random.streams import BLOCK, STREAMS, Streams, run_lengths, to_unit
 
-SHORTEST_RUN = 64  # a draw is shared among streams only in runs at least this long
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+_MADE_ON_USE = {"state", "_serial", "_host"}
 
 _drawing = threading.RLock()
 if hasattr(os, "register_at_fork"):  # a child must not inherit the lock from a thread that it lacks
@@ -24,11 +31,11 @@ if hasattr(os, "register_at_fork"):  # a child must not inherit the lock from a 
     )
 
 
-def _exclusive(draw: Callable[..., Array]) -> Callable[..., Array]:
-    """A draw looks at the streams and then advances them; between the two, another would get the same."""
+def _exclusive(draw: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """For all that touches a generator's state, so that no thread or fork sees it half changed."""
 
     @wraps(draw)
-    def locked(*args: Any, **kwargs: Any) -> Array:
+    def locked(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         with _drawing:
             return draw(*args, **kwargs)
 
@@ -42,19 +49,22 @@ class Generator:
         self._xp = xp
         self.seed(seed)
 
+    @_exclusive
     def seed(self, seed: int) -> None:
         """Start again from a seed."""
         self._seed = seed % 2**32
-        vars(self).pop("state", None)
-        vars(self).pop("_serial", None)
+        for name in _MADE_ON_USE:
+            vars(self).pop(name, None)
 
+    @_exclusive
     def get_position(self) -> dict[str, Any]:
         """What `set_position` needs to give the values that would come next."""
         # cuRAND's state cannot be read, so go on from a seed that can.
-        if vars(self).keys() & {"state", "_serial"}:
+        if vars(self).keys() & _MADE_ON_USE:
             self.seed(self._seed * 1664525 + 1013904223)
         return {"seed": self._seed}
 
+    @_exclusive
     def set_position(self, position: dict[str, Any]) -> None:
         """Go on from where `get_position` was called."""
         self.seed(position["seed"])
@@ -65,11 +75,13 @@ class Generator:
         # The seed is scrambled, or this would repeat the first stream of `HostGenerator`.
         return self._xp.random.RandomState((self._seed * 2654435761 + 0x9E3779B9) % 2**32)
 
+    @_exclusive
     def uniform(self, shape: Shape, dtype: Any) -> Array:
         """Values in [0, 1): float32 if that is asked for, else float64."""
         # CuPy draws from (0, 1] in some versions, and rounding to float32 can reach 1 too.
         return self.state.random_sample(shape, dtype=_precision(dtype)) % 1
 
+    @_exclusive
     def normal(self, shape: Shape, dtype: Any) -> Array:
         """Standard normal values: float32 if that is asked for, else float64."""
         return self.state.standard_normal(shape, dtype=_precision(dtype))
@@ -78,20 +90,54 @@ class Generator:
         """Float32 values in [0, 1), for the operators that MXNet does not share among threads."""
         return self.uniform(shape, np.float32)
 
+    @_exclusive
     def host_uniform(self, shape: Shape) -> np.ndarray:
         """Such values on the host, where reading them needs no wait: MXNet's one serial MT19937 stream."""
         values = np.empty(shape, np.float32)
-        _to_unit(self._serial.randint(0, 2**32, shape, np.uint32), values)
+        to_unit(self._serial.randint(0, 2**32, shape, np.uint32), values)
         return values
 
     @cached_property
     def _serial(self) -> Any:
         return np.random.RandomState(self._seed)
 
+    @_exclusive
     def integers(self, shape: Shape, low: int, high: int) -> Array:
         """Int64 values in [low, high)."""
         upper, lower = (self.state.randint(0, 2**32, shape, np.uint32) for _ in range(2))
         return _in_range(upper, lower, low, high)
+
+    @_exclusive
+    def gamma(self, shape: Shape, dtype: Any, alpha: Array, beta: Array) -> Array:
+        """Gamma samples. Here and below, the parameters broadcast to the shape."""
+        return self.state.gamma(alpha, beta, shape)
+
+    @_exclusive
+    def poisson(self, shape: Shape, rate: Array) -> Array:
+        """Poisson counts."""
+        try:
+            return self.state.poisson(rate, shape)
+        except ValueError:
+            raise InvalidValue("the parameters give a mean that is too large to count to") from None
+
+    def gamma_poisson(self, shape: Shape, alpha: Array, beta: Array, is_fixed: Array) -> Array:
+        """Poisson counts at rates that are gamma samples or, where `is_fixed`, beta itself."""
+        rates = self.gamma(shape, np.float32, alpha, beta)
+        return self.poisson(shape, self._xp.where(self._xp.asarray(is_fixed), beta, rates))
+
+    @_exclusive
+    def permutation(self, shape: Shape) -> Array:
+        """A random order for the first axis of an array of this shape."""
+        return self.state.permutation(shape[0])
+
+    @_exclusive
+    def distinct(self, shape: Shape, classify: Callable[[Array], Array]) -> tuple[np.ndarray, np.ndarray]:
+        """On the host: rows of distinct `classify(uniform)`, and how many draws each row took."""
+        return self._host.distinct(shape, classify)
+
+    @cached_property
+    def _host(self) -> "HostGenerator":
+        return HostGenerator(self._seed)
 
 
 class HostGenerator(Generator):
@@ -101,16 +147,19 @@ class HostGenerator(Generator):
         self.streams = Streams()
         super().__init__(np, seed)
 
+    @_exclusive
     def seed(self, seed: int) -> None:
         """Start again from a seed."""
         super().seed(seed)
         self.streams.seed(self._seed)
 
+    @_exclusive
     def get_position(self) -> dict[str, Any]:
         """What `set_position` needs to give the values that would come next."""
         used = {name: getattr(self, name).get_state() for name in ("state", "_serial") if name in vars(self)}
         return {"seed": self._seed, "streams": self.streams.save(), "others": used}
 
+    @_exclusive
     def set_position(self, position: dict[str, Any]) -> None:
         """Go on from where `get_position` was called."""
         self.seed(position["seed"])
@@ -138,7 +187,7 @@ class HostGenerator(Generator):
             return table.reshape(-1)[: math.prod(shape)].reshape(shape)
         for start in range(0, table.shape[1], BLOCK // width):
             part = table[:, start : start + BLOCK // width]
-            _to_unit(self.streams.peek(len(part), part.shape[1] * width), part)
+            to_unit(self.streams.peek(len(part), part.shape[1] * width), part)
             self.streams.advance((lengths - start).clip(0, part.shape[1]) * width)
         return table.reshape(-1)[: math.prod(shape)].reshape(shape)
 
@@ -151,7 +200,7 @@ class HostGenerator(Generator):
         while missing.any():
             pairs = min(int(missing.max() * 1.4) + 8, BLOCK // width)  # pi / 4 of them are kept
             points = np.empty((len(table), 2 * pairs), table.dtype)
-            _to_unit(self.streams.peek(len(table), pairs * width), points)
+            to_unit(self.streams.peek(len(table), pairs * width), points)
             x, y = 2 * points[:, 0::2] - 1, 2 * points[:, 1::2] - 1
             radius = x * x + y * y
             inside = (radius <= 1) & (radius > 0)
@@ -175,6 +224,66 @@ class HostGenerator(Generator):
             self.streams.advance((lengths - start).clip(0, part.shape[1]) * width)
         return table.reshape(-1, width)[:count]
 
+    @_exclusive
+    def gamma(self, shape: Shape, dtype: Any, alpha: Array, beta: Array) -> Array:
+        """Gamma samples: float64 if that is asked for, else float32."""
+        precision = np.promote_types(dtype, FLOAT32)
+        sampler = rejection.Gamma(_flat(alpha, shape), _flat(beta, shape), precision)
+        rejection.run(self.streams, sampler, math.prod(shape), precision)
+        return sampler.samples().reshape(shape)
+
+    def poisson(self, shape: Shape, rate: Array) -> Array:
+        """Poisson counts."""
+        return self._count(rejection.Poisson(_flat(rate, shape), float(rate.max(initial=0)))).reshape(shape)
+
+    def gamma_poisson(self, shape: Shape, alpha: Array, beta: Array, is_fixed: Array) -> Array:
+        """Poisson counts at rates that are gamma samples or, where `is_fixed`, beta itself."""
+        sampler = rejection.GammaPoisson(_flat(alpha, shape), _flat(beta, shape), _flat(is_fixed, shape))
+        return self._count(sampler).reshape(shape)
+
+    @_exclusive
+    def _count(self, sampler: rejection.Poisson) -> Array:
+        rejection.run(self.streams, sampler, len(sampler.rates), FLOAT32)
+        if len(left := np.flatnonzero(~(sampler.rates <= rejection.HIGHEST_RATE))):
+            sampler.counts[left] = super().poisson(left.shape, sampler.rates[left])
+        return sampler.counts
+
+    @_exclusive
+    def permutation(self, shape: Shape) -> Array:
+        """A random order for the first axis. MXNet shuffles a vector upwards, and rows from the end."""
+        return permutation(self._serial, shape[0], from_the_end=len(shape) > 1)
+
+    @_exclusive
+    def distinct(self, shape: Shape, classify: Callable[[Array], Array]) -> tuple[np.ndarray, np.ndarray]:
+        """Rows of distinct `classify(uniform)`, and how many draws each row took. A row has one stream."""
+        rows, count = shape
+        found: list[dict[int, None]] = [{} for _ in range(rows)]  # ordered sets
+        tries, step = np.zeros(rows, np.int64), -(-rows // STREAMS)
+        for first in range(step):
+            own = found[first::step]
+            uniform = np.empty((len(own), min(2 * count + 8, BLOCK // 2)))
+            while any(len(classes) < count for classes in own):
+                to_unit(self.streams.peek(len(own), 2 * uniform.shape[1]), uniform)
+                draws = classify(uniform).tolist()
+                taken = np.array([_fill(classes, new, count) for classes, new in zip(own, draws)])
+                self.streams.advance(2 * taken)
+                tries[first::step] += taken
+        return np.array(list(map(list, found)), np.int64).reshape(shape), tries
+
+
+def _fill(classes: dict[int, None], draws: list[int], count: int) -> int:
+    """Add draws until there are `count` classes, and return how many that took."""
+    taken = 0
+    while len(classes) < count and taken < len(draws):
+        more = draws[taken : taken + count - len(classes)]
+        classes.update(dict.fromkeys(more))
+        taken += len(more)
+    return taken
+
+
+def _flat(parameter: Array, shape: Shape) -> Array:
+    return np.broadcast_to(parameter, shape).reshape(-1)
+
 
 def _in_range(upper: Array, lower: Array, low: int, high: int) -> Array:
     bits = (upper.astype(np.uint64) << np.uint64(31)) + lower
@@ -187,15 +296,5 @@ def _precision(dtype: Any) -> np.dtype:
 
 def _runs(count: int, dtype: np.dtype) -> tuple[Array, Array]:
     """A table with a row for each stream of a draw, and how much of each row the draw covers."""
-    streams = max(1, min(-(-count // SHORTEST_RUN), STREAMS))
-    length = -(-count // streams)
-    return np.empty((streams, length), dtype), (count - length * np.arange(streams)).clip(0, length)
-
-
-def _to_unit(words: Array, out: Array) -> None:
-    if out.dtype == np.float32:
-        np.multiply(words, 2.0**-32, out=out, dtype=np.float32, casting="unsafe")
-    else:
-        out[...] = (words[:, 0::2] + words[:, 1::2] * 2.0**32) * 2.0**-64
-    if words.max(initial=0) >= 2**32 - 256:  # only such a word can round up to 1
-        np.minimum(out, 1 - np.finfo(out.dtype).epsneg, out=out, dtype=out.dtype)
+    lengths = run_lengths(count)
+    return np.empty((len(lengths), lengths[0]), dtype), lengths

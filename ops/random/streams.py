@@ -8,6 +8,7 @@ STREAMS = 1024
 BLOCK = 624  # words in a stream's state, and so the most that can be looked at ahead
 LAG = 397  # how far ahead the word lies that a new one is mixed with
 TWIST, TEMPER_B, TEMPER_C = np.uint32(0x9908B0DF), np.uint32(0x9D2C5680), np.uint32(0xEFC60000)
+SHORTEST_RUN = 64  # a draw is shared among streams only in runs at least this long
 _IN_CACHE = 128  # streams to work on at a time
 
 
@@ -65,6 +66,23 @@ class Streams:
         self._seed, self._started = seed, len(keys)
         self.blocks[: len(keys), :BLOCK], self.positions[: len(keys)] = keys, positions
         self.blocks[: len(keys), BLOCK:] = _following(self.blocks[: len(keys), :BLOCK].copy())
+
+
+def run_lengths(count: int) -> Array:
+    """How many of a draw's values come from each stream, in order."""
+    streams = max(1, min(-(-count // SHORTEST_RUN), STREAMS))
+    length = -(-count // streams)
+    return (count - length * np.arange(streams)).clip(0, length)
+
+
+def to_unit(words: Array, out: Array) -> None:
+    """Fill `out` with values in [0, 1), of one word each for float32 and of two for float64."""
+    if out.dtype == np.float32:
+        np.multiply(words, 2.0**-32, out=out, dtype=np.float32, casting="unsafe")
+    else:
+        out[...] = (words[:, 0::2] + words[:, 1::2] * 2.0**32) * 2.0**-64
+    if words.max(initial=0) >= 2**32 - 256:  # only such a word can round up to 1
+        np.minimum(out, 1 - np.finfo(out.dtype).epsneg, out=out, dtype=out.dtype)
 
 
 def _following(states: Array) -> Array:

@@ -45,10 +45,6 @@ REFUSALS = (
     ),
 )
 DIFFERENCES = (
-    Caution(
-        _both("random.gamma", "random.poisson", "random.shuffle", "shuffle", "random.negative_binomial"),
-        "a seed gives other numbers than in MXNet, of the same distribution",
-    ),
     Caution(_both("RNN"), "a seed gives other dropout masks than in MXNet", _above("p", 0)),
     Caution(_both("LeakyReLU"), "selu's gradient is exact, unlike MXNet's", _given("act_type", "selu")),
     Caution(

@@ -1,4 +1,4 @@
-"""Random samples and densities. Where the values are not MXNet's, tensor/test_random.py has more."""
+"""Random samples and densities. tensor/test_random.py has long draws, and the distributions."""
 
 import numpy as np
 
@@ -14,7 +14,6 @@ DISTRIBUTIONS = {
     "negative_binomial": {"k": (1, 5), "p": (0.2, 0.9)},
     "generalized_negative_binomial": {"mu": (0.5, 4), "alpha": (0.2, 1)},
 }
-MXNETS_OWN = ("uniform", "normal", "exponential")
 
 for name, ranges in DISTRIBUTIONS.items():
 
@@ -22,16 +21,14 @@ for name, ranges in DISTRIBUTIONS.items():
     def with_numbers(draw, name=name, ranges=ranges):
         numbers = {key: (draw.integer if key == "k" else draw.number)(*span) for key, span in ranges.items()}
         if draw.operator.endswith("_like"):
-            case = Case(draw.array(draw.shape(largest=5)), **numbers)
-        else:
-            case = Case(shape=draw.shape(largest=5), dtype=draw.dtype.name, **numbers)
-        return case.but(random=name not in MXNETS_OWN)
+            return Case(draw.array(draw.shape(largest=5)), **numbers)
+        return Case(shape=draw.shape(largest=5), dtype=draw.dtype.name, **numbers)
 
     @samples(f"_sample_{name}")
     def with_arrays(draw, name=name, ranges=ranges):
         shape, dtype = draw.shape(1, 2), draw.choice({}, *({"dtype": dtype} for dtype in FLOATS))
         arrays = [draw.array(shape, *span) for span in ranges.values()]
-        return Case(*arrays, shape=draw.shape(0, 2), **dtype).but(random=name not in MXNETS_OWN)
+        return Case(*arrays, shape=draw.shape(0, 2), **dtype)
 
     @samples(f"_random_pdf_{name}", WIDE_FLOATS)
     def density(draw, name=name, ranges=ranges):
@@ -74,15 +71,19 @@ def multinomial(draw):
 
 @samples("_shuffle", ("float32", "int32", "float16", "uint8"))
 def shuffle(draw):
-    return Case(draw.array(draw.shape())).but(random=True, wrt=())
+    return Case(draw.array(draw.shape())).but(wrt=())
 
 
 @samples("_sample_unique_zipfian")
 def zipfian(draw):
-    return Case(range_max=draw.integer(3, 50), shape=draw.shape(2, 2)).but(random=True)
+    return Case(range_max=draw.integer(3, 50), shape=draw.shape(2, 2))
 
 
 edge("_random_uniform _random_exponential", Case(shape=200))
+edge("_sample_gamma", Case([0, 1, 0, 2, 3], [1, 0, 0, np.nan, 1]))
+edge("_sample_exponential _sample_poisson", Case([0, 1]))
+edge("_sample_negative_binomial", Case([0, 1, 0, 4], [0.5, 1, 1, 0.5], shape=3))
+edge("_sample_generalized_negative_binomial", Case([0, 0, 20, 20], [0, 1, 0, 1], shape=3))
 edge("_random_randint", Case(low=0, high=9, shape=200))
 edge("_random_pdf_poisson", Case([0, 2], [1, 3]))
 edge("_random_pdf_poisson", Case([0, 1], [0, 0]).but(expect={"outputs": [[1, 0]]}))
@@ -97,6 +98,7 @@ refuses("_random_poisson", Case(lam=1e30), "too large")
 refuses("_random_negative_binomial", Case(p=1.5), "p must")
 refuses("_random_generalized_negative_binomial", Case(mu=-1), "mu")
 refuses("_sample_gamma", Case([1, 2], [1, -3]), "beta", "-3")
+refuses("_sample_gamma", Case([np.inf], [1]), "alpha", "inf")
 refuses("_sample_poisson", Case([np.nan]), "lam", "nan")
 refuses("_sample_uniform _sample_normal", Case([1, 2], [3]), "(2,)", "(1,)")
 refuses("_random_randint", Case(low=3, high=3), "low", "high")

@@ -1,4 +1,4 @@
-"""The samplers against SciPy's distributions."""
+"""The samplers against SciPy's distributions, and against MXNet's long draws."""
 
 import itertools
 import sys
@@ -9,6 +9,7 @@ import pytest
 from scipy import stats
 
 import mxparams as mx
+from tests.ops import golden_files, long_draws
 
 COUNT = 20_000
 LEAST_P_VALUE = 1e-4
@@ -48,6 +49,16 @@ def test_each_form_has_the_distribution(name, parameters, distribution):
     assert_distributed(getattr(mx.nd.random, f"{name}_like")(mx.nd.zeros(COUNT), **parameters), distribution)
     arrays = [mx.nd.array([0.9, value]) for value in parameters.values()]
     assert_distributed(getattr(mx.nd, f"sample_{name}")(*arrays, shape=COUNT)[1], distribution)
+
+
+@pytest.mark.parametrize("name", long_draws.DRAWS)
+def test_long_draws_are_mxnets_and_so_is_what_follows(name):
+    with mx.cpu():
+        assert long_draws.sums(mx, name) == pytest.approx(golden_files.read("long_draws")[name], abs=1e-5)
+
+
+def test_a_rate_too_high_for_float32_keeps_its_distribution():
+    assert_distributed(mx.nd.random.poisson(1e10, COUNT, "float64"), stats.norm(1e10, 1e5))
 
 
 def test_a_seed_repeats_every_kind_of_draw():
@@ -100,7 +111,11 @@ def test_without_a_shape_there_is_one_sample():
     assert mx.nd.random_uniform().shape == mx.nd.random_randint(0, 3).shape == (1,)
 
 
-@pytest.mark.parametrize("sampler", [mx.nd.random.uniform, mx.nd.random.normal])
+def shuffled(shape, ctx):
+    return mx.nd.shuffle(mx.nd.arange(5 * shape, ctx=ctx))
+
+
+@pytest.mark.parametrize("sampler", [mx.nd.random.uniform, mx.nd.random.normal, mx.nd.random.gamma, shuffled])
 def test_threads_share_one_sequence(sampler):
     ctx = mx.current_context()  # each thread has its own
 
