@@ -12,7 +12,7 @@ from mxparams.ops.options import Shape
 from mxparams.ops.random.generator import Generator
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import known
-from mxparams.ops.tensor.unary import sigmoid
+from mxparams.ops.tensor.unary import relu, relu_gradient, sigmoid, tanh_gradient
 
 SELU_SCALE, SELU_ALPHA = 1.0507009873554805, 1.6732632423543772
 
@@ -28,24 +28,24 @@ class Activation(Operator):
 
     def forward(self, xp: Backend, data: Array, *, memo: Any) -> Array:
         if self.act_type == "relu":
-            return _positive(data)
+            return relu(xp, data)
         if self.act_type == "sigmoid":
             return sigmoid(xp, data)
         if self.act_type == "tanh":
             return xp.tanh(data)
         if self.act_type == "softrelu":
-            return _positive(data) + xp.log1p(xp.exp(-xp.abs(data)))
+            return relu(xp, data) + xp.log1p(xp.exp(-xp.abs(data)))
         memo.divisor = 1 + xp.abs(data)
         return data / memo.divisor
 
     def backward(self, xp: Backend, grad: Array, out: Array, memo: Any) -> Array:
         if self.act_type == "relu":
-            slope = (out > 0).astype(out.dtype)
-        elif self.act_type == "sigmoid":
+            return relu_gradient(xp, grad, out)
+        if self.act_type == "tanh":
+            return tanh_gradient(xp, grad, out)
+        if self.act_type == "sigmoid":
             slope = 1 - out
             slope *= out
-        elif self.act_type == "tanh":
-            slope = 1 - out * out
         elif self.act_type == "softrelu":
             slope = -xp.expm1(-out)
         else:
@@ -95,7 +95,7 @@ class LeakyReLU(Operator):
             scale, alpha = self._curve()
             result = xp.expm1(_negative(data))
             result *= alpha
-            result += _positive(data)
+            result += relu(xp, data)
             return result if scale == 1 else result * scale
         if self.act_type == "prelu":
             memo.slope = gamma.reshape(_aligned(gamma.shape, data.shape))
@@ -109,7 +109,7 @@ class LeakyReLU(Operator):
             return xp.maximum(result, data, out=result)
         result = _negative(data)
         result *= memo.slope
-        result += _positive(data)
+        result += relu(xp, data)
         return (result, memo.slope.copy()) if self.act_type == "rrelu" else result
 
     def backward(self, xp: Backend, grad: Array, data: Array, memo: Any) -> Any:
@@ -132,10 +132,6 @@ class LeakyReLU(Operator):
 
     def _curve(self) -> tuple[float, float]:
         return (SELU_SCALE, SELU_ALPHA) if self.act_type == "selu" else (1, self.slope)
-
-
-def _positive(data: Array) -> Array:
-    return data.clip(0, math.inf)  # twice as fast as `maximum`
 
 
 def _negative(data: Array) -> Array:

@@ -13,6 +13,7 @@ from mxparams.ops.nn.windows import Slide, channel_axis, slides_of
 from mxparams.ops.options import Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN, replaced
+from mxparams.ops.tensor.masking import zero_unless
 
 Axes = dict[int, Slide]
 
@@ -98,7 +99,9 @@ class Pool(Operator):
             out.shape[axis] == 1 and (s.kernel, s.pad) == (data.shape[axis], 0) for axis, s in axes.items()
         ):
             largest = data == out
-            return grad * (largest if self.rewards_ties else _first_along(xp, largest, list(axes)))
+            return zero_unless(
+                xp, largest if self.rewards_ties else _first_along(xp, largest, list(axes)), grad
+            )
         taps = [
             axes[axis].taps(size, out.shape[axis]) if axis in axes else [(slice(None), slice(None))]
             for axis, size in enumerate(data.shape)
@@ -108,11 +111,10 @@ class Pool(Operator):
         for tap in itertools.product(*taps):
             windows, places = zip(*tap)
             remaining, target = unclaimed[windows], total[places]
-            share = (data[places] == out[windows]).astype(data.dtype)
-            share *= remaining
-            target += share
+            wins = data[places] == out[windows]
+            target += zero_unless(xp, wins, remaining)
             if not self.rewards_ties:
-                remaining -= share
+                remaining[...] = zero_unless(xp, ~wins, remaining)
         return total
 
     def _reduce(self, xp: Backend, data: Array, method: str, combine: Any, neutral: float) -> Array:

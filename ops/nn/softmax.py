@@ -8,8 +8,10 @@ from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOATS
 from mxparams.ops.errors import require
 from mxparams.ops.facts import Dtypes, Shapes
+from mxparams.ops.options import Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import axis_of, replaced
+from mxparams.ops.tensor.masking import zero_unless
 
 
 def softmax(xp: Backend, data: Array, axis: int) -> Array:
@@ -93,10 +95,19 @@ class Softmax(SoftmaxFamily):
         scores = self._scores(data)
         if length is None:
             return softmax(xp, scores, self.axis)
-        axis = self.axis % scores.ndim
-        positions = xp.arange(scores.shape[axis]).reshape(replaced((1,) * scores.ndim, axis, -1))
-        used = positions < length.astype(xp.int64).reshape(replaced(scores.shape, axis, 1))
-        return xp.where(used, softmax(xp, xp.where(used, scores, -xp.inf), axis), 0)
+        used = self._used(xp, length, scores.shape)
+        return zero_unless(xp, used, softmax(xp, xp.where(used, scores, -xp.inf), self.axis))
+
+    def backward(self, xp: Backend, grad: Array, out: Array, length: Array) -> Array:  # type: ignore[override]
+        if length is None:
+            return super().backward(grad, out)
+        used = self._used(xp, length, out.shape)
+        return zero_unless(xp, used, super().backward(zero_unless(xp, used, grad), out))
+
+    def _used(self, xp: Backend, length: Array, shape: Shape) -> Array:
+        axis = self.axis % len(shape)
+        positions = xp.arange(shape[axis]).reshape(replaced((1,) * len(shape), axis, -1))
+        return positions < length.astype(xp.int64).reshape(replaced(shape, axis, 1))
 
 
 @operator("softmin")

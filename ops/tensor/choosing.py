@@ -6,6 +6,7 @@ from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.facts import Shapes
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import known
+from mxparams.ops.tensor.masking import zero_unless
 
 
 @operator("where", "_sparse_where")
@@ -55,8 +56,8 @@ class Clip(Operator):
         low, high = np.array([self.a_min, self.a_max]).astype(data.dtype)
         return xp.where(data > self.a_max, high, xp.where(data < self.a_min, low, data))
 
-    def backward(self, grad: Array, data: Array) -> Array:
-        return grad * ((data >= self.a_min) & (data <= self.a_max))
+    def backward(self, xp: Backend, grad: Array, data: Array) -> Array:
+        return zero_unless(xp, (data >= self.a_min) & (data <= self.a_max), grad)
 
 
 @operator("hard_sigmoid")
@@ -72,8 +73,8 @@ class HardSigmoid(Operator):
     def forward(self, xp: Backend, data: Array) -> Array:
         return (data * self.alpha + self.beta).clip(0, 1)
 
-    def backward(self, grad: Array, out: Array) -> Array:
-        return grad * self.alpha * ((out > 0) & (out < 1))
+    def backward(self, xp: Backend, grad: Array, out: Array) -> Array:
+        return zero_unless(xp, (out > 0) & (out < 1), grad * self.alpha)
 
 
 @operator("smooth_l1")

@@ -78,8 +78,9 @@ class GivesIndices(Operator):
     def infer_dtype(self, dtypes: Dtypes) -> None:
         if dtypes.peek("data") is None:
             dtypes.data = dtypes.out
-        *narrow, widest = dtypes.data, *((FLOAT32, FLOAT64) if dtypes.data.kind == "f" else (INT32, INT64))
-        dtypes.outs = next((dtype for dtype in narrow if holds_indices(dtype, self._places)), widest)
+        wider: list[np.dtype] = [FLOAT32, FLOAT64] if dtypes.data.kind == "f" else [INT32, INT64]
+        exact = (dtype for dtype in [dtypes.data, *wider] if holds_indices(dtype, self._places))
+        dtypes.outs = next(exact, wider[-1])
 
 
 def _require_elements(size: int, indices: Shape) -> None:

@@ -50,9 +50,22 @@ def sigmoid(xp: Backend, x: Array) -> Array:
     return xp.reciprocal(result, out=result)
 
 
-def _relu_gradient(xp: Backend, grad: Array, out: Array) -> Array:
+def relu(xp: Backend, data: Array) -> Array:
+    """`max(x, 0)`, which keeps NaN."""
+    if xp is np and data.dtype.kind == "f":
+        return data.clip(0, math.inf)  # twice as fast as `maximum`
+    return xp.maximum(data, 0)
+
+
+def relu_gradient(xp: Backend, grad: Array, out: Array) -> Array:
+    """The gradient of `relu`'s input."""
     # `sign` passes NaN on, as MXNet does, but on the host it costs more than looking for one.
     return grad * (out > 0 if xp is np and not np.isnan(out.max(initial=0)) else xp.sign(out))
+
+
+def tanh_gradient(xp: Backend, grad: Array, out: Array) -> Array:
+    """The gradient of `tanh`'s input."""
+    return grad * (1 - out * out)
 
 
 def _sign(xp: Backend, x: Array) -> Array:
@@ -78,8 +91,7 @@ exact("negative _sparse_negative", "The value with its sign changed.",
       lambda xp, data: -data, lambda grad: -grad)
 exact("square _sparse_square", "The square.",
       lambda xp, data: data * data, lambda grad, data: grad * 2 * data)
-exact("relu _sparse_relu", "The value where it is positive, and 0 elsewhere.",
-      lambda xp, data: xp.maximum(data, 0), _relu_gradient)
+exact("relu _sparse_relu", "The value where it is positive, and 0 elsewhere.", relu, relu_gradient)
 
 unary("sigmoid _sparse_sigmoid", "`1 / (1 + exp(-x))`.", sigmoid, lambda grad, out: grad * out * (1 - out))
 unary("softsign", "`x / (1 + |x|)`.", lambda xp, x: x / (1 + xp.abs(x)),
@@ -113,7 +125,7 @@ unary("radians _sparse_radians", "Degrees as radians.", "radians", lambda grad: 
 
 unary("sinh _sparse_sinh", "The hyperbolic sine.", "sinh", lambda xp, grad, data: grad * xp.cosh(data))
 unary("cosh _sparse_cosh", "The hyperbolic cosine.", "cosh", lambda xp, grad, data: grad * xp.sinh(data))
-unary("tanh _sparse_tanh", "The hyperbolic tangent.", "tanh", lambda grad, out: grad * (1 - out * out))
+unary("tanh _sparse_tanh", "The hyperbolic tangent.", "tanh", tanh_gradient)
 unary("arcsinh _sparse_arcsinh", "The inverse hyperbolic sine.", "arcsinh",
       lambda xp, grad, data: grad / xp.sqrt(data * data + 1))
 unary("arccosh _sparse_arccosh", "The inverse hyperbolic cosine.", "arccosh",

@@ -7,6 +7,7 @@ from mxparams.ops.errors import Unsupported
 from mxparams.ops.nn.batch_norm import BatchNorm, BatchNormalization
 from mxparams.ops.options import Positive
 from mxparams.ops.registry import operator
+from mxparams.ops.tensor.masking import zero_unless
 
 
 @operator("_contrib_SyncBatchNorm")
@@ -78,4 +79,6 @@ class BatchNormWithReLU(BatchNorm):
         memo: Any,
         wanted: list[bool],
     ) -> tuple[Array, ...]:
-        return super().backward(xp, grad * (out > 0), data, moving_mean, moving_var, memo, wanted)
+        return super().backward(
+            xp, zero_unless(xp, out > 0, grad), data, moving_mean, moving_var, memo, wanted
+        )

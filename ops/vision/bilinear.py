@@ -8,12 +8,13 @@ import numpy as np
 from mxparams.ops.backend import scipy
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.errors import require
+from mxparams.ops.tensor.masking import zero_unless
 
 _FEW_CHANNELS = 2  # for so few, building a sparse matrix costs more than it saves
 
 
 class Taps(NamedTuple):
-    """Weighted sums of pixels. Both arrays are (terms, sums)."""
+    """Weighted sums of pixels. Both arrays are (terms, sums). A term of weight 0 is left out, even of NaN."""
 
     xp: Backend
     places: Array
@@ -25,14 +26,14 @@ class Taps(NamedTuple):
             return self._matrix(self.places, len(pixels)) @ pixels
         total = self.xp.zeros((self.places.shape[1], pixels.shape[1]), pixels.dtype)
         for places, weights in zip(self.places, self.weights):
-            total += pixels.take(places, axis=0) * weights[:, None]
+            total += self._weighted(pixels.take(places, axis=0), weights)
         return total
 
     def spread(self, rows: Array, pixels: Array) -> None:
         """The transpose of `read`, added to `pixels`."""
         if self.xp is not np:
             for places, weights in zip(self.places, self.weights):
-                self.xp.add.at(pixels, places, rows * weights[:, None])
+                self.xp.add.at(pixels, places, self._weighted(rows, weights))
             return
         # The product is a new array, so it covers only the pixels that get something.
         numbers = np.zeros(len(pixels), np.int32)
@@ -41,10 +42,15 @@ class Taps(NamedTuple):
         numbers[touched] = np.arange(len(touched))
         pixels[touched] += self._matrix(numbers[self.places], len(touched)).T @ rows
 
+    def _weighted(self, rows: Array, weights: Array) -> Array:
+        return zero_unless(self.xp, weights[:, None] != 0, rows) * weights[:, None]
+
     def _matrix(self, places: Array, width: int) -> Array:
         terms, sums = places.shape
-        parts = self.weights.T.ravel(), places.T.ravel(), np.arange(sums + 1) * terms
-        return scipy(np, "sparse").csr_matrix(parts, (sums, width))
+        parts = self.weights.T.flatten(), places.T.flatten(), np.arange(sums + 1) * terms
+        matrix = scipy(np, "sparse").csr_matrix(parts, (sums, width))
+        matrix.eliminate_zeros()
+        return matrix
 
 
 class Neighbours(NamedTuple):
@@ -102,9 +108,12 @@ class Points:
     def gradient(self, pixels: Array, grad: Array) -> tuple[Array, Array]:
         """The gradient of moving the points of each sum down, and across; `grad` is that of the values."""
         down, across = self.down, self.across
+        slopes = self._taps(down.slopes, across.weights), self._taps(down.weights, across.slopes)
         by_y, by_x = (
-            self.xp.einsum("pc,pc->p", self._taps(*factors).read(pixels), grad)
-            for factors in ((down.slopes, across.weights), (down.weights, across.slopes))
+            zero_unless(
+                self.xp, taps.weights.any(axis=0), self.xp.einsum("pc,pc->p", taps.read(pixels), grad)
+            )
+            for taps in slopes
         )
         return by_y, by_x
 

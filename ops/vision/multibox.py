@@ -118,7 +118,8 @@ class MultiBoxTarget(OnBoxes):
         offsets, mask = (np.zeros((batch, count, 4), anchor.dtype) for _ in range(2))
         classes = np.full((batch, count), self.ignore_label, anchor.dtype)
         for image, rows in enumerate(label):
-            rows = rows[np.logical_and.accumulate(rows[:, 0] != -1)]
+            # A row of -1 ends the list. A box of class -1 is only left out, so that later ones still count.
+            rows = rows[np.logical_and.accumulate((rows[:, :5] != -1).any(axis=1)) & (rows[:, 0] != -1)]
             if not len(rows):
                 continue
             overlap = np.fmax(overlaps(np, measured(np, rows[:, 1:5].T), anchors), 0, dtype=np.float32)

@@ -1,11 +1,11 @@
 """Pooling of regions in which each bin reads channels of its own, as R-FCN does."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
+from mxparams.ops.backend import scatter_add, scipy
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.errors import require
 from mxparams.ops.facts import Shapes
@@ -13,8 +13,8 @@ from mxparams.ops.options import Fraction, NonNegative, Positive, Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN, known
 from mxparams.ops.vision import regions
-from mxparams.ops.vision.bilinear import Neighbours, Points, Taps, with_edges
-from mxparams.ops.vision.pixels import to_images, to_pixels
+from mxparams.ops.vision.bilinear import Neighbours, Points, with_edges
+from mxparams.ops.vision.pixels import blank_pixels, to_images, to_pixels
 from mxparams.ops.vision.runs import runs
 
 
@@ -67,58 +67,54 @@ class PSROIPooling(PositionSensitive):
 
     group_size: NonNegative = 0
 
+    on_host = True  # the amount of work depends on the regions
+
     def forward(self, xp: Backend, data: Array, rois: Array, *, out_shape: Shape) -> Array:
-        # In a table of running sums, four entries give the sum of any rectangle.
-        split = self._used(data).reshape(len(data), self.output_dim, self.planes, *data.shape[2:])
-        table = self._table(xp, data.shape)
-        table[1:, 1:] = split.transpose(3, 4, 0, 2, 1)
-        _accumulate(xp, table)
-        bins = self._taps(xp, data.shape, rois.astype(data.dtype)).read(table.reshape(-1, self.output_dim))
-        return to_images(bins, out_shape)
+        pixels, result = to_pixels(xp, self._used(data), 1, self.planes), xp.empty(out_shape, data.dtype)
+        for run, members, areas in self._batches(data.shape, rois.astype(data.dtype)):
+            result[run] = to_images(members @ pixels / areas, result[run].shape)
+        return result
 
     def backward(self, xp: Backend, grad: Array, rois: Array, shapes: list[Shape]) -> Array:
-        table, rows = self._table(xp, shapes[0]), to_pixels(xp, grad).astype(xp.float64)
-        self._taps(xp, shapes[0], rois.astype(grad.dtype)).spread(rows, table.reshape(-1, self.output_dim))
-        _accumulate(xp, table)  # each bin's four signed corners grow into its rectangle
-        by_data = xp.zeros(shapes[0], grad.dtype)
-        used = self._used(by_data)
-        used[...] = table[:-1, :-1].astype(grad.dtype).transpose(2, 4, 3, 0, 1).reshape(used.shape)
-        return by_data
+        grad_data = xp.zeros(shapes[0], grad.dtype)
+        used = self._used(grad_data)
+        pixels = blank_pixels(xp, used.shape, grad.dtype, 1, self.planes)
+        for run, members, areas in self._batches(shapes[0], rois.astype(grad.dtype)):
+            pixels += members.T @ (to_pixels(xp, grad[run]) / areas)
+        used[...] = to_images(pixels, used.shape, 1, self.planes)
+        return grad_data
 
-    def _table(self, xp: Backend, shape: Shape) -> Array:
+    def _batches(self, shape: Shape, rois: Array) -> Iterator[tuple[slice, Any, Array]]:
+        """Some regions at a time, a sparse matrix that marks each bin's pixels, and the bins' areas."""
         batch, _, height, width = shape
-        return xp.zeros((height + 1, width + 1, batch, self.planes, self.output_dim), xp.float64)
-
-    def _taps(self, xp: Backend, shape: Shape, rois: Array) -> Taps:
-        batch, _, height, width = shape
-        start, size = self._extents(xp, rois, 0)
-        edges = xp.arange(self.pooled_size + 1, dtype=rois.dtype) * (size / self.pooled_size)[..., None]
+        start, size = self._extents(np, rois, 0)
+        edges = np.arange(self.pooled_size + 1, dtype=rois.dtype) * (size / self.pooled_size)[..., None]
         edges += start[..., None]
-        left, right = (ends[:, None] for ends in _whole_pixels(xp, edges[0], width))
-        top, bottom = (ends[:, :, None] for ends in _whole_pixels(xp, edges[1], height))
-        image, exists = (values[:, None, None] for values in regions.images_of(xp, rois, batch))
-        plane, area = image * self.planes + self._bin_planes(xp), (bottom - top) * (right - left)
-        corners = xp.stack([y * (width + 1) + x for y in (top, bottom) for x in (left, right)])
-        share = (exists & (area > 0)) / xp.maximum(area, 1)
-        weight = xp.stack([share, -share, -share, share])
-        index = corners * (batch * self.planes) + plane
-        return Taps(xp, index.reshape(4, -1), weight.reshape(4, -1))
+        left, right = (ends[:, None] for ends in _whole_pixels(np, edges[0], width))
+        top, bottom = (ends[:, :, None] for ends in _whole_pixels(np, edges[1], height))
+        image, exists = (values[:, None, None] for values in regions.images_of(np, rois, batch))
+        corners = ((image * self.planes + self._bin_planes(np)) * height + top) * width + left
+        heights, widths = np.broadcast_arrays((bottom - top).clip(0) * exists, (right - left).clip(0))
+        areas = heights * widths
+        for run in runs(np, len(rois), int(areas.sum(axis=(1, 2)).max(initial=0))):
+            rows = _ranges(corners[run].ravel(), heights[run].ravel(), width)
+            places = _ranges(rows, widths[run].ravel().repeat(heights[run].ravel()), 1)
+            parts = np.ones(len(places), rois.dtype), places, np.append(0, areas[run].cumsum())
+            members = scipy(np, "sparse").csr_matrix(
+                parts, (areas[run].size, batch * self.planes * height * width)
+            )
+            yield run, members, areas[run].clip(1).astype(rois.dtype).reshape(-1, 1)
+
+
+def _ranges(starts: Array, lengths: Array, step: int) -> Array:
+    """Evenly spaced numbers from each start, one range after the other."""
+    return (starts - (lengths.cumsum() - lengths) * step).repeat(lengths) + np.arange(lengths.sum()) * step
 
 
 def _whole_pixels(xp: Backend, edges: Array, size: int) -> tuple[Array, Array]:
     """The first pixel of each bin, and the one after its last."""
     edges = xp.fmin(xp.fmax(edges, 0), size)
     return xp.floor(edges[:, :-1]).astype(xp.int64), xp.ceil(edges[:, 1:]).astype(xp.int64)
-
-
-def _accumulate(xp: Backend, table: Array) -> None:
-    """Running sums along the first two axes, in place."""
-    for lines in table, table.swapaxes(0, 1):
-        if xp is np:  # NumPy's cumsum is several times slower along an outer axis
-            for before, line in pairwise(lines):
-                line += before
-        else:
-            lines[...] = lines.cumsum(axis=0)
 
 
 @operator("_contrib_DeformablePSROIPooling")
@@ -172,15 +168,17 @@ class DeformablePSROIPooling(PositionSensitive):
         pixels = to_pixels(xp, self._used(data), classes, self.planes)
         by_pixels = xp.zeros_like(pixels)
         by_trans = xp.empty(trans.shape, trans.dtype) if not self.no_trans and wanted[2] else None
-        in_part = (self._bin_parts(xp, data.dtype)[:, None] == xp.arange(self.parts)).astype(data.dtype)
+        parts = self._bin_parts(xp, data.dtype)
+        bin_parts = (parts[:, None] * self.parts + parts).ravel()
         for run, points, size in self._batches(xp, data, rois, trans):
             rows = to_pixels(xp, grad[run], classes)
             if wanted[0]:
                 points.values().spread(rows, by_pixels)
             if by_trans is not None:
                 by_y, by_x = points.gradient(pixels, rows)
-                by_bin = xp.stack([by_x, by_y]).reshape(2, -1, classes, *grad.shape[2:])
-                by_part = in_part.T @ by_bin @ in_part * (size * self.trans_std)
+                by_bin = xp.stack([by_x, by_y]).reshape(-1, len(bin_parts)).T
+                by_part = scatter_add(xp, (self.parts**2, by_bin.shape[1]), bin_parts, by_bin).T
+                by_part = by_part.reshape(2, -1, classes, self.parts, self.parts) * (size * self.trans_std)
                 by_trans[run] = by_part.transpose(1, 2, 0, 3, 4).reshape(by_trans[run].shape)
         used = self._used(by_data)
         used[...] = to_images(by_pixels, used.shape, classes, self.planes)

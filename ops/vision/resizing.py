@@ -13,6 +13,7 @@ from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.options import Positive, Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN, known
+from mxparams.ops.tensor.masking import zero_unless
 from mxparams.ops.vision.runs import IN_CACHE, runs
 
 # A sparse matrix for one axis: places in the output, places in the input, and their weights.
@@ -26,12 +27,15 @@ class Band(NamedTuple):
 
     sources: Array
     weights: Array
+    full_terms: int  # later ones are spare, with the weight 0, for some places
 
     def apply(self, xp: Backend, planes: Array, axis: int) -> Array:
         """The sums along axis 1 or 2 of (planes, height, width)."""
         total = None
-        for sources, weights in zip(self.sources, self.weights if axis == 2 else self.weights[..., None]):
-            term = planes.take(sources, axis=axis)
+        for number, weights in enumerate(self.weights if axis == 2 else self.weights[..., None]):
+            term = planes.take(self.sources[number], axis=axis)
+            if number >= self.full_terms:
+                term = zero_unless(xp, weights != 0, term)
             term *= weights
             total = term if total is None else xp.add(total, term, out=total)
         return total
@@ -46,8 +50,8 @@ def _band(rule: Rule, old: int, new: int, transposed: bool) -> Band:
     used = used[np.argsort(targets[used], kind="stable")]
     targets, sources, weights = targets[used], sources[used], weights[used]
     terms = np.arange(len(targets)) - np.searchsorted(targets, targets)
-    band = Band(np.zeros((terms.max() + 1, new), np.int64), np.zeros((terms.max() + 1, new)))
-    band.sources[:, targets] = sources  # spare terms read a place that counts anyway, so that no NaN spreads
+    shape, full_terms = (terms.max() + 1, new), int(np.bincount(targets, minlength=new).min())
+    band = Band(np.zeros(shape, np.int64), np.zeros(shape), full_terms)
     band.sources[terms, targets], band.weights[terms, targets] = sources, weights
     return band
 
@@ -82,7 +86,8 @@ class Resizing(Operator):
         for axis, have, want in zip((1, 2), images.shape[2:], shape[2:]):
             if have != want:
                 band = _band(self.rule, *((want, have) if transposed else (have, want)), transposed)
-                steps.append((Band(xp.asarray(band.sources), xp.asarray(band.weights, images.dtype)), axis))
+                sources, weights = xp.asarray(band.sources), xp.asarray(band.weights, images.dtype)
+                steps.append((Band(sources, weights, band.full_terms), axis))
         if shape[2] > images.shape[2]:
             steps.reverse()  # picking columns is the slow step, so it gets the fewer rows
         planes = images.reshape(-1, *images.shape[2:])

@@ -65,6 +65,6 @@ def _claim(arrays: tuple, window: int, place: int, step: int, count: int) -> Non
     unclaimed, largest, values, target = arrays
     for index in range(count):
         own, at = np.uintp(window + index), np.uintp(place + index * step)
-        share = unclaimed[own] * np.float32(values[at] == largest[own])
-        target[at] += share
-        unclaimed[own] -= share
+        wins, grad = values[at] == largest[own], unclaimed[own]
+        target[at] += grad if wins else np.float32(0)
+        unclaimed[own] = np.float32(0) if wins else grad

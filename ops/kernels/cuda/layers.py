@@ -9,6 +9,7 @@ from mxparams.ops.loss.kl_sparse import IdentityAttachKLSparseReg
 from mxparams.ops.loss.make_loss import MakeLoss
 from mxparams.ops.nn import activation, softmax
 from mxparams.ops.registry import kernel
+from mxparams.ops.tensor.unary import relu, relu_gradient, tanh_gradient
 
 
 def sigmoid(xp: Backend, x: Array) -> Array:
@@ -18,9 +19,9 @@ def sigmoid(xp: Backend, x: Array) -> Array:
 
 # For each kind: the function, and its gradient from the head gradient and the output.
 _ACTIVATIONS: dict[str, Any] = {
-    "relu": (lambda xp, x: xp.maximum(x, 0), lambda xp, grad, y: grad * (y > 0)),
+    "relu": (relu, relu_gradient),
     "sigmoid": (sigmoid, lambda xp, grad, y: grad * y * (1 - y)),
-    "tanh": (lambda xp, x: xp.tanh(x), lambda xp, grad, y: grad * (1 - y * y)),
+    "tanh": (lambda xp, x: xp.tanh(x), tanh_gradient),
     "softrelu": (
         lambda xp, x: xp.maximum(x, 0) + xp.log1p(xp.exp(-xp.abs(x))),
         lambda xp, grad, y: -grad * xp.expm1(-y),
@@ -107,7 +108,7 @@ class Softmax(softmax.Softmax):
     def forward(self, xp: Backend, data: Array, length: Array = None) -> Array:
         return fused(_probability, data, *_largest_and_total(self, data))
 
-    def backward(self, grad: Array, out: Array) -> Array:
+    def backward(self, grad: Array, out: Array) -> Array:  # type: ignore[override]
         total = fused_sum(_product, (self.axis % out.ndim,), grad, out)
         return fused(_through_probability, grad, out, total, self.temperature or 1.0)
 

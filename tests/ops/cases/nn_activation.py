@@ -16,6 +16,7 @@ def activation(draw):
 
 edge("Activation", *(Case(EXTREMES, act_type=kind) for kind in ACTIVATIONS))
 refuses("Activation", Case([1]), "act_type")
+edge("Activation", Case(np.array([np.nan, 2, -2]), act_type="relu"))
 refuses("Activation", Case(np.ones(2, "int32"), act_type="relu"), "int32")
 
 

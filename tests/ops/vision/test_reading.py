@@ -25,7 +25,7 @@ def differentiated_cases(name):
     return {label: case.but(wrt=None) for label, case in table.drawn(name, range(6)).items()}
 
 
-@pytest.mark.parametrize("name", IN_PIECES)
+@pytest.mark.parametrize("name", [*IN_PIECES, "_contrib_PSROIPooling"])
 def test_the_size_of_the_pieces_does_not_matter(name, monkeypatch):
     cases = differentiated_cases(name)
     whole = {label: running.run_eagerly(mx, name, case) for label, case in cases.items()}
@@ -37,9 +37,7 @@ def test_the_size_of_the_pieces_does_not_matter(name, monkeypatch):
         running.assert_same(running.run_eagerly(mx, name, case), whole[label], case, label)
 
 
-@pytest.mark.parametrize(
-    "name", [*IN_PIECES[2:], "_contrib_PSROIPooling", "_contrib_box_encode", "BilinearSampler"]
-)
+@pytest.mark.parametrize("name", [*IN_PIECES[2:], "_contrib_box_encode", "BilinearSampler"])
 def test_the_branches_for_a_gpu_agree(name):
     """They are taken for any backend that is not NumPy itself, so a copy of NumPy's names runs them."""
     for label, case in differentiated_cases(name).items():
