@@ -9,6 +9,7 @@ from typing import Any
 from mxparams import ndarray as nd
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidType
+from mxparams.ops.printing import printable
 
 
 def _root_mean_square(array: NDArray) -> NDArray:
@@ -67,8 +68,8 @@ class Monitor:
 
     def toc_print(self) -> None:
         """End a batch, and log its statistics."""
-        for note in self.toc():
-            logging.info("Batch: %7d %-30s %s", *note)
+        for step, name, statistics in self.toc():
+            logging.info("Batch: %7d %-30s %s", step, printable(name), statistics)
 
 
 def _as_text(statistics: Any) -> str:

@@ -18,6 +18,7 @@ from mxparams.executor.plan import Plan
 from mxparams.executor.sparse_call import SparseCall
 from mxparams.formats.atomic import save_bytes
 from mxparams.ops.errors import InvalidValue, Unsupported, require
+from mxparams.ops.printing import printable
 
 Rows = dict[str, dict[str, float]]  # for each operator or task, its value in each column
 
@@ -248,9 +249,9 @@ def _as_json(groups: dict[str, Rows]) -> str:
 def _as_table(groups: dict[str, Rows]) -> str:
     lines = []
     for group, rows in groups.items():
-        lines += ["", f"{group:40}" + "".join(f"{title:>17}" for title in _COLUMNS.values())]
+        lines += ["", f"{printable(group):40}" + "".join(f"{title:>17}" for title in _COLUMNS.values())]
         for name, row in rows.items():
-            lines.append(f"{name:40}" + "".join(f"{value:17.6g}" for value in row.values()))
+            lines.append(f"{printable(name):40}" + "".join(f"{value:17.6g}" for value in row.values()))
     return "\n".join(lines)
 
 

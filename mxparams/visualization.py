@@ -4,11 +4,12 @@ import json
 import math
 import re
 import warnings
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from mxparams.ops.errors import InvalidType, require
+from mxparams.ops.printing import printable
 from mxparams.symbol import Symbol
 
 Node = dict[str, Any]
@@ -45,16 +46,23 @@ def _graph(symbol: Symbol) -> dict[str, Any]:
     return json.loads(symbol.tojson(), strict=False)  # control characters are raw, as in MXNet's
 
 
-def _inferred(symbol: Symbol, what: str, given: Mapping[str, Any] | None) -> dict[str, list[Any]]:
-    """The shapes or the types of each node's outputs, by the node's name."""
-    results: dict[str, list[Any]] = defaultdict(list)
-    if given is not None:
-        internals = symbol.get_internals()
-        values = getattr(internals, f"infer_{what}")(**given)[1]
-        require(values is not None, f"the {what}s of {list(given)} do not determine the rest of the network")
-        for output, value in zip(internals, values):
-            results[str(output.name)].append(value)
-    return results
+def _inferred(
+    symbol: Symbol, nodes: list[Node], what: str, given: Mapping[str, Any] | None
+) -> list[list[Any]]:
+    """The shapes or the types of each node's outputs."""
+    if given is None:
+        return [[] for _ in nodes]
+    internals = symbol.get_internals()
+    values = getattr(internals, f"infer_{what}")(**given)[1]
+    require(values is not None, f"the {what}s of {list(given)} do not determine the rest of the network")
+    namesakes: dict[str, deque[list[Any]]] = defaultdict(
+        deque
+    )  # a block that is called twice repeats its names
+    for (node, output), value in zip(internals.handle, values):
+        if output == 0:
+            namesakes[node.name].append([])
+        namesakes[node.name][-1].append(value)
+    return [namesakes[node["name"]].popleft() for node in nodes]
 
 
 def _sizes(shape: Sequence[Any]) -> str:
@@ -81,31 +89,35 @@ def print_summary(
     Shapes and full counts need the inputs' `shape`. `positions` are the columns' right edges, as
     fractions of the line or in characters.
     """
-    nodes, shapes = _graph(symbol)["nodes"], _inferred(symbol, "shape", shape)
+    nodes = _graph(symbol)["nodes"]
+    shapes = _inferred(symbol, nodes, "shape", shape)
     learned = {name for name in symbol.list_arguments() if not name.endswith("label")} - set(shape or ())
     edges = [int(edge * line_length if positions[-1] <= 1 else edge) for edge in positions]
 
     def row(*cells: Any) -> str:
         line = ""
         for cell, edge in zip(cells, edges):
-            line = f"{line}{cell}"[:edge].ljust(edge)
+            line = (line + printable(str(cell)))[:edge].ljust(edge)
         return line
 
     layers, total, counted = [], 0, set[str]()
     shown = {0} | {index for index, node in enumerate(nodes) if node["op"] != "null"}
-    for node in (nodes[index] for index in sorted(shown)):
+    for index in sorted(shown):
+        node = nodes[index]
         sources = [source for source, *_ in node["inputs"]]
         if shape is None:
             count = _count_without_shapes(node)
             total += count
         else:
-            names = [nodes[source]["name"] for source in sources if nodes[source]["op"] == "null"]
-            sizes = {name: math.prod(shapes[name][0]) for name in names if name in learned}
+            variables = {nodes[source]["name"]: source for source in sources if nodes[source]["op"] == "null"}
+            sizes = {
+                name: math.prod(shapes[place][0]) for name, place in variables.items() if name in learned
+            }
             count = sum(sizes.values())
             total += sum(size for name, size in sizes.items() if name not in counted)  # shared ones once
             counted.update(sizes)
         first, *others = [nodes[source]["name"] for source in sources if source in shown] or [""]
-        outputs = shapes[node["name"]]
+        outputs = shapes[index]
         size = _sizes(outputs[0][1:]) if len(outputs) == 1 else ""
         lines = [row(f"{node['name']}({node['op']})", size, count, first)]
         lines += [row("", "", "", other) for other in others]
@@ -130,8 +142,9 @@ def _identifiers(names: list[str]) -> list[str]:
     """A distinct name for each node that means nothing to Graphviz: its own, where that will do."""
     repeated = [name for name, count in Counter(names).items() if count > 1]
     if repeated:
+        listed = printable(", ".join(repeated))
         warnings.warn(
-            f"There are multiple variables with the same name in your graph: {', '.join(repeated)}",
+            f"There are multiple variables with the same name in your graph: {listed}",
             RuntimeWarning,
             stacklevel=3,
         )
@@ -160,7 +173,7 @@ def plot_network(
         return graphviz.escape(text.replace("&", "&amp;"))  # Graphviz reads entities in plain labels too
 
     nodes = _graph(symbol)["nodes"]
-    shapes, types = _inferred(symbol, "shape", shape), _inferred(symbol, "type", dtype)
+    shapes, types = _inferred(symbol, nodes, "shape", shape), _inferred(symbol, nodes, "type", dtype)
     identifiers = _identifiers([node["name"] for node in nodes])
     picture, hidden = graphviz.Digraph(graphviz.escape(title), format=save_format), set()
     for index, node in enumerate(nodes):
@@ -174,8 +187,7 @@ def plot_network(
     for identifier, node in zip(identifiers, nodes):
         for source, output, *_ in node["inputs"]:
             if source not in hidden:
-                name = nodes[source]["name"]
-                label = "".join(_sizes(found[1:]) for found in shapes[name][output : output + 1])
-                label += "".join(f"({found.__name__})" for found in types[name][output : output + 1])
+                label = "".join(_sizes(found[1:]) for found in shapes[source][output : output + 1])
+                label += "".join(f"({found.__name__})" for found in types[source][output : output + 1])
                 picture.edge(identifier, identifiers[source], label, dir="back", arrowtail="open")
     return picture

@@ -1,8 +1,13 @@
 """The exceptions of the whole project. They live here because `ops` is its lowest layer."""
 
+from mxparams.ops.printing import printable
+
 
 class MXNetError(RuntimeError):
     """Bad input, or a request for something that is not supported."""
+
+    def __str__(self) -> str:
+        return printable(super().__str__(), keep="\n\t")
 
 
 class InvalidValue(MXNetError, ValueError):

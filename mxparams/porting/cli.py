@@ -81,7 +81,7 @@ def _add_inspect(commands: Any) -> None:
         inspect(options.file, options.stats, dict(options.shape))
         return 0
 
-    summary = "show what is in a .params, symbol JSON, .states or .rec file"
+    summary = "show what is in a .params, symbol JSON, .states, .rec, .npz or .safetensors file"
     parser = _add_tool(commands, "inspect", summary, "models/resnet --shape data=1,3,224,224", handler)
     parser.add_argument("file", metavar="FILE", help="a file, or the prefix of a checkpoint")
     parser.add_argument("--stats", action="store_true", help="read the data too: ranges and NaN counts")
@@ -145,7 +145,7 @@ def _run_tool(name: str, handler: Handler, options: argparse.Namespace) -> int:
     if started_by == "mxparams.__main__" and not sys.flags.safe_path:
         del sys.path[0]  # `python -m` put the user's folder first, where a random.py would be imported
     from mxparams.ops.errors import MXNetError
-    from mxparams.porting.text import printable
+    from mxparams.ops.printing import printable
 
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")

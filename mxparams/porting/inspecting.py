@@ -1,4 +1,4 @@
-"""`mxparams inspect`: what is in a checkpoint, graph, `.states` or `.rec` file."""
+"""`mxparams inspect`: what is in a checkpoint, a graph, a file of weights, `.states` or `.rec`."""
 
 import glob
 import io
@@ -13,14 +13,17 @@ from typing import Any
 
 import numpy as np
 
-from mxparams.formats import params, recordio, symbol_json
-from mxparams.formats.files import HEAD_SIZE, naming, reading, recognise, wrong_format
+from mxparams.formats import npz, params, recordio, safetensors_file, symbol_json
+from mxparams.formats.files import HEAD_SIZE, naming, reading, wrong_format
 from mxparams.ops.errors import InvalidValue, MXNetError, require
-from mxparams.porting.text import counted, printable, show, show_table
+from mxparams.ops.printing import printable
+from mxparams.porting.text import counted, show, show_table
 
 Shapes = Mapping[str, tuple[int, ...]]
 
 _STARTS = {
+    ".safetensors": rb".{4}\0{4}\{",  # first, since its header's length may look like any other start
+    ".npz": rb"PK(\x03\x04|\x05\x06)",
     ".params": rb"\x12\x01\0{6}",
     ".rec": re.escape(recordio.MAGIC),
     ".states": rb"\x80[\x02-\x05]|\(d",
@@ -39,11 +42,13 @@ def inspect(path: str, stats: bool, shapes: Shapes) -> None:
     with reading(path) as stream:
         head = stream.read(HEAD_SIZE)
         kind = next((kind for kind, start in _STARTS.items() if re.match(start, head, re.DOTALL)), None)
-        if kind is None or "safetensors" in (recognise(head) or ""):
-            raise wrong_format(head, "a .params, symbol JSON, .states or .rec file")
+        if kind is None:
+            raise wrong_format(head, "a .params, symbol JSON, .states, .rec, .npz or .safetensors file")
     if kind == ".json":
         return _graph(path, shapes, {})
     require(not shapes, f"--shape needs a graph, and {path} is a {kind} file")
+    if module := {".npz": npz, ".safetensors": safetensors_file}.get(kind):
+        return _named_arrays(f"{path}: {kind}", module.load(path), stats)
     {".params": _params, ".rec": _records, ".states": _states}[kind](path, stats)
 
 
@@ -80,13 +85,26 @@ def _params(path: str, stats: bool) -> None:
         headers, names = reader.contents()
         rows: list[tuple[Any, ...]] = [("name", "shape", "dtype", "bytes", *_STATISTICS * stats)]
         for name, header in zip(names or (f"[{index}]" for index in range(len(headers))), headers):
-            dtype = "bfloat16" if header.values.dtype == params.BFLOAT16 else header.values.dtype.name
+            dtype = _dtype_name(header.values.dtype)
             size = sum(block.nbytes for block in (header.values, *header.aux))
             figures = _statistics(reader.record(header).values) if stats else ()
             rows.append((name, header.shape, _with_storage(dtype, header.stype), size, *figures))
     versions = " and ".join(map(str, sorted({header.version for header in headers})))
     show(f"{path}: .params" + (f", version {versions}" if versions else ""))
     _show_arrays(rows)
+
+
+def _named_arrays(heading: str, arrays: list[tuple[str, np.ndarray]], stats: bool) -> None:
+    rows: list[tuple[Any, ...]] = [("name", "shape", "dtype", "bytes", *_STATISTICS * stats)]
+    for name, array in arrays:
+        figures = _statistics(array) if stats else ()
+        rows.append((name, array.shape, _dtype_name(array.dtype), array.nbytes, *figures))
+    show(heading)
+    _show_arrays(rows)
+
+
+def _dtype_name(dtype: np.dtype) -> str:
+    return "bfloat16" if dtype == params.BFLOAT16 else dtype.name
 
 
 def _with_storage(dtype: str, stype: str) -> str:
@@ -103,8 +121,10 @@ def _statistics(values: np.ndarray) -> tuple[str, str, int, int]:
     """The range of the finite values, and how many are NaN and infinite."""
     if values.dtype == params.BFLOAT16:
         values = (values["bfloat16"].astype(np.uint32) << 16).view(np.float32)
+    if values.dtype.kind not in "biufc":  # an .npz file may hold text or dates
+        return "-", "-", 0, 0
     finite = values[np.isfinite(values)]
-    style = ".6g" if values.dtype.kind == "f" else "d"
+    style = ".6g" if values.dtype.kind in "fc" else "d"
     low, high = (format(pick(finite).item(), style) if finite.size else "-" for pick in (np.min, np.max))
     nans = int(np.isnan(values).sum())
     return low, high, nans, values.size - finite.size - nans

@@ -2,10 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-
-def printable(text: str) -> str:
-    """The text on one line, with escapes such as `\\x1b` for control characters."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+from mxparams.ops.printing import printable
 
 
 def show(line: str = "") -> None:

@@ -11,6 +11,7 @@ from mxparams.executor.modes import current
 from mxparams.ops.dtypes import as_dtype
 from mxparams.ops.errors import InvalidType, InvalidValue
 from mxparams.ops.options import Shape
+from mxparams.ops.printing import printable
 from mxparams.ops.shapes import from_user, known, to_user
 
 Lists = tuple[Any, Any, Any]
@@ -80,5 +81,6 @@ def _warn_if_open(what: str, open_entries: list[Entry]) -> bool:
     open_entries.sort(key=lambda entry: entry[0].op is not None)  # variables first: users can supply those
     if open_entries:
         names = ", ".join(node.output_name(index) for node, index in open_entries[:10])
-        warnings.warn(f"Cannot decide {what} of {names}; give more of the inputs' {what}s", stacklevel=4)
+        message = f"Cannot decide {what} of {names}; give more of the inputs' {what}s"
+        warnings.warn(printable(message), stacklevel=4)
     return bool(open_entries)

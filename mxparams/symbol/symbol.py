@@ -12,6 +12,7 @@ from mxparams.context import Context, current_context
 from mxparams.executor.graph import Entry, Graph
 from mxparams.frontend.operand import NUMBERS, Arithmetic, Fluent, Operand
 from mxparams.ops.errors import InvalidType, InvalidValue, OutOfRange, Unsupported, kind_of
+from mxparams.ops.printing import printable
 from mxparams.symbol import attributes, inference
 
 if TYPE_CHECKING:
@@ -65,7 +66,7 @@ class Symbol(Operand):
 
     def __repr__(self) -> str:
         name = self.name or f"group [{', '.join(node.name for node, _ in self._heads)}]"
-        return f"<{type(self).__name__} {name}>"
+        return f"<{type(self).__name__} {printable(name)}>"
 
     def list_arguments(self) -> list[str]:
         """The names of the variables that the graph reads: data, labels and parameters."""
@@ -124,7 +125,7 @@ class Symbol(Operand):
             lines += [f"\targ[{i}]={source.name}({k})" for i, (source, k) in enumerate(node.inputs)]
             if node.attrs:
                 lines += ["Attrs:", *(f"\t{key}={value}" for key, value in sorted(node.attrs.items()))]
-        return "\n".join(lines) + "\n"
+        return "".join(printable(line, keep="\t") + "\n" for line in lines)
 
     # Parts.
 

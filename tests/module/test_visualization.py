@@ -40,3 +40,15 @@ def test_names_stay_text_in_the_picture():
 def test_an_attribute_may_hold_a_control_character(capsys):
     mx.viz.print_summary(mx.sym.relu(mx.sym.var("data", attr={"note": "a\x07b"}), name="act"))
     assert "act(relu)" in capsys.readouterr().out
+
+
+def test_layers_of_one_name_keep_their_own_shapes(capsys):
+    net = mx.sym.var("data")
+    for _ in range(2):
+        net = mx.sym.Pooling(net, kernel=(2, 2), stride=(2, 2), name="pool")
+    mx.viz.print_summary(net, {"data": (1, 3, 8, 8)})
+    rows = [line.split() for line in capsys.readouterr().out.splitlines() if line.startswith("pool")]
+    assert [row[1] for row in rows] == ["3x4x4", "3x2x2"]
+    pytest.importorskip("graphviz")
+    with pytest.warns(RuntimeWarning):
+        assert '"3x2x2"' in mx.viz.plot_network(net.relu(), shape={"data": (1, 3, 8, 8)}).source

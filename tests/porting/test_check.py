@@ -83,6 +83,11 @@ def test_what_is_unsupported(found, source, name):
         "class A:\n np = mx.np\n def f(self): np.ones(1)",
         "import torch.nn.functional as F; F.nothing(x)",
         "def hybrid_forward(self, F, x): F.array(x), F.Group(x), F.random.normal(), F._internal._plus",
+        "def hybrid_forward(self, F, x):\n if F is mx.nd: F.arange(3, ctx=c)\n else: F.zeros(3, name='z')",
+        "def hybrid_forward(self, F, x): F.eye(3, ctx=c) if isinstance(x, mx.nd.NDArray) else F.eye(3)",
+        "def hybrid_forward(self, F, x):\n if F != mx.ndarray: return x\n return F.linspace(0, 1, 3, ctx=c)",
+        "G = mx.sym if graph else mx.nd; G.arange(3, ctx=c), G.array(x), G.var('x')",
+        "if eager: G = mx.ndarray\nelse: G = mx.symbol\nG.arange(3, ctx=c), G.array(x), G.var('x')",
         "mx.nd.mine = 1; mx.nd.mine.more()",
         "isinstance(x, mx.np.ndarray), getattr(mx, 'nothing', None)",
         "mx.sym.FullyConnected(x, num_hidden=n, lr_mult=2, name='a', __mood__='b', **more)",
@@ -221,6 +226,11 @@ def test_cautions_agree_with_the_manual_and_the_package():
 )
 def test_other_ways_to_be_ready_for_a_missing_name(found, source):
     assert found(HEADER + source) == [(2, "mxnet.tvmop", "warning")]
+
+
+def test_a_call_that_neither_front_end_takes(found):
+    source = "def hybrid_forward(self, F, x):\n if F is mx.nd: F.arange(3, device=c)"
+    assert found(HEADER + source) == [(3, "F.arange", "unsupported")]
 
 
 def test_catching_everything_around_a_program_hides_nothing(found):

@@ -59,6 +59,22 @@ def test_a_graph_that_cannot_be_loaded_is_still_described(command, checkpoint):
     assert status == 0 and "inputs data, out_label" in words(lines) and "MKL-DNN" in lines[-1]
 
 
+@pytest.mark.parametrize("suffix", [".npz", ".safetensors"])
+def test_what_convert_writes(command, checkpoint, suffix):
+    if suffix == ".safetensors":
+        pytest.importorskip("safetensors")
+    np.savez("odd.npz", scalar=np.int8(3), none=np.zeros((0, 2)), flags=[True], z=np.complex64([1j]))
+    np.savez("empty.npz")
+    for source, line in (
+        ("m[1]-0002.params", "arg:fc_weight (2, 3) float32 24 -3 2 1 1"),
+        ("odd.npz", "scalar () int8 1 3 3 0 0"),
+        ("empty.npz", "0 arrays, 0 elements, 0 bytes"),
+    ):
+        assert command("convert", source, f"new{suffix}", "--force")[0] == 0
+        status, lines = command("inspect", f"new{suffix}", "--stats")
+        assert status == 0 and line in words(lines)
+
+
 def test_states(command):
     updater = mx.optimizer.get_updater(mx.optimizer.Adam())
     updater(0, mx.nd.ones(3), mx.nd.ones(3))

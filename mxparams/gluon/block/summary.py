@@ -10,6 +10,7 @@ from mxparams.gluon.errors import expect
 from mxparams.gluon.nn import HybridSequential, Sequential
 from mxparams.gluon.parameter import Parameter
 from mxparams.ndarray import NDArray
+from mxparams.ops.printing import printable
 from mxparams.symbol import Symbol
 
 _WIDTH = 80
@@ -51,7 +52,7 @@ def table(network: Block, inputs: Sequence[Any]) -> str:
 
 
 def _line(layer: str, shapes: str, size: int | str) -> str:
-    return f"{layer:>20}  {shapes:>42} {size:>15}"
+    return f"{printable(layer):>20}  {printable(shapes):>42} {size:>15}"
 
 
 def _size(params: list[Parameter]) -> int:

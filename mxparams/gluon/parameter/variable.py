@@ -14,6 +14,7 @@ from mxparams.gluon.parameter.first_values import Pending, as_shape, context_lis
 from mxparams.gluon.utils import shape_is_known
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidType, MXNetError, kind_of
+from mxparams.ops.printing import printable
 from mxparams.util import is_np_shape
 
 DEFAULT_INIT = initializer.Uniform()
@@ -61,7 +62,7 @@ class Parameter:
         self.grad_req = grad_req
 
     def __repr__(self) -> str:
-        return f"Parameter {self.name} (shape={self.shape}, dtype={self.dtype})"
+        return f"Parameter {printable(self.name)} (shape={self.shape}, dtype={self.dtype})"
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_trainer": None, "_var": None}

@@ -30,6 +30,17 @@ class Meaning(NamedTuple):
     exists: bool = True  # whether it can at least be imported
 
 
+def readings(dotted: Dotted) -> list[Dotted]:
+    """The name itself or, for one under `F`, that in `mx.sym` and that in `mx.nd`."""
+    return [(MXNET, side, *dotted[1:]) for side in ("sym", "nd")] if dotted[0] == EITHER else [dotted]
+
+
+def are_both_front_ends(*dotted: Dotted | None) -> bool:
+    """Whether these are `mx.nd` and `mx.sym`, under any of their names."""
+    found = [meaning(each).value for name in dotted if name for each in readings(name)]
+    return all(any(value is module for value in found) for module in (mxparams.nd, mxparams.sym))
+
+
 @cache
 def meaning(dotted: Dotted) -> Meaning:
     """Look a name up. Only mxparams's own modules are imported for that."""
@@ -37,8 +48,9 @@ def meaning(dotted: Dotted) -> Meaning:
     if root == NUMPY:
         return Meaning(remark=_numpy_remark(rest[0]) if len(rest) == 1 else None)
     if root == EITHER:
-        in_graph, eager = meaning((MXNET, "sym", *rest)), meaning((MXNET, "nd", *rest))
-        return eager if eager.exists and not in_graph.exists else in_graph
+        in_graph, eager = map(meaning, readings(dotted))
+        is_better = not in_graph.exists or (in_graph.remark and not eager.remark)
+        return eager if eager.exists and is_better else in_graph
     if not rest:
         return Meaning(mxparams)
     if len(rest) > 2 and rest[0] in ("nd", "ndarray", "sym", "symbol") and rest[1] in ("np", "npx"):

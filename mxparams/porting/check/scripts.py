@@ -68,7 +68,8 @@ class Program(ast.NodeVisitor):
             ):
                 return _rooted(module)
             case ast.IfExp(_, first, second):
-                return self._dotted(first) or self._dotted(second)
+                one, other = self._dotted(first), self._dotted(second)
+                return (EITHER,) if names.are_both_front_ends(one, other) else one or other
         return None
 
     # Statements that give names.
@@ -113,6 +114,8 @@ class Program(ast.NodeVisitor):
         for target in node.targets:
             if not isinstance(target, ast.Name):
                 self.visit(target)
+            elif self._in_branch and dotted and names.are_both_front_ends(dotted, self._scope.get(target.id)):
+                self._scope[target.id] = (EITHER,)
             elif not (isinstance(node.value, ast.Constant) and node.value.value is None):
                 self._scope[target.id] = dotted  # `mx = None` after a failed import leaves `mx` as it is
 
@@ -263,10 +266,14 @@ class Program(ast.NodeVisitor):
                 self._note(node, "tostring", Remark(WARNING, "NumPy 2.3 took it from arrays; use tobytes"))
         self._use(node)
         if (dotted := self._dotted(node.func)) and dotted not in self._patched:
-            function, remark, _ = meaning(dotted)
-            if callable(function) and not remark:
-                for each in calls.remarks(function, node, self._in_branch):
-                    self._note(node, ".".join(dotted), each)
+            # A call through `F` is sound if one front end takes it: the code may never run with the other.
+            verdicts = [
+                list(calls.remarks(function, node, self._in_branch))
+                for function, remark, _ in map(meaning, names.readings(dotted))
+                if callable(function) and not remark
+            ]
+            for each in min(verdicts, key=len, default=[]):
+                self._note(node, ".".join(dotted), each)
         self.generic_visit(node)
 
 
