@@ -10,7 +10,7 @@ ORACLE := $(if $(filter file,$(origin MXNET_PYTHON)),.venv-mxnet/ready)
 # Left to itself it would put a second OpenCV, which needs a screen's libraries, over the headless one.
 install_gluoncv = $(1)/pip install -q autocfg 'pandas<2.3' portalocker pyyaml tqdm yacs && $(1)/pip install -q --no-deps gluoncv==0.10.5
 
-.PHONY: demo test test-fast lint test-oracle test-cuda test-gpu bench-gpu goldens stubs bench
+.PHONY: demo test test-fast test-kills lint test-oracle test-cuda test-gpu bench-gpu goldens stubs bench
 
 demo: .venv/ready
 	mkdir -p demo-output
@@ -23,6 +23,11 @@ test: .venv/ready
 # `make test` is too short for numba's kernels to come into use. Here they run from the first call.
 test-fast: .venv/ready
 	MXPARAMS_FAST=always $(PYTEST) tests/ops tests/optimizer tests/initializer tests/sparse $(ARGS)
+
+# Kills a process in the middle of saving each kind of set of files, and counts what is left.
+KILLS ?= 200
+test-kills: .venv/ready
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m tests.formats.kills $(KILLS)
 
 lint: .venv/ready
 	$(BIN)/ruff check .

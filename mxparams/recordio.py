@@ -2,14 +2,16 @@
 
 import os
 import threading
+import warnings
 import weakref
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from mxparams.formats import recordio as framing
-from mxparams.formats.atomic import PendingFile
-from mxparams.formats.files import FilePath, local_path, naming, seekable
+from mxparams.formats.atomic import PendingFile, commit
+from mxparams.formats.endings import Ending
+from mxparams.formats.files import FilePath, local_path, naming, open_current, seekable, version_of
 from mxparams.formats.recordio import IRHeader, pack, unpack
 from mxparams.io import pictures
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, require
@@ -27,10 +29,18 @@ class _Input:
 
     def _open(self) -> None:
         with naming(self._path), ExitStack() as cleanup:
-            stream = cleanup.enter_context(open(self._location, "rb"))
+            stream = cleanup.enter_context(open_current(self._location))
+            self._version = version_of(stream)
             self._reader = framing.Reader(seekable(stream))
             cleanup.pop_all()
         self._stream, self._pid, self._lock = stream, os.getpid(), threading.Lock()
+
+    def would_reopen_another(self) -> bool:
+        """Whether this is a child process, in which the name now stands for a newer file."""
+        if self._pid == os.getpid():
+            return False
+        with naming(self._path), open_current(self._location) as stream:
+            return version_of(stream) != self._version
 
     def read(self, offset: int | None = None) -> bytes | None:
         if offset is None:
@@ -53,20 +63,32 @@ class _Input:
 
 
 class _Output:
-    """A file of records, and perhaps its index. Both replace their old versions only on `close`."""
+    """A file of records, and perhaps its index. Both replace their old versions only at the end."""
 
-    def __init__(self, path: str, index_path: str | None) -> None:
+    _by_target: ClassVar = weakref.WeakValueDictionary[str, "_Output"]()
+
+    def __init__(self, owner: object, path: str, index_path: str | None) -> None:
         self._pid = os.getpid()
         self.size = 0
         self._files = [PendingFile(path)]
         if index_path is not None:
             with self._files[0].guard():
                 self._files.append(PendingFile(index_path))
+        if os.path.isfile(target := self._files[0].target) or not os.path.exists(target):
+            if earlier := self._by_target.get(target):  # left open, it would replace this one at the end
+                earlier.discard()
+            self._by_target[target] = self
+        for file in self._files:
+            file.show_to_readers()
+        self._ending = Ending(owner, self._finish)
 
     def write(self, record: bytes, key: object = None) -> None:
         name = self._files[0].name
         require(self._pid == os.getpid(), f"{name}: only the process that opened it may write to it")
-        require(not self._files[0].stream.closed, f"{name}: cannot go on after a failed write")
+        require(
+            not self._files[0].stream.closed,
+            f"{name}: cannot go on after a failed write, or once another writer has opened it",
+        )
         pieces = [framing.frame(record), b"" if key is None else framing.index_bytes([(key, self.size)])]
         try:
             for file, piece in zip(self._files, pieces):
@@ -77,22 +99,39 @@ class _Output:
             self.discard()
             raise
         self.size += len(pieces[0])
+        self._ending.note_progress()
 
     def discard(self) -> None:
-        for file in self._files:
-            file.discard()
+        self._ending.cancel()
+        if self._pid == os.getpid():
+            for file in self._files:
+                file.discard()
 
     def close(self) -> None:
-        if self._pid == os.getpid() and not self._files[0].stream.closed:
-            with self._files[-1].guard():
-                for file in self._files:
-                    file.commit()
+        self._ending.cancel()
+        self._finish(self._ending.is_cut_short(), keep_part=True)
+
+    def _finish(self, failed: bool, keep_part: bool = False) -> None:
+        if self._pid != os.getpid() or self._files[0].stream.closed:
+            return
+        if not (failed and self._files[0].replaces_data):
+            commit(self._files)
+            return
+        name = self._files[0].name
+        message = f"{name} keeps its old records, since a failure ended the writing"
+        if keep_part:  # the script asked for these too
+            for file in self._files:
+                file.set_aside(".partial")
+            message += f"; the new ones go to {name}.partial"
+        self.discard()
+        warnings.warn(message, stacklevel=1)
 
 
 class MXRecordIO:
     """Reads (`flag='r'`) or writes (`flag='w'`) a RecordIO file, record after record.
 
-    What is written takes the file's place when the writer is closed or dropped, or the program ends.
+    What is written takes the file's place when the writer is closed or dropped, or the process ends.
+    If a failure ends the writing, an older file stays.
     """
 
     idx_path: FilePath | None = None
@@ -109,8 +148,8 @@ class MXRecordIO:
         """Open the file at its start. A writer begins a new, empty file."""
         self.close()
         index_path = None if self.idx_path is None else local_path(self.idx_path)
-        self._file: Any = _Output(self.uri, index_path) if self.writable else _Input(self.uri)
-        self._close = weakref.finalize(self, self._file.close)
+        self._file: Any = _Output(self, self.uri, index_path) if self.writable else _Input(self.uri)
+        self._close = self._file.close if self.writable else weakref.finalize(self, self._file.close)
         self.is_open = True
 
     def close(self) -> None:
@@ -171,14 +210,19 @@ class MXIndexedRecordIO(MXRecordIO):
         super().__init__(uri, flag)
 
     def open(self) -> None:
+        super().open()
         entries = [] if self.writable else list(framing.read_index(self.idx_path, self.key_type))
         self.idx = dict(entries)
         self.keys = [key for key, _ in entries]
-        super().open()
+
+    def _reader(self) -> _Input:
+        if self._opened_for("r").would_reopen_another():
+            self.open()  # with the index that belongs to it
+        return self._file
 
     def seek(self, idx: Any) -> None:
         """Make the record with this key the next one to be read."""
-        self._opened_for("r").seek(self._offset(idx))
+        self._reader().seek(self._offset(idx))
 
     def tell(self) -> int:
         """The offset at which the next record will be written."""
@@ -186,7 +230,7 @@ class MXIndexedRecordIO(MXRecordIO):
 
     def read_idx(self, idx: Any) -> bytes:
         """The record with this key."""
-        return self._opened_for("r").read(self._offset(idx))
+        return self._reader().read(self._offset(idx))  # type: ignore[return-value]
 
     def write_idx(self, idx: Any, buf: bytes) -> None:
         """Append a record under a key."""

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
+from mxparams.formats import journal
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, Unsupported, located
 
 FilePath = str | bytes | os.PathLike[str]
@@ -16,6 +17,7 @@ HEAD_SIZE = 64  # enough of a file's start for `recognise`
 # What people find under a data file's name after a mix-up or a failed download.
 _SIGNATURES = {
     rb"\Z": "empty",
+    journal.UNFINISHED: "left from a save that was cut short while it overwrote the file",
     rb"\x12\x01\0{6}": "a .params file",
     rb"\x0a\x23\xd7\xce": "a RecordIO file",
     rb"\0\0\x08[\x01\x03]": "an MNIST idx file",
@@ -76,8 +78,22 @@ def naming(name: str) -> Iterator[None]:
 def reading(path: FilePath) -> Iterator[BinaryIO]:
     """Open a file as a seekable stream. Errors inside the block name it."""
     name = local_path(path)
-    with naming(name), open(name, "rb") as stream:
+    with naming(name), open_current(name) as stream:
         yield seekable(stream)
+
+
+def open_current(name: str) -> BinaryIO:
+    """Open the version of a file that belongs with the others of its set."""
+    try:
+        return open(journal.current(name), "rb")
+    except FileNotFoundError:  # its writer may just have put it in place
+        return open(journal.current(name), "rb")
+
+
+def version_of(stream: BinaryIO) -> tuple[int, int, int]:
+    """What changes when an open file's name is given to another file, or the file is written to."""
+    status = os.fstat(stream.fileno())
+    return status.st_ino, status.st_size, status.st_mtime_ns
 
 
 def seekable(stream: BinaryIO) -> BinaryIO:

@@ -106,13 +106,31 @@ class IRHeader(NamedTuple):
 def pack(header: Iterable[Any], s: bytes) -> bytes:
     """One record from a `(flag, label, id, id2)` header and a payload."""
     _, label, first_id, second_id = header
-    labels = np.asarray(label, "<f4")
+    labels = _float32_labels(label)
     flag, single, array = (labels.size, 0.0, labels.tobytes()) if labels.ndim else (0, float(labels), b"")
     try:
         return _LABEL_HEADER.pack(flag, single, first_id, second_id) + array + s
     except struct.error:
         ids = f"{first_id!r}, {second_id!r}"
         raise InvalidValue(f"pack: ids must be integers in [0, 2**64), not {ids}") from None
+
+
+def _float32_labels(label: Any) -> np.ndarray:
+    """Rounding a fraction is sound, but a whole number may be a class or an id, which must not change."""
+    with np.errstate(over="ignore"):
+        labels = np.asarray(label, "<f4")
+    large = np.abs(labels) >= 2**24
+    if large.any():
+        for given, stored in zip(np.asarray(label)[large].tolist(), labels[large].tolist()):
+            given = given if isinstance(given, int) else float(given)
+            # Past 2**53 every float is whole, whatever it stands for.
+            is_whole = isinstance(given, int) or (given.is_integer() and abs(given) <= 2**53)
+            require(
+                given == stored or not (is_whole or np.isinf(stored)),
+                f"pack: labels are float32, so the label {given} would come back as {stored:.0f}. "
+                "Put it in the header's id or id2, or split it into labels of at most 2**24",
+            )
+    return labels
 
 
 def unpack(s: bytes) -> tuple[IRHeader, bytes]:

@@ -15,10 +15,13 @@ import numpy as np
 
 from mxparams.formats.atomic import save_bytes
 from mxparams.formats.files import FilePath, reading, wrong_format
-from mxparams.ops.errors import InvalidValue, MXNetError, require
+from mxparams.ops.errors import InvalidValue, MXNetError, Unsupported, require
 
 _PROTOCOL = 4  # the newest that every Python 3 of MXNet's time reads
 _STANDARD_STEPS: dict[int, Any] = pickle._Unpickler.dispatch
+# Pickle stops reading at its end, so MXNet neither sees what follows nor carries it, outdated, to a new file.
+_APPENDIX_MARK = b"\n.states appendix\n"
+APPENDIX_VERSION = 1
 _FIRST_OPCODES = (pickle.PROTO, pickle.MARK, pickle.EMPTY_DICT)
 
 # NumPy 1 and 2 both know these two functions under the older name.
@@ -69,8 +72,8 @@ _MODULE_SPELLINGS = {
 class _Unpickler(pickle._Unpickler):
     stack: list[Any]
 
-    def __init__(self, data: bytes, classes: Mapping[str, type]) -> None:
-        super().__init__(io.BytesIO(data), encoding="latin-1")  # the encoding is for Python 2's strings
+    def __init__(self, stream: io.BytesIO, classes: Mapping[str, type]) -> None:
+        super().__init__(stream, encoding="latin-1")  # the encoding is for Python 2's strings
         self._allowed = {**_HELPERS, **classes}
 
     def find_class(self, module: str, name: str) -> Any:
@@ -125,12 +128,29 @@ def dumps(value: object, paths: Mapping[type, str]) -> bytes:
     return stream.getvalue()
 
 
+def appendix(entries: Mapping[str, Any]) -> bytes:
+    """Plain data to put after a pickle. Of several appendices, the later entries count."""
+    return _APPENDIX_MARK + dumps({"version": APPENDIX_VERSION, **entries}, {})
+
+
 def loads(data: bytes, classes: Mapping[str, type]) -> Any:
     """Unpickle plain data, NumPy numbers and the `classes`, which are keyed by dotted path."""
+    return loads_with_appendix(data, classes)[0]
+
+
+def loads_with_appendix(data: bytes, classes: Mapping[str, type]) -> tuple[Any, dict[str, Any]]:
+    """What `loads` gives, and the entries of any `appendix`."""
     if not data.startswith(_FIRST_OPCODES):
         raise wrong_format(data, "a .states file")
+    stream, entries = io.BytesIO(data), {}
     try:
-        return _Unpickler(data, classes).load()
+        value = _Unpickler(stream, classes).load()
+        while (mark := stream.read(len(_APPENDIX_MARK))) == _APPENDIX_MARK:
+            entries.update(_Unpickler(stream, {}).load())
+            if entries["version"] != APPENDIX_VERSION:
+                raise Unsupported(f"its appendix has version {entries['version']!r:.20}: upgrade mxparams")
+        require(not (mark.strip() and _APPENDIX_MARK.startswith(mark)), "truncated: it ends in its appendix")
+        return value, entries
     except MXNetError:
         raise
     except (EOFError, struct.error) as error:

@@ -57,6 +57,7 @@ class Trainer:
         self.train_state = TrainState()
         self.train_state.attach(team, len(self._contexts), partial(getattr, self, "learning_rate"))
         self.train_state.restart_clock()
+        self._loaded_updater: Any = None  # a store's, from `load_states` until the next step
         self._checkpoints: dict[str, Any] = {}
         self._reached: set[Parameter] = set()  # as in MXNet, a store's weight needs only one backward pass
 
@@ -122,6 +123,7 @@ class Trainer:
         self._count_step(batch_size)
 
     def _count_step(self, batch_size: Any) -> None:
+        self._loaded_updater = None
         # An array as the batch size may be on a GPU, which must not be made to wait.
         self.train_state.end_step(0 if isinstance(batch_size, NDArray) else batch_size)
         self.train_state.set(AGGREGATED, self._is_aggregated)
@@ -200,6 +202,7 @@ class Trainer:
         self._optimizer.param_dict = dict(enumerate(self._params))
         for updater in (*updaters, *self._updaters):
             updater.optimizer = self._optimizer
+        self._loaded_updater = updaters[0] if self._update_on_kvstore else None
 
     def save_checkpoint(self, prefix: FilePath, net: Any = None, data: Any = None) -> str:
         """Save all that the run needs to go on exactly, and return the name of the file of weights.
@@ -252,6 +255,8 @@ class Trainer:
             if inside:
                 expect(store.is_capable("optimizer"), f"{type(store).__name__} needs update_on_kvstore=False")
                 store.set_optimizer(self._optimizer)
+                if self._loaded_updater:  # the weights were loaded after the states, which dropped the store
+                    store._set_updater(self._loaded_updater)
             self._kvstore, self._update_on_kvstore = store, inside
         self._kv_initialized = True
 

@@ -88,7 +88,7 @@ def download(
 
     A file that exists is kept, unless `overwrite` is set or it lacks the hash `sha1_hash`.
     """
-    from mxparams.formats.download import fetch
+    from mxparams.formats.download import fetch, is_cached
 
     target = "" if path is None else os.path.expanduser(path)
     if path is None or os.path.isdir(target):
@@ -100,7 +100,7 @@ def download(
         warnings.warn(
             f"Unverified HTTPS request: with verify_ssl=False, anyone can pose as {url}", stacklevel=2
         )
-    is_there = os.path.exists(target) and (not sha1_hash or check_sha1(target, sha1_hash))
+    is_there = os.path.exists(target) and (check_sha1(target, sha1_hash) if sha1_hash else is_cached(target))
     if overwrite or not is_there:
         fetch(url, target, sha1_hash, retries, verify_ssl)
     return target

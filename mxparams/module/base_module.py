@@ -24,7 +24,7 @@ from mxparams.module.interface import DEFAULT_INITIALIZER, DEFAULT_OPTIMIZER_PAR
 from mxparams.module.run import Plan, Run
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidType, InvalidValue, kind_of
-from mxparams.training.train_state import TrainState, first_value
+from mxparams.training.train_state import TrainState
 
 # Modules copied from MXNet's own, as in the R-CNN family, import these names from here.
 _check_input_names, _parse_data_desc = check_input_names, describe_inputs
@@ -39,6 +39,7 @@ class BaseModule(ModuleInterface):
 
     _total_exec_bytes = 0
     _resumable = True  # whether its `_parts` hold all that it has learnt
+    _last_checkpoint: str | None = None  # the resumable one that `fit` last saved or resumed from
 
     def __init__(self, logger: Any = logging) -> None:
         self.logger = logger
@@ -96,7 +97,8 @@ class BaseModule(ModuleInterface):
         end_when, validate_when, checkpoint_when: Triggers, asked about `train_state` after every step.
         checkpoint_prefix: where to save all that the run needs to go on: by default after each epoch, and
         always at the end.
-        resume: whether to go on from the newest whole checkpoint there, if there is one.
+        resume: whether to go on from the newest whole checkpoint there, if there is one. Without it, a
+        prefix that has checkpoints is refused.
         progress: whether to show a bar; by default, on a terminal.
         """
         if not hasattr(train_data, "provide_data"):
@@ -104,6 +106,7 @@ class BaseModule(ModuleInterface):
                 f"fit: train_data must be a DataIter, but this {type(train_data).__name__} has no "
                 "provide_data; mx.io.NDArrayIter(X, y, batch_size) makes one from arrays"
             )
+        validation_metric = eval_metric if validation_metric is None else validation_metric
         plan = Plan(
             begin_epoch,
             num_epoch,
@@ -113,8 +116,8 @@ class BaseModule(ModuleInterface):
             checkpoint_when,
             resume,
             progress,
+            validation_metric,
         )
-        validation_metric = eval_metric if validation_metric is None else validation_metric
         eval_metric = metric.create(eval_metric)
         # By keyword, and no more than these: users' subclasses have their own signatures.
         shapes = {"data_shapes": train_data.provide_data, "label_shapes": train_data.provide_label}
@@ -130,7 +133,7 @@ class BaseModule(ModuleInterface):
         )
         self.init_optimizer(kvstore=kvstore, optimizer=optimizer, optimizer_params=optimizer_params)
 
-        run, train_state = Run(self, plan, train_data, eval_data, eval_metric), self.train_state
+        run = Run(self, plan, train_data, eval_data, eval_metric)
 
         def validate(in_mid_epoch: bool) -> Any:
             scores = self.score(
@@ -150,7 +153,7 @@ class BaseModule(ModuleInterface):
                 for nbatch, data_batch, end_of_batch in run.steps(monitor, sparse_row_id_fn):  # noqa: B007
                     if end_of_batch:  # before a callback can reset the metric
                         results = eval_metric.get_global_name_value()
-                        train_state.settle_loss(first_value(results))
+                        run.settle_loss(results)
                     if batch_end_callback is not None:
                         call_each(batch_end_callback, BatchEndParam(epoch, nbatch, eval_metric, locals()))
                     if end_of_batch:

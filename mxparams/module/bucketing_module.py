@@ -2,11 +2,13 @@
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from numbers import Integral
 from typing import Any
 
 from mxparams import ndarray as nd
 from mxparams import symbol as sym
+from mxparams.formats.atomic import saving_together
 from mxparams.formats.files import FilePath, local_path
 from mxparams.module.base_module import BaseModule
 from mxparams.module.checkpoint import Params, epoch_file, read_params, symbol_file
@@ -110,10 +112,13 @@ class BucketingModule(BaseModule):
             raise Unsupported(
                 f"save_checkpoint needs whole numbers as bucket keys, not {keys}; use save_params"
             )
-        self.save_params(epoch_file(prefix, epoch))
-        for key, bucket in self._buckets.items():
-            bucket.symbol.save(symbol_file(f"{local_path(prefix)}-{key}"), remove_amp_cast=remove_amp_cast)
-        nd.save(f"{local_path(prefix)}.buckets", nd.array(keys, dtype="int32"))
+        stem = local_path(prefix)
+        is_plain = type(self).save_params is BaseModule.save_params  # another may need its file at once
+        with saving_together() if is_plain else nullcontext():
+            for key, bucket in self._buckets.items():
+                bucket.symbol.save(symbol_file(f"{stem}-{key}"), remove_amp_cast=remove_amp_cast)
+            nd.save(f"{stem}.buckets", nd.array(keys, dtype="int32"))
+            self.save_params(epoch_file(prefix, epoch))
 
     symbol = property(lambda self: self._curr_module.symbol)
     data_names = property(lambda self: self._curr_module.data_names)

@@ -1,11 +1,13 @@
 """Checkpoints: `PREFIX-symbol.json` and `PREFIX-0007.params`."""
 
 import logging
+import zlib
 from collections.abc import Mapping
 
 from mxparams import ndarray as nd
 from mxparams import symbol as sym
 from mxparams.context import cpu
+from mxparams.formats.atomic import saving_together
 from mxparams.formats.files import FilePath, local_path
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidType, InvalidValue
@@ -39,6 +41,15 @@ def marked(arg_params: Mapping[str, NDArray], aux_params: Mapping[str, NDArray])
                 raise InvalidType(f"{kind}_params[{name!r}] must be an NDArray, not {type(array).__name__}")
             arrays[f"{kind}:{name}"] = array.as_in_context(cpu())
     return arrays
+
+
+def checksum(arg_params: Mapping[str, NDArray]) -> int:
+    """A number by which optimizer states know the weights that they were saved with."""
+    total = 0
+    for _, array in sorted(arg_params.items()):
+        values = array if array.stype == "default" else array.data  # type: ignore[attr-defined]
+        total = zlib.crc32(values.asnumpy().ravel().data, total)
+    return total
 
 
 def read_params(path: FilePath, symbol: Symbol | None = None) -> tuple[Params, Params]:
@@ -87,9 +98,10 @@ def save_checkpoint(
 ) -> None:
     """Write the parameters and, unless it is None, the symbol."""
     path = epoch_file(prefix, epoch)
-    nd.save(path, marked(arg_params, aux_params))  # first, as the likelier to fail
-    if symbol is not None:
-        symbol.save(symbol_file(prefix), remove_amp_cast=remove_amp_cast)
+    with saving_together():
+        if symbol is not None:
+            symbol.save(symbol_file(prefix), remove_amp_cast=remove_amp_cast)
+        nd.save(path, marked(arg_params, aux_params))
     log_saved("checkpoint", path)
 
 

@@ -2,16 +2,18 @@
 
 import warnings
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from functools import cached_property
 from typing import Any
 
 from mxparams import optimizer as opt
-from mxparams.formats.atomic import save_bytes
-from mxparams.formats.files import FilePath
+from mxparams.formats.atomic import save_bytes, saving_together
+from mxparams.formats.files import FilePath, local_path
+from mxparams.formats.states import appendix
 from mxparams.kvstore.kvstore import load_states
 from mxparams.kvstore.updates import choose_kvstore, fill_kvstore, update_in_kvstore, update_on_devices
 from mxparams.module import measuring
-from mxparams.module.checkpoint import epoch_file, load_checkpoint, log_saved, symbol_file
+from mxparams.module.checkpoint import checksum, epoch_file, load_checkpoint, log_saved, symbol_file
 from mxparams.module.checks import BOUND, INITIALIZED, OPTIMIZING, needs
 from mxparams.module.graph_module import GraphModule
 from mxparams.module.interface import DEFAULT_OPTIMIZER_PARAMS
@@ -19,6 +21,7 @@ from mxparams.ops.errors import InvalidType, InvalidValue, require
 from mxparams.training.team import team_of
 
 _COUNTING = (opt.Adam, opt.Adamax, opt.Nadam, opt.FTML, opt.LAMB)  # their steps depend on the update count
+_SAVING_METHODS = ("save_params", "save_optimizer_states")
 
 
 class Module(GraphModule):
@@ -34,8 +37,8 @@ class Module(GraphModule):
     _update_on_kvstore = False
     _optimized_names: Sequence[str] = ()  # the parameters, in the order by which the optimizer numbers them
     _preload_opt_states: str | None = None
+    _preloaded_checksum: int | None = None  # of the weights that lay beside those states
     _is_training = False  # whether the last forward pass was
-    _warned_of_count = False
 
     @staticmethod
     def load(prefix: FilePath, epoch: int, load_optimizer_states: bool = False, **kwargs: Any) -> "Module":
@@ -45,18 +48,32 @@ class Module(GraphModule):
         module._start_from(arg_params, aux_params)
         if load_optimizer_states:
             module._preload_opt_states = epoch_file(prefix, epoch, "states")
+            module._preloaded_checksum = checksum(arg_params)
         return module
 
     def save_checkpoint(
         self, prefix: FilePath, epoch: int, save_optimizer_states: bool = False, remove_amp_cast: bool = True
     ) -> None:
         """Write `PREFIX-symbol.json`, `PREFIX-EPOCH.params` and, if asked, `PREFIX-EPOCH.states`."""
-        self.save_params(epoch_file(prefix, epoch))
-        self._symbol.save(symbol_file(prefix), remove_amp_cast=remove_amp_cast)
-        log_saved("checkpoint", epoch_file(prefix, epoch))
+        weights, states = epoch_file(prefix, epoch), epoch_file(prefix, epoch, "states")
+        # A subclass's own way of saving may expect its file to be there at once.
+        is_plain = all(getattr(type(self), name) is getattr(Module, name) for name in _SAVING_METHODS)
+        with saving_together() if is_plain else nullcontext():
+            self._symbol.save(symbol_file(prefix), remove_amp_cast=remove_amp_cast)
+            self.save_params(weights)
+            if save_optimizer_states and is_plain and self.optimizer_initialized and self._active_updater():
+                stamp = appendix({"weights": checksum(self.get_params()[0])})
+                save_bytes(states, self._active_updater().get_states() + stamp)
+            elif save_optimizer_states:
+                self.save_optimizer_states(states)
+        log_saved("checkpoint", weights)
         if save_optimizer_states:
-            self.save_optimizer_states(epoch_file(prefix, epoch, "states"))
-            log_saved("optimizer state", epoch_file(prefix, epoch, "states"))
+            log_saved("optimizer state", states)
+
+    def _active_updater(self) -> opt.Updater | Any:
+        """The Updater in use; None for a kvstore that has its own kind."""
+        updater = getattr(self._kvstore, "_updater", None) if self._update_on_kvstore else self._updater
+        return updater if isinstance(updater, opt.Updater) else None
 
     def _parts(self) -> list[Any]:
         return [self]
@@ -64,6 +81,10 @@ class Module(GraphModule):
     @cached_property
     def _loss_heads(self) -> list[int]:
         return measuring.loss_heads(self._symbol)
+
+    @cached_property
+    def _output_layers(self) -> list[measuring.OutputLayer]:
+        return measuring.output_layers(self._symbol)
 
     def _share(self, other: Any) -> None:
         super()._share(other)
@@ -110,8 +131,19 @@ class Module(GraphModule):
         self.optimizer_initialized = True
         measuring.attach(self.train_state, self)
         if self._preload_opt_states is not None:
-            self.load_optimizer_states(self._preload_opt_states)
+            self._load_checkpoints_states(self._preload_opt_states)
             self._preload_opt_states = None
+
+    def _load_checkpoints_states(self, path: str) -> None:
+        self.load_optimizer_states(path)
+        saved_with = getattr(self._active_updater(), "_appendix", {}).get("weights")
+        if self._preloaded_checksum is not None and saved_with not in (None, self._preloaded_checksum):
+            self.optimizer_initialized = False
+            raise InvalidValue(
+                f"{path} was saved with other weights than those in the .params file beside it. Load an "
+                "earlier checkpoint, or this one without its states; to use them all the same, call "
+                "load_optimizer_states after init_optimizer"
+            )
 
     def _make_optimizer(
         self, optimizer: Any, options: dict[str, Any], names: dict[int, str], scale: float
@@ -155,27 +187,22 @@ class Module(GraphModule):
             self._kvstore.load_optimizer_states(fname)
         else:
             load_states(self._updater, fname)
-        self._warn_of_lost_count()
-
-    def _warn_of_lost_count(self) -> None:
-        """Training goes on from an earlier run: say so, once, if the optimizer misses its update count."""
-        updater = self._updater or getattr(self._kvstore, "_updater", None)
-        optimizer = getattr(updater, "optimizer", self._optimizer)  # a file may have brought its own
-        counts = isinstance(optimizer, _COUNTING) or getattr(optimizer, "lr_scheduler", None) is not None
-        if counts and optimizer.num_update == 0 and not self._warned_of_count:
-            self._warned_of_count = True
+        updater = self._active_updater()
+        counts_steps = updater and updater.states and isinstance(updater.optimizer, _COUNTING)
+        if counts_steps and not (updater.optimizer.num_update or updater.optimizer._update_counts()):
             warnings.warn(
-                f"{type(optimizer).__name__} counts its updates from 0 again, as in MXNet, so this run will "
-                "drift from an unbroken one. Give the optimizer begin_num_update, or resume exactly with "
-                "fit(checkpoint_prefix=..., resume=True)",
-                stacklevel=4,
+                f"{local_path(fname)} holds no count, so {type(updater.optimizer).__name__} counts its "
+                "updates from 0, as in MXNet. Give the optimizer the count as begin_num_update",
+                stacklevel=3,
             )
 
     # One step
 
     def forward(self, data_batch: Any, is_train: bool | None = None) -> None:
         training = self._is_training = self.for_training if is_train is None else is_train
-        if training:
+        if not training:
+            self.train_state.settle_output_loss()
+        else:
             self.train_state.begin_step()  # starts the clock; the records are known once the shapes are
         super().forward(data_batch, is_train)
         if training:
@@ -184,7 +211,7 @@ class Module(GraphModule):
     def update_metric(self, eval_metric: Any, labels: Any, pre_sliced: bool = False) -> None:
         super().update_metric(eval_metric, labels, pre_sliced)
         if self._is_training and not self._loss_heads:
-            measuring.note_metric(self.train_state, eval_metric)
+            measuring.note_metric(self.train_state, eval_metric, [self])
 
     @needs(BOUND)
     def prepare(self, data_batch: Any, sparse_row_id_fn: Callable | None = None) -> None:

@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -29,6 +29,7 @@ class Plan:
     checkpoint_when: Any
     resume: bool
     progress: bool | None
+    validation_metric: Any
 
     def __post_init__(self) -> None:
         for name, trigger in self.triggers.items():
@@ -76,16 +77,16 @@ class Run:
             if isinstance(trigger, Trigger):
                 trigger._begin_run(self.state)
                 if trigger._reads(LOSS):
-                    measuring.warn_if_loss_rises(module._parts(), metric)
+                    measuring.require_loss(module._parts(), metric)
+                if trigger._reads(SCORE) and eval_data is not None:
+                    measuring.require_score(plan.validation_metric)
         self._saver: Any = None
         if plan.checkpoint_prefix is not None:
             from mxparams.module.saver import Saver
 
             self._saver = Saver(self, plan.checkpoint_prefix)
-        resumed = plan.resume and self._saver.resume()
-        if plan.begin_epoch and not resumed:
-            for part in module._parts():
-                part._warn_of_lost_count()
+        if plan.resume:
+            self._saver.resume()
         self.finished = self._is_over()
         shown = plan.progress if self.state.team.rank == 0 else False
         self.progress = Progress(self.state, _batches_in(train_data), shown)
@@ -122,6 +123,12 @@ class Run:
             self.progress.update(self.nbatch)
             yield self.nbatch - 1, batch, self.following is None
 
+    def settle_loss(self, results: Sequence[tuple[str, Any]]) -> None:
+        """Fix the loss at an epoch's end, from the metric's `results` where they hold it."""
+        source = measuring.loss_metric(self.metric, self.module._parts())
+        is_first = source is next(measuring.leaves(self.metric), None)
+        self.state.settle_loss(first_value(results) if is_first else None)
+
     def skip(self, count: int) -> None:
         """Start the epoch's batches, and pass over some."""
         self.batches = iter(self.train_data)
@@ -135,7 +142,7 @@ class Run:
         module._measure_batch(self.metric, batch)
         if state[NEVAL] == before:  # a module of the user's own, which does not keep the state
             state.end_step(measuring.records_in(batch, self.train_data.provide_data or ()))
-            measuring.note_metric(state, self.metric)
+            measuring.note_metric(state, self.metric, module._parts())
         if state.team.size > 1:
             state.set(LOSS, state.team.mean(state[LOSS], "averaging the loss"))
         elif self._is_watched:

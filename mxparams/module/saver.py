@@ -1,13 +1,17 @@
 """Saving a call of `fit` between two steps, and taking it up there."""
 
 import copy
+import json
+import os
 from typing import TYPE_CHECKING, Any
 
+from mxparams import symbol as sym
+from mxparams.formats.atomic import saving_together
 from mxparams.formats.files import FilePath
 from mxparams.io.positions import packed, unpacked
 from mxparams.module import resuming
 from mxparams.module.checkpoint import log_saved, symbol_file
-from mxparams.ops.errors import MXNetError, Unsupported, kind_of, located
+from mxparams.ops.errors import MXNetError, Unsupported, kind_of, located, require
 from mxparams.training import Trigger, snapshots
 from mxparams.training.checkpoints import Checkpoints
 from mxparams.training.positions import saved_position, warn_if_lost
@@ -24,6 +28,10 @@ class Saver:
         if not (run.module._resumable and run.module._parts()):
             raise Unsupported(f"fit: {kind_of(run.module)} does not support checkpoint_prefix")
         self._run, self._files = run, Checkpoints(prefix, run.state.team)
+        if not run.plan.resume:
+            # With `begin_epoch`, a module's count of iterations goes on from its own last checkpoint.
+            own = run.module._last_checkpoint if run.plan.begin_epoch else None
+            self._files.claim("give fit resume=True", ("resume", "params"), own)
         self._description = resuming.describe(run.module) | {"train_data": type(run.train_data).__name__}
         self._triggers = {
             f"{name} {index} {type(part).__name__}": part
@@ -58,17 +66,21 @@ class Saver:
         nbatch = None if run.following is None else run.nbatch
         shared = {"parts": shared_parts, "state": run.state.get_position(), "nbatch": nbatch}
         writes = run.state.team.rank == 0
-        if writes and len(parts := run.module._parts()) == 1:
-            parts[0].symbol.save(symbol_file(self._files.prefix))
-        path = self._files.save(run.state[NEVAL] - 1, self._description, weights, shared, own)
+        with saving_together():
+            if writes and len(parts := run.module._parts()) == 1:
+                parts[0].symbol.save(symbol_file(self._files.prefix))
+            path = self._files.save(run.state[NEVAL] - 1, self._description, weights, shared, own)
+        run.module._last_checkpoint = path
         if writes:
             log_saved("checkpoint", path)
 
-    def resume(self) -> bool:
-        """Take up the newest checkpoint, and say whether there was one."""
+    def resume(self) -> None:
+        """Take up the newest checkpoint, if there is one."""
         run, checkpoint = self._run, self._files.load(self._description)
         if checkpoint is None:
-            return False
+            self._refuse_another_graph()
+            return
+        run.module._last_checkpoint = checkpoint.path
         own, nbatch = checkpoint.own, checkpoint.shared["nbatch"]
         try:
             self._restore_data(own, nbatch)
@@ -86,7 +98,16 @@ class Saver:
         if nbatch is None:
             run.train_data.reset()  # the save came before the next epoch's shuffle
         run.module.logger.info('Resumed from "%s" in epoch %d', checkpoint.path, run.state[EPOCH] - 1)
-        return True
+
+    def _refuse_another_graph(self) -> None:
+        """Ordinary checkpoints under the prefix are of no use once their graph is replaced."""
+        path, parts = symbol_file(self._files.prefix), self._run.module._parts()
+        if self._run.state.team.rank == 0 and len(parts) == 1 and os.path.exists(path):
+            require(
+                not self._files.stems("params") or _structure(sym.load(path)) == _structure(parts[0].symbol),
+                f"{path} is the graph of another network's checkpoints, and this run would overwrite it. "
+                "Choose another prefix",
+            )
 
     def _restore_data(self, own: dict[str, Any], nbatch: int | None) -> None:
         run = self._run
@@ -98,6 +119,12 @@ class Saver:
             run.skip(nbatch)
         if "position" in own["eval_data"] and own["eval_data"]["kind"] == type(run.eval_data).__name__:
             run.eval_data.set_position(own["eval_data"]["position"])
+
+
+def _structure(symbol: sym.Symbol) -> list[Any]:
+    """A graph without its layers' names, which may be automatic."""
+    nodes = json.loads(symbol.tojson(), strict=False)["nodes"]
+    return [node["name"] if node["op"] == "null" else node | {"name": ""} for node in nodes]
 
 
 def _memory(trigger: Any) -> dict[str, Any]:

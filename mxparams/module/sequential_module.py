@@ -149,7 +149,9 @@ class SequentialModule(BaseModule):
     @needs(BOUND, INITIALIZED)
     def forward(self, data_batch: Any, is_train: bool | None = None) -> None:
         self._is_training = self.for_training if is_train is None else is_train
-        if self._is_training:
+        if not self._is_training:
+            self.train_state.settle_output_loss()
+        else:
             self.train_state.begin_step(measuring.records_in(data_batch, self.data_shapes))
         self._modules[0].forward(data_batch, is_train=is_train)
         for previous, module, names in zip(self._modules, self._modules[1:], self._input_names[1:]):
@@ -186,7 +188,7 @@ class SequentialModule(BaseModule):
             if labelled:
                 module.update_metric(eval_metric, labels, *extra)
         if self._is_training and not any(part._loss_heads for part in self._parts()):
-            measuring.note_metric(self.train_state, eval_metric)
+            measuring.note_metric(self.train_state, eval_metric, self._parts())
 
     @needs(BOUND)
     def install_monitor(self, mon: Any) -> None:

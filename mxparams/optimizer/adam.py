@@ -73,6 +73,8 @@ class Adamax(TwoAverages):
 class Nadam(TwoAverages):
     """Adam with Nesterov's momentum, which grows from half of `beta1` at a pace set by `schedule_decay`."""
 
+    _running = ("m_schedule",)
+
     def __init__(
         self,
         learning_rate: float = 0.001,

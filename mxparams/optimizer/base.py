@@ -45,6 +45,9 @@ class Optimizer:
     _decaying: ClassVar[tuple[str, ...]] = ("_weight", "_gamma")
     # Whether an update is one `run_rule` and nothing else. A subclass does not inherit this; see `Updater`.
     _single_rule: ClassVar[bool] = False
+    _running: ClassVar[tuple[str, ...]] = ()  # numbers that change with each update, and go with the counts
+    # From loaded states: each index's count, and how far that is ahead of what the schedule has counted.
+    _resumed: Mapping[Index, tuple[int, int]] = {}
 
     def __init__(
         self,
@@ -204,9 +207,27 @@ class Optimizer:
     def _update_count(self, index: Index) -> None:
         counts = self._index_update_count
         for each in index if isinstance(index, list | tuple) else (index,):
-            counts[each] = count = counts.get(each, self.begin_num_update) + 1
-            if count > self.num_update:
-                self.num_update = count
+            start, lead = self._resumed.get(each) or (self.begin_num_update, 0)
+            counts[each] = count = counts.get(each, start) + 1
+            if count - lead > self.num_update:
+                self.num_update = count - lead
+
+    def _update_counts(self) -> dict[Index, int]:
+        """How often each index has been updated, on whichever device."""
+        counts = {index: count for index, (count, _) in self._resumed.items()}
+        for table in self._all_index_update_counts.values():
+            counts |= {index: max(count, counts.get(index, count)) for index, count in table.items()}
+        return counts
+
+    def _resume_counts(self, counts: Mapping[Index, int]) -> None:
+        """Count on from these. As in MXNet, `num_update` does not follow: scripts shift their schedules."""
+        present, resumed = self._update_counts(), dict(self._resumed)
+        for index, count in counts.items():
+            scheduled = present.get(index, self.begin_num_update) - resumed.get(index, (0, 0))[1]
+            resumed[index] = count, count - scheduled
+        self._resumed = resumed
+        for table in self._all_index_update_counts.values():
+            table.update({index: counts[index] for index in table if index in counts})
 
     def _begin_step(self, index: Index) -> dict[str, Any]:
         """Count an update, and return the options that nearly every rule takes."""

@@ -28,6 +28,11 @@ def dumps(value: Any) -> bytes:
 
 def loads(data: bytes, optimizer: Any) -> Any:
     """Unpickle states. The optimizer in use and its scheduler may be of any class."""
+    return loads_with_appendix(data, optimizer)[0]
+
+
+def loads_with_appendix(data: bytes, optimizer: Any) -> tuple[Any, dict[str, Any]]:
+    """What `loads` gives, and what was saved after the pickle, where MXNet does not look."""
     if not isinstance(data, bytes | bytearray | memoryview):
         raise InvalidType(f"states are the bytes that get_states gives, not {kind_of(data)}")
     getattr(nd, "sparse", None)  # its classes exist once it is imported
@@ -38,7 +43,7 @@ def loads(data: bytes, optimizer: Any) -> Any:
         for cls in (*_known(), *in_use)
         for path in (f"{cls.__module__}.{cls.__qualname__}", *_mxnet_paths(cls))
     }
-    return states.loads(bytes(data), classes)
+    return states.loads_with_appendix(bytes(data), classes)
 
 
 def _known() -> list[type]:

@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
+from numbers import Real
 from typing import Any
 
 from mxparams.context import Context
+from mxparams.formats.states import appendix
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidType, kind_of, require
 from mxparams.optimizer import saving
-from mxparams.optimizer.base import Index
+from mxparams.optimizer.base import Index, Optimizer
 
 Member = tuple[Index, NDArray, NDArray, Any]  # an index, its weight, the gradient and the state
 
@@ -22,6 +24,7 @@ class Updater:
         self.states: dict[Index, Any] = {}
         self.states_synced: dict[Index, bool] = {}  # False until a loaded state is on its weight's device
         self.aggregate_updates = optimizer.aggregate_num > 0
+        self._appendix: dict[str, Any] = {}  # of the states last loaded
 
     def __call__(self, index: Index, grad: Any, weight: Any) -> None:
         if not isinstance(index, list | tuple):
@@ -85,18 +88,37 @@ class Updater:
 
     def get_states(self, dump_optimizer: bool = False) -> bytes:
         """The states, and the optimizer if asked, as the bytes of a `.states` file that MXNet reads too."""
-        return saving.dumps((self.states, self.optimizer) if dump_optimizer else self.states)
+        optimizer = self.optimizer
+        if dump_optimizer:
+            return saving.dumps((self.states, optimizer))
+        counts = optimizer._update_counts() if isinstance(optimizer, Optimizer) else {}
+        if not (counts := {index: counts[index] for index in self.states if index in counts}):
+            return saving.dumps(self.states)
+        running = {name: getattr(optimizer, name) for name in optimizer._running}
+        return saving.dumps(self.states) + appendix({"counts": counts, "running": running})
 
     def set_states(self, states: bytes) -> None:
         """Take over what `get_states` gave, here or in MXNet. No code that the bytes name is run."""
-        found = saving.loads(states, self.optimizer)
+        found, extra = saving.loads_with_appendix(states, self.optimizer)
         table, optimizer = found if isinstance(found, tuple) and len(found) == 2 else (found, self.optimizer)
         require(
             isinstance(table, dict) and hasattr(optimizer, "update_multi_precision"),
             f"these are no optimizer states: they hold {kind_of(found)}",
         )
+        counts, running = extra.get("counts", {}), extra.get("running", {})
+        require(_holds_numbers(counts) and _holds_numbers(running), "damaged: its counts are no numbers")
+        if isinstance(optimizer, Optimizer):
+            if optimizer is not self.optimizer:  # its counts are by device, and the devices may be others now
+                counts = optimizer._update_counts()
+            optimizer._resume_counts(counts)
+            vars(optimizer).update({name: running[name] for name in optimizer._running if name in running})
+        self._appendix = extra
         self.states, self.optimizer, self.states_synced = table, optimizer, dict.fromkeys(table, False)
         self.aggregate_updates = optimizer.aggregate_num > 0
+
+
+def _holds_numbers(table: Any) -> bool:
+    return isinstance(table, dict) and all(isinstance(value, Real) for value in table.values())
 
 
 def get_updater(optimizer: Any) -> Updater:

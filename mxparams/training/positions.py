@@ -39,6 +39,7 @@ class Resumable:
         self.loader = loader
         self._opening: Any = None  # the generators as the epoch began; None between epochs
         self._opening_seed: int | None = None  # and that of a DataLoader's workers
+        self._opening_rest: list[Any] = []  # the examples that had rolled over from the epoch before
         self._taken, self._resuming, self._left_early = 0, False, False
 
     def __len__(self) -> int:
@@ -52,7 +53,7 @@ class Resumable:
             batches, self._resuming = self._replayed(), False
         else:
             self._opening, self._taken = (random.getstate(), np.random.get_state()), 0
-            self._opening_seed = self._workers_seed()
+            self._opening_seed, self._opening_rest = self._workers_seed(), self._rolled_over()
             batches = iter(self.loader)
         try:
             for batch in batches:
@@ -65,6 +66,9 @@ class Resumable:
 
     def _workers_seed(self) -> int | None:
         return getattr(getattr(self.loader, "_worker_pool", None), "last_seed", None)
+
+    def _rolled_over(self) -> list[Any]:
+        return list(getattr(getattr(self.loader, "_batch_sampler", None), "_rolled_over", ()))
 
     def _skip_rest(self) -> None:
         """The run is between epochs, so what a loop has left by `break` is not to be resumed."""
@@ -84,11 +88,14 @@ class Resumable:
     def get_position(self) -> Any:
         """How the epoch began, and how many batches it has given."""
         seed = self._workers_seed() if self._opening is None else self._opening_seed
-        return self._opening, self._taken, seed
+        rest = self._rolled_over() if self._opening is None else self._opening_rest
+        return self._opening, self._taken, seed, *rest
 
     def set_position(self, position: Any) -> None:
         """Let the next loop go on from there."""
-        self._opening, self._taken, self._opening_seed = position
+        self._opening, self._taken, self._opening_seed, *self._opening_rest = position
+        if self._opening_rest or self._rolled_over():
+            self.loader._batch_sampler._rolled_over = list(self._opening_rest)  # type: ignore[attr-defined]
         self._resuming, self._left_early = self._opening is not None, False
         if self._opening_seed is not None and self._workers_seed() is not None:
             self.loader._worker_pool.last_seed = self._opening_seed  # type: ignore[attr-defined]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from time import perf_counter
 from typing import Any
 
@@ -84,7 +85,12 @@ class TrainState(Mapping[str, Any]):
         """If the loss is yet to be read from a metric, fix it now: at `known`, if that is given."""
         loss = self._entries[LOSS]
         if callable(loss) and not isinstance(loss, SumOfMeans):
-            self._entries[LOSS] = loss() if known is None else known
+            self._entries[LOSS] = loss() if known is None or isinstance(loss, OutputLoss) else known
+
+    def settle_output_loss(self) -> None:
+        """If the loss is yet to be computed from a network's outputs, do so before they are overwritten."""
+        if isinstance(self._entries[LOSS], OutputLoss):
+            self.settle_loss()
 
     def restart_clock(self) -> None:
         """Leave the time since the last step, spent on validation for instance, out of the throughput."""
@@ -110,6 +116,10 @@ class TrainState(Mapping[str, Any]):
             self._entries.update({FINISHED: self[PARALLELISM], AGGREGATED: True})
         self._fed = 0
         self.restart_clock()
+
+
+class OutputLoss(partial[float]):
+    """A call that computes the loss from the outputs of the last training pass."""
 
 
 class SumOfMeans:

@@ -15,6 +15,7 @@ from mxparams.training.train_state import NEVAL, RECORDS
 def save(trainer: Any, prefix: FilePath, net: Any, data: Any) -> str:
     """See `Trainer.save_checkpoint`."""
     state, params = trainer.train_state, _named(trainer, net)
+    _files(trainer, prefix).claim("call load_checkpoint first", ("resume",))
     with autograd.pause():
         updaters = trainer._active_updaters()
         weights = {name: param._reduce() for name, param in params.items()}

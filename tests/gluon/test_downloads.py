@@ -1,15 +1,18 @@
 """Downloads, from a server of the test's own."""
 
+import bz2
 import hashlib
 import io
 import threading
 import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import mxparams as mx
+from mxparams.formats import download as fetching
 from mxparams.gluon.model_zoo import model_store, vision
 from mxparams.gluon.utils import download
 
@@ -23,6 +26,7 @@ class Handler(BaseHTTPRequestHandler):
         status, body, announced = self.server.answers.pop(0) if self.server.answers else (404, b"", 0)
         self.send_response(status)
         self.send_header("Content-Length", str(announced))
+        self.send_header("Retry-After", self.server.retry_after)
         self.end_headers()
         self.wfile.write(body)
 
@@ -38,6 +42,8 @@ def whole(body):
 def server(monkeypatch, tmp_path):
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.asked, server.answers, server.url = [], [], f"http://127.0.0.1:{server.server_port}"
+        server.pauses, server.retry_after = [], ""
+        monkeypatch.setattr(fetching, "time", SimpleNamespace(sleep=server.pauses.append, time=lambda: 0))
         monkeypatch.setenv("MXNET_GLUON_REPO", server.url)
         monkeypatch.setenv("MXNET_HOME", str(tmp_path / "home"))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -73,6 +79,47 @@ def zipped(name, content):
     return archive.getvalue()
 
 
+@pytest.mark.parametrize(
+    ("retry_after", "pauses"),
+    [("", [0.25, 0.5, 1]), ("7", [7] * 3), ("Thu, 01 Jan 1970 00:00:09 GMT", [9] * 3), ("9999", [60] * 3)],
+)
+def test_retries_pause(retry_after, pauses, server, tmp_path):
+    server.answers, server.retry_after = [(503, b"", 0)] * 4, retry_after
+    with pytest.raises(mx.MXNetError, match="503"):
+        download(f"{server.url}/a.bin", tmp_path, retries=3)
+    assert server.pauses == pauses
+
+
+@pytest.mark.parametrize("fetch", [download, mx.test_utils.download])
+def test_a_login_page_does_not_pass_for_weights(fetch, server, tmp_path):
+    page, path = b"<!DOCTYPE html>Sign in", tmp_path / "net.params"
+    server.answers += [whole(page), whole(BODY), whole(page)]
+    with pytest.raises(mx.MXNetError, match="it is an HTML"):
+        fetch(f"{server.url}/net.params", str(path))
+    path.write_bytes(page)  # as MXNet leaves it
+    assert Path(fetch(f"{server.url}/net.params", str(path))).read_bytes() == BODY
+    assert Path(fetch(f"{server.url}/a.html", str(tmp_path / "a.html"))).read_bytes() == page
+
+
+@pytest.mark.parametrize("kind", ["zip", "bz2"])
+def test_a_damaged_archive_is_neither_kept_nor_trusted(kind, server, tmp_path):
+    def get():
+        if kind == "zip":
+            mx.test_utils.get_zip_data(str(tmp_path), f"{server.url}/a.zip", "a.zip")
+        else:
+            mx.test_utils.get_bz2_data(str(tmp_path), "rows", f"{server.url}/a.bz2", "a.bz2")
+
+    archive = zipped("rows", BODY) if kind == "zip" else bz2.compress(BODY)
+    server.answers += [whole(archive[:-30]), whole(archive)]
+    with pytest.raises(mx.MXNetError, match=f"cannot unpack {server.url}/a.{kind}"):
+        get()
+    assert not list(tmp_path.iterdir())
+    (tmp_path / f"a.{kind}").write_bytes(b"left by an earlier run")
+    get()
+    get()
+    assert ((tmp_path / "rows").read_bytes(), len(server.asked)) == (BODY, 2)
+
+
 def test_pretrained_weights_are_fetched_once(server, tmp_path, monkeypatch):
     net, image = vision.mobilenet0_25(classes=2), mx.nd.ones((1, 3, 32, 32))
     net.initialize(mx.init.Xavier(magnitude=6))
@@ -97,7 +144,7 @@ def test_pretrained_weights_are_fetched_once(server, tmp_path, monkeypatch):
     ("answer", "message"),
     [
         ((404, b"", 0), "404.*unpack alexnet-44335d1f.params.*home/models/alexnet-44335d1f.params"),
-        (whole(b"<html>"), "cannot unpack.*alexnet-44335d1f.zip"),
+        (whole(b"PK, and no more"), "cannot unpack.*alexnet-44335d1f.zip"),
         (whole(zipped("alexnet-44335d1f.params", "other")), "lack the hash 44335d1f"),
     ],
     ids=["missing", "no archive", "other weights"],

@@ -47,6 +47,7 @@ def test_the_weights_are_an_ordinary_checkpoint_and_the_rest_has_no_pickle():
     assert b'["version", 1]' in zipfile.ZipFile("net-0006.resume").read("contents.json")
 
 
+@pytest.mark.filterwarnings("ignore:.*was in the way")
 @pytest.mark.parametrize("name", ["net-0006.params", "net-0006.resume"])
 @pytest.mark.parametrize("damage", ["cut", "emptied", "flipped"])
 def test_a_damaged_newest_checkpoint_is_skipped(name, damage):
@@ -64,16 +65,67 @@ def test_a_failed_save_leaves_nothing(monkeypatch):
     def full_disk(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(checkpoints, "save_bytes", full_disk)
+    monkeypatch.setattr("os.replace", full_disk)
     with pytest.raises(mx.MXNetError, match=r"net-0001.*No space"):
         fit(1)
-    assert [path.name for path in Path().iterdir()] == ["net-symbol.json"]
+    assert [path.name for path in Path().iterdir()] == []
 
 
-def test_the_latest_run_counts_although_an_earlier_one_got_further():
-    fit(8)
-    fit(2, seeded=1, resume=False)
-    assert bits(fit(3)) == bits(fit(3, seeded=1, checkpoint_prefix="straight"))
+def contents():
+    return {path.name: path.read_bytes() for path in Path().iterdir()}
+
+
+@pytest.mark.parametrize("earlier", ["resumable", "plain"])
+def test_a_prefix_in_use_is_refused_without_resume(earlier):
+    if earlier == "plain":
+        fit(1, checkpoint_prefix=None, resume=False).save_checkpoint("net", 8)
+    else:
+        fit(8)
+    before = contents()
+    with pytest.raises(mx.MXNetError, match=r"up to net-0008.*resume=True.*another prefix"):
+        fit(2, seeded=1, resume=False)
+    assert contents() == before
+    fit(1, checkpoint_prefix="ne", resume=False)
+
+
+@pytest.mark.filterwarnings("ignore:the parameters have values")
+def test_a_module_may_go_on_under_its_own_prefix():
+    module = fit(4, resume=False)
+    module.fit(batches(), begin_epoch=1, num_epoch=2, checkpoint_prefix="net")
+    assert Path("net-0008.resume").exists()
+    with pytest.raises(mx.MXNetError, match="earlier run"):  # this would count from 1 again
+        module.fit(batches(), num_epoch=1, checkpoint_prefix="net")
+
+
+def test_a_trainer_saves_only_over_what_it_has_loaded():
+    def trainer():
+        net = mx.gluon.nn.Dense(1, in_units=1, prefix="dense_")
+        net.initialize()
+        return mx.gluon.Trainer(net.collect_params(), "sgd")
+
+    trainer().save_checkpoint("net")
+    second, before = trainer(), contents()
+    with pytest.raises(mx.MXNetError, match="call load_checkpoint first"):
+        second.save_checkpoint("net")
+    assert second.load_checkpoint("net")
+    second.save_checkpoint("net")
+    assert contents()["net-0000.params"] == before["net-0000.params"]
+
+
+def test_a_run_with_no_whole_checkpoint_is_not_overwritten():
+    fit(2)
+    Path("net-0002.resume").write_bytes(b"")
+    before = contents()
+    with pytest.raises(mx.MXNetError, match=r"no checkpoint of 'net' is whole; net-0002\.resume"):
+        fit(2, seeded=1)
+    assert contents() == before
+
+
+@pytest.mark.filterwarnings("ignore:.*starting afresh")
+def test_the_graph_of_plain_checkpoints_is_not_replaced_by_another():
+    fit(1, classifier(hidden(9)), checkpoint_prefix=None, resume=False).save_checkpoint("net", 7)
+    with pytest.raises(mx.MXNetError, match=r"net-symbol\.json is the graph of another network"):
+        fit(1)
 
 
 def test_a_finished_run_is_not_trained_further():
@@ -132,9 +184,10 @@ def test_an_archive_gives_back_what_it_was_given():
         archive.dumps([int])
 
 
+@pytest.mark.filterwarnings("ignore:.*starting afresh")
 def test_an_ordinary_checkpoint_of_the_same_name_is_not_lost():
     mx.nd.save("net-0004.params", {"arg:old": mx.nd.array([7])})
     with pytest.warns(UserWarning, match="it is now net-0004.params.1"):
-        fit(4, resume=False)
+        fit(4)
     assert mx.nd.load("net-0004.params.1")["arg:old"].asscalar() == 7
     assert "arg:fc_weight" in mx.nd.load("net-0004.params")

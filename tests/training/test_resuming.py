@@ -1,6 +1,7 @@
 """A run that stops and resumes equals a straight one, whatever its parts."""
 
 import warnings
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -170,20 +171,21 @@ def test_a_trainer_goes_back_within_one_process():
         trainer.save_checkpoint("net", net, [])
 
 
-@pytest.mark.parametrize(
-    ("optimizer", "options", "count"),
-    [("adam", {}, 1), ("adam", {"begin_num_update": 4}, 0), ("sgd", {"momentum": 0.9}, 0)],
-)
-def test_the_legacy_way_warns_once_where_it_loses_the_count(optimizer, options, count):
-    first = plain_module()
-    first.fit(batches(), optimizer=optimizer, optimizer_params=options, num_epoch=1)
-    first.save_checkpoint("old", 1, save_optimizer_states=True)
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        second = mx.mod.Module.load("old", 1, load_optimizer_states=True)
-        second.fit(batches(), optimizer=optimizer, optimizer_params=options, begin_epoch=1, num_epoch=2)
-    assert sum("counts its updates from 0" in str(warning.message) for warning in caught) == count
-    assert second._optimizer.num_update == 4 + options.get("begin_num_update", 0)
+@pytest.mark.parametrize("done", [2, 3, 4])
+def test_examples_that_roll_over_are_kept(done):
+    def loader():
+        return mx.training.Resumable(mx.gluon.data.DataLoader(np.arange(8), 3, last_batch="rollover"))
+
+    def endless(data):
+        while True:
+            yield from (batch.asnumpy().tolist() for batch in data)
+
+    first, second = loader(), loader()
+    straight = endless(first)
+    for _ in range(done):
+        next(straight)
+    second.set_position(first.get_position())
+    assert list(islice(endless(second), 6)) == list(islice(straight, 6))
 
 
 def jittered(x):

@@ -111,7 +111,7 @@ def test_a_scripts_own_metric_is_not_asked_more_often_than_in_mxnet():
     calls, module = [], mx.mod.Module(classifier())
     module.fit(batches(), eval_metric=Counting(), num_epoch=1)
     assert calls == []
-    assert 0 <= module.train_state["Loss"] <= 1
+    assert 0 < module.train_state["Loss"] < math.inf
 
 
 def test_a_module_of_the_users_own_is_counted_by_fit():
@@ -173,10 +173,55 @@ def test_bad_options_are_named(options, words):
         fitted(num_epoch=1, **options)
 
 
-def test_min_loss_warns_when_it_would_read_an_accuracy():
-    with pytest.warns(UserWarning, match="minLoss reads the metric 'accuracy'") as caught:
-        fitted(end_when=Trigger.maxIteration(1) | Trigger.minLoss(0.1))
-    assert caught[0].filename == __file__
+def hits(label, scores):
+    return (scores.argmax(axis=1) == label).mean()
+
+
+@pytest.mark.parametrize("metric", ["acc", "f1", hits, ["acc", "f1"]])
+def test_the_loss_under_a_score_is_the_output_layers(metric):
+    def note(param):
+        scores, classes = module.get_outputs()[0].asnumpy(), param.locals["data_batch"].label[0].asnumpy()
+        expected.append(-np.log(scores[np.arange(16), classes.astype(int)]).mean())
+
+    module, expected = mx.mod.Module(classifier(), context=[mx.cpu(0), mx.cpu(1)]), []
+    stop = Trigger.maxEpoch(1) | Trigger.minLoss(0.01)
+    _, seen = fitted(module, eval_metric=metric, eval_data=batches(), end_when=stop, callbacks=[note])
+    assert [state["Loss"] for state in seen] == pytest.approx(expected)
+    assert module.train_state["Loss"] == pytest.approx(expected[3])
+
+
+@pytest.mark.parametrize(
+    ("layer", "options", "labels", "loss"),
+    [
+        ("SoftmaxOutput", {"use_ignore": True, "ignore_label": 0}, [1, 0], math.log(4 / 3)),
+        ("SoftmaxOutput", {}, [[0, 1], [1, 0]], (math.log(4 / 3) + math.log(4)) / 2),
+        ("LinearRegressionOutput", {}, [[1, math.log(3)]] * 2, 1 / 4),
+        ("MAERegressionOutput", {}, [[1, math.log(3)]] * 2, 1 / 2),
+        ("LogisticRegressionOutput", {}, [[1, 0]] * 2, (math.log(2) + math.log(4)) / 2),
+    ],
+)
+def test_each_output_layers_loss_outlasts_a_prediction(layer, options, labels, loss):
+    module = mx.mod.Module(getattr(mx.sym, layer)(mx.sym.var("data"), name="softmax", **options))
+    batch = mx.io.DataBatch([mx.nd.array([[0, math.log(3)]] * 2)], [mx.nd.array(labels)])
+    module.bind([("data", (2, 2))], [("softmax_label", batch.label[0].shape)])
+    module.init_params()
+    module.forward(batch)
+    module.update_metric(mx.metric.Accuracy(), batch.label)
+    module.forward(mx.io.DataBatch([mx.nd.ones((2, 2))], batch.label), is_train=False)
+    assert module.train_state["Loss"] == pytest.approx(loss)
+
+
+def test_a_loss_behind_a_score_is_found():
+    first, second = (fitted(eval_metric=order, num_epoch=1)[1] for order in (["ce", "acc"], ["acc", "ce"]))
+    assert [state["Loss"] for state in first] == [state["Loss"] for state in second]
+
+
+def test_a_trigger_that_would_read_the_wrong_kind_of_number_is_refused():
+    with pytest.raises(mx.MXNetError, match="maxScore would read 'cross-entropy'"):
+        fitted(eval_data=batches(), eval_metric="ce", end_when=Trigger.maxScore(0.5))
+    machine = mx.mod.Module(mx.sym.SVMOutput(hidden(2), name="softmax"))
+    with pytest.raises(mx.MXNetError, match="minLoss has no loss to read"):
+        fitted(machine, end_when=Trigger.minLoss(0.5))
 
 
 def test_a_trigger_without_its_brackets_is_refused():

@@ -80,15 +80,17 @@ def test_callbacks_write_for_tensorboard(tmp_path):
         mx.contrib.tensorboard.LogStateCallback(tmp_path / "state", period=2),
         mx.contrib.tensorboard.LogMetricsCallback(tmp_path / "metric", "train"),
     ]
-    module = mx.mod.Module(classifier())
-    module.fit(batches(), batch_end_callback=callbacks, end_when=mx.Trigger.maxIteration(6))
+    module, accuracy = mx.mod.Module(classifier()), mx.metric.Accuracy()
+    module.fit(
+        batches(), eval_metric=accuracy, batch_end_callback=callbacks, end_when=mx.Trigger.maxIteration(6)
+    )
     for callback in callbacks:
         callback.close()
     written = list(scalars(tmp_path / "state"))
     assert {step for _, step, _ in written} == {2, 4, 6}
     expected = {key: float(value) for key, value in module.train_state.items()}
     assert {tag: value for tag, step, value in written if step == 6} == pytest.approx(expected)
-    assert list(scalars(tmp_path / "metric"))[-1] == ("train-accuracy", 1, module.train_state["Loss"])
+    assert list(scalars(tmp_path / "metric"))[-1] == ("train-accuracy", 1, accuracy.get()[1])
 
 
 def test_a_missing_tensorboardx_gives_the_pip_line(monkeypatch, tmp_path):

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 from mxparams import ndarray, symbol
 from mxparams.base import NotImplementedForSymbol
 from mxparams.context import Context
-from mxparams.formats.atomic import atomic_write
+from mxparams.formats.atomic import save_bytes, saving_together
 from mxparams.gluon.block.base import Block
 from mxparams.gluon.block.nesting import _flatten, _regroup, leaves, same_arguments
 from mxparams.gluon.errors import DeferredInitializationError, expect
@@ -139,9 +139,8 @@ class HybridBlock(Block):
             for name in graph.list_inputs()
             if name in params
         }
-        with atomic_write(f"{path}-symbol.json") as stream:  # an older graph stays if the weights fail
-            stream.write(graph.tojson(remove_amp_cast).encode())
-            stream.flush()
+        with saving_together():
+            save_bytes(f"{path}-symbol.json", graph.tojson(remove_amp_cast).encode())
             ndarray.save(f"{path}-{epoch:04d}.params", arrays)
 
     # Tracing.

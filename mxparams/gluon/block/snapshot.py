@@ -3,11 +3,12 @@
 import json
 from collections import OrderedDict
 from collections.abc import Iterator
+from contextlib import nullcontext
 from itertools import count
 from typing import Any
 
 from mxparams import symbol
-from mxparams.formats.atomic import atomic_write
+from mxparams.formats.atomic import save_bytes, saving_together
 from mxparams.formats.files import reading
 from mxparams.gluon.block.base import Block
 from mxparams.gluon.block.hybrid import HybridBlock
@@ -18,10 +19,11 @@ Entry = dict[str, Any]
 
 def save(network: Block, prefix: str) -> None:
     """Write `prefix-model.json` and `prefix-model.params`."""
-    with atomic_write(f"{prefix}-model.json") as stream:
-        stream.write(json.dumps(_tree(network, count())).encode())
-        stream.flush()
+    tree = json.dumps(_tree(network, count())).encode()
+    is_plain = type(network).save_parameters is Block.save_parameters  # another may need its file at once
+    with saving_together() if is_plain else nullcontext():
         network.save_parameters(f"{prefix}-model.params")
+        save_bytes(f"{prefix}-model.json", tree)
 
 
 def load(network: Block, prefix: str) -> None:
