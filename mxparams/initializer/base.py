@@ -15,6 +15,7 @@ from mxparams.initializer import names
 from mxparams.initializer.targets import readable, writable
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidType, InvalidValue, kind_of, require
+from mxparams.ops.printing import printable
 
 Hook = Callable[[str, NDArray], None]
 Registered = TypeVar("Registered", bound=type)
@@ -135,7 +136,7 @@ class Initializer:
 
     def _verbose_print(self, desc: str, init: Any, arr: NDArray) -> None:
         if self._verbose:
-            logging.info("Initialized %s as %s: %s", desc, init, self._print_func(arr))
+            logging.info("Initialized %s as %s: %s", printable(desc), init, self._print_func(arr))
 
     # The hooks.
 

@@ -12,6 +12,7 @@ from mxparams.initializer.fixed import Constant
 from mxparams.initializer.targets import readable
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidValue, Unsupported, require
+from mxparams.ops.printing import printable
 
 
 class _Chooser(Initializer):
@@ -88,7 +89,7 @@ class Load(_Chooser):
         found = name in self.param
         require(found or self.default_init is not None, f"Load has no array {name}, and no default_init")
         if self.verbose:
-            logging.info("Initialized %s by %s", name, "loading" if found else "default")
+            logging.info("Initialized %s by %s", printable(name), "loading" if found else "default")
         return self._copy if found else self.default_init
 
     def _for_variable(self, name: str, shape: Any) -> tuple[Initializer, Any]:

@@ -59,8 +59,12 @@ def relu(xp: Backend, data: Array) -> Array:
 
 def relu_gradient(xp: Backend, grad: Array, out: Array) -> Array:
     """The gradient of `relu`'s input."""
-    # `sign` passes NaN on, as MXNet does, but on the host it costs more than looking for one.
-    return grad * (out > 0 if xp is np and not np.isnan(out.max(initial=0)) else xp.sign(out))
+    if xp is not np or out.dtype.kind != "f":
+        return grad * xp.sign(out)  # it passes NaN on, as MXNet does
+    slope = out.clip(0, 1, out=np.empty_like(out))  # the same, several times faster
+    np.ceil(slope, out=slope)
+    slope *= grad
+    return slope
 
 
 def tanh_gradient(xp: Backend, grad: Array, out: Array) -> Array:

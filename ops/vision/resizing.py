@@ -27,14 +27,13 @@ class Band(NamedTuple):
 
     sources: Array
     weights: Array
-    full_terms: int  # later ones are spare, with the weight 0, for some places
 
-    def apply(self, xp: Backend, planes: Array, axis: int) -> Array:
-        """The sums along axis 1 or 2 of (planes, height, width)."""
+    def apply(self, xp: Backend, planes: Array, axis: int, is_finite: bool) -> Array:
+        """The sums along axis 1 or 2 of (planes, height, width). A spare term has the weight 0."""
         total = None
-        for number, weights in enumerate(self.weights if axis == 2 else self.weights[..., None]):
-            term = planes.take(self.sources[number], axis=axis)
-            if number >= self.full_terms:
+        for sources, weights in zip(self.sources, self.weights if axis == 2 else self.weights[..., None]):
+            term = planes.take(sources, axis=axis)
+            if not is_finite:
                 term = zero_unless(xp, weights != 0, term)
             term *= weights
             total = term if total is None else xp.add(total, term, out=total)
@@ -50,8 +49,7 @@ def _band(rule: Rule, old: int, new: int, transposed: bool) -> Band:
     used = used[np.argsort(targets[used], kind="stable")]
     targets, sources, weights = targets[used], sources[used], weights[used]
     terms = np.arange(len(targets)) - np.searchsorted(targets, targets)
-    shape, full_terms = (terms.max() + 1, new), int(np.bincount(targets, minlength=new).min())
-    band = Band(np.zeros(shape, np.int64), np.zeros(shape), full_terms)
+    band = Band(np.zeros((terms.max() + 1, new), np.int64), np.zeros((terms.max() + 1, new)))
     band.sources[terms, targets], band.weights[terms, targets] = sources, weights
     return band
 
@@ -86,8 +84,7 @@ class Resizing(Operator):
         for axis, have, want in zip((1, 2), images.shape[2:], shape[2:]):
             if have != want:
                 band = _band(self.rule, *((want, have) if transposed else (have, want)), transposed)
-                sources, weights = xp.asarray(band.sources), xp.asarray(band.weights, images.dtype)
-                steps.append((Band(sources, weights, band.full_terms), axis))
+                steps.append((Band(xp.asarray(band.sources), xp.asarray(band.weights, images.dtype)), axis))
         if shape[2] > images.shape[2]:
             steps.reverse()  # picking columns is the slow step, so it gets the fewer rows
         planes = images.reshape(-1, *images.shape[2:])
@@ -95,8 +92,9 @@ class Resizing(Operator):
         area = max(shape[2] * shape[3], min(shape[2], images.shape[2]) * images.shape[3])
         for run in runs(xp, len(planes), area, on_host=IN_CACHE):
             part = planes[run]
+            is_finite = xp is np and bool(np.isfinite(part).all())
             for band, axis in steps:
-                part = band.apply(xp, part, axis)
+                part = band.apply(xp, part, axis, is_finite)
             result[run] = part
         return result.reshape(shape)
 

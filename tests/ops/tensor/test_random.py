@@ -1,14 +1,18 @@
 """The samplers against SciPy's distributions, and against MXNet's long draws."""
 
 import itertools
+import os
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from multiprocessing import get_context
 
 import numpy as np
 import pytest
 from scipy import stats
 
 import mxparams as mx
+from mxparams.ops.random.generator import HostGenerator
 from tests.ops import golden_files, long_draws
 
 COUNT = 20_000
@@ -132,3 +136,34 @@ def test_threads_share_one_sequence(sampler):
             assert sorted(pool.map(draw, range(1000))) == sorted(in_turn)
     finally:
         sys.setswitchinterval(interval)
+
+
+@pytest.mark.parametrize("shape", [(), (0,), (0, 2), (1,)])
+def test_draws_of_one_value_or_none(shape):
+    with mx.np_shape():
+        ones = mx.nd.ones(shape)
+        for name in "gamma", "poisson", "negative_binomial", "generalized_negative_binomial":
+            assert getattr(mx.nd.random, f"{name}_like")(ones).shape == shape
+        assert mx.nd.sample_generalized_negative_binomial(ones, ones).shape == shape
+        assert mx.nd.shuffle(ones).shape == shape
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_child_that_is_forked_during_a_draw_can_draw():
+    generator, done = HostGenerator(0), threading.Event()
+
+    def keep_drawing():
+        while not done.wait(1e-4):
+            generator.host_uniform((100_000,))
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(keep_drawing)
+        children = [get_context("fork").Process(target=generator.permutation, args=[(9,)]) for _ in range(4)]
+        for child in children:
+            child.start()
+        done.set()
+    for child in children:
+        child.join(20)
+        child.kill()
+    assert [child.exitcode for child in children] == [0] * 4
