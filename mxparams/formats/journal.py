@@ -12,6 +12,7 @@ import os
 import re
 import shutil
 import sys
+import time
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from typing import Any, BinaryIO, NamedTuple
@@ -22,6 +23,7 @@ if sys.platform != "win32":
 FORMAT_VERSION = 1
 UNFINISHED = b"\0unfinished save"  # a file starts with this while it is overwritten in place
 CANNOT_RENAME = (errno.EBUSY, errno.EXDEV, errno.EACCES, errno.EPERM, errno.EROFS)
+_GRACE = 0.2  # seconds; workers that save one set at once can look like a save that was cut short
 _STAGED_NAME = r"\.mxparams-[0-9a-f]{12}\.tmp"
 
 
@@ -81,9 +83,18 @@ def current(name: str) -> str:
         staged = os.path.join(os.path.dirname(target), note["writing"])
         return staged if _is_locked(staged) and _is_trusted(target) else name
     members = _members(target)
-    if members and all(_members(move.target) == members for move in members):
-        _recover(members)
+    if _is_committed(members):
+        try:
+            _recover(members)
+        except OSError:
+            time.sleep(_GRACE)
+            if _is_committed(members):
+                raise
     return name
+
+
+def _is_committed(members: dict[Move, int]) -> bool:
+    return bool(members) and all(_members(move.target) == members for move in members)
 
 
 # Notes
@@ -109,8 +120,8 @@ def _write_notes(moves: Sequence[Move]) -> None:
     for own in written:
         folder = os.path.dirname(own.target)
         files = [
-            [os.path.relpath(move.target, folder), os.path.basename(move.staged), time]
-            for move, time in written.items()
+            [os.path.relpath(move.target, folder), os.path.basename(move.staged), mtime]
+            for move, mtime in written.items()
         ]
         with suppress(FileExistsError):  # another worker is saving the same set
             _write_note(own.target, {"files": files}, durable)
@@ -132,11 +143,11 @@ def _members(target: str) -> dict[Move, int]:
     """The set that a file's note lists, and when each member was written."""
     members = {}
     try:
-        for relative, staged, time in _read_note(target).get("files", ()):
+        for relative, staged, mtime in _read_note(target).get("files", ()):
             path = os.path.normpath(os.path.join(os.path.dirname(target), relative))
             if not re.fullmatch(_STAGED_NAME, staged):
                 return {}
-            members[Move(os.path.join(os.path.dirname(path), staged), path)] = int(time)
+            members[Move(os.path.join(os.path.dirname(path), staged), path)] = int(mtime)
     except (ValueError, TypeError):
         return {}
     return members

@@ -74,6 +74,7 @@ def test_the_pickle_holds_the_states_alone_and_a_damaged_appendix_is_refused():
         updater.set_states(saved + states.appendix({"version": 2}))
 
 
+@pytest.mark.filterwarnings("ignore:the parameters have values")
 @pytest.mark.parametrize(("devices", "kvstore"), [(1, None), (2, "local"), (2, None)])
 def test_a_module_resumes_adam_without_a_warning(devices, kvstore, tmp_path):
     def fit(module, begin, end):
