@@ -8,14 +8,10 @@ import os
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable
-from functools import wraps
 from typing import Any, Self
 
 from mxparams import absent as _absent
-from mxparams.executor.call import Call
-from mxparams.executor.plan import Plan
-from mxparams.executor.sparse_call import SparseCall
+from mxparams.executor.observing import observers
 from mxparams.formats.atomic import save_bytes
 from mxparams.ops.errors import InvalidValue, Unsupported, require
 from mxparams.ops.printing import printable
@@ -41,7 +37,6 @@ _COLUMNS = {
     "max": "Max Time (ms)",
     "avg": "Avg Time (ms)",
 }
-_PLAIN = {(kind, step): vars(kind)[step] for kind in (Call, SparseCall) for step in ("forward", "backward")}
 
 _config: dict[str, Any] = {"filename": "profile.json", "continuous_dump": False}
 _events: list[dict[str, Any]] = []
@@ -64,14 +59,8 @@ def set_state(state: str = "stop", profile_process: str = "worker") -> None:
     _check_process(profile_process)
     require(state in ("run", "stop"), f"state must be 'run' or 'stop', but it is {state!r}")
     was_running, _running = _running, state == "run"
-    for (kind, step), method in _PLAIN.items():
-        prefix = "_backward_" if step == "backward" else ""
-        setattr(kind, step, _timed(kind, method, prefix) if _running else method)
-    Plan.fuses = not _running
-    if _running:  # no call may take the short way past those methods
-        Call.direct = property(lambda call: None, lambda call, value: None)
-    elif was_running:
-        del Call.direct  # type: ignore[misc]
+    if _running != was_running:
+        (observers.append if _running else observers.remove)(_note_operator)
     if was_running and not _running and _config["continuous_dump"]:
         dump(finished=False)
 
@@ -161,7 +150,7 @@ class Task(_Named):
         """End the span, and record it."""
         if self._start is None:
             raise InvalidValue(f"{self.name} was not started")
-        _span(self.domain.name, self.name, self._start)
+        _span(self.domain.name, self.name, self._start, time.perf_counter())
 
 
 Frame = Task
@@ -207,25 +196,14 @@ class Marker(_Named):
         _record(self.domain.name, self.name, "i", time.perf_counter(), s=_SCOPES[scope])
 
 
-def _timed(kind: type[Call], method: Callable[..., Any], prefix: str) -> Callable[..., Any]:
-    @wraps(method)
-    def timed(call: Call, *args: Any) -> Any:
-        if type(call) is not kind:  # a subclass that is being timed hands on to its base
-            return method(call, *args)
-        call.device.synchronize()
-        start, result = time.perf_counter(), method(call, *args)
-        call.device.synchronize()
-        _span("operator", prefix + call.op.name, start)
-        return result
-
-    return timed
+def _note_operator(name: str, start: float, end: float) -> None:
+    _span("operator", name, start, end)
 
 
-def _span(group: str, name: str, start: float) -> None:
-    seconds = time.perf_counter() - start
+def _span(group: str, name: str, start: float, end: float) -> None:
     if _running:
-        _durations[group][name].append(seconds * 1e3)
-        _record(group, name, "X", start, dur=seconds * 1e6)
+        _durations[group][name].append((end - start) * 1e3)
+        _record(group, name, "X", start, dur=(end - start) * 1e6)
 
 
 def _record(group: str, name: str, phase: str, moment: float, **more: Any) -> None:

@@ -2,25 +2,21 @@
 
 import math
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.options import Shape
-from mxparams.ops.tensor.strided import summed
+from mxparams.ops.strided import summed
 
 
 def scipy(xp: Backend, name: str) -> Any:
     """A part of SciPy ("special", "linalg", "sparse"), or CuPy's version of it."""
+    if not isinstance(xp, ModuleType):
+        return xp  # a tracer has these functions itself
     return import_module(f"scipy.{name}" if xp is np else f"cupyx.scipy.{name}")
-
-
-def product(xp: Backend, left: Array, right: Array, room: Array) -> Array:
-    """`left @ right`: in the memory of `room`, a contiguous array of its size, unless that is None."""
-    if room is None:
-        return left @ right
-    return xp.matmul(left, right, out=room.reshape(*left.shape[:-1], right.shape[-1]))
 
 
 def zeros_to_sum_in(xp: Backend, shape: Shape, dtype: np.dtype, room: Array = None) -> Array:

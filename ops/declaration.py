@@ -91,6 +91,8 @@ class Operator:
     """Whether `forward` and `backward` are handed sparse arrays as they are. See `ops/sparse/form.py`."""
     memo_views_inputs: ClassVar[bool] = True
     """Whether its `memo`, if it has one, may hold views of the inputs."""
+    elementwise: ClassVar[bool] = False
+    """Whether it treats each element alone, in code that a kernel can trace (`ops/kernels/tracing.py`)."""
     higher_order: ClassVar[Literal["linear", "traced", None]] = None
     """How its gradient is differentiated in turn. "linear": `forward` is linear in its inputs, so it is
     the gradient of `backward`. "traced": `backward` also runs on the recording arrays of autograd."""
@@ -150,6 +152,18 @@ class Operator:
     def adds_own_gradient(self) -> bool:
         """Whether `backward` gives a gradient even where none arrives, as that of a loss does."""
         return self.differentiable and not self.needs_head_gradient
+
+    def lowers(self) -> bool:
+        """Whether `forward` and `backward` touch arrays only through primitives, which can then be fused."""
+        return False
+
+    def implementation(self) -> "Operator":
+        """A simpler operator that does the same under these options, or else this one."""
+        return self
+
+    def has_effects(self, training: bool) -> bool:
+        """Whether it draws random numbers, writes to an input or runs users' code, and so must run once."""
+        return bool(self.aux) or "rng" in self.schema().forward_needs
 
     def for_one_node(self) -> Self:
         """The operator as one node of a planned graph runs it: a copy, if it keeps state between passes."""

@@ -48,6 +48,11 @@ def kind_of(value: object) -> str:
     return f"{'an' if name.lower().startswith(('a', 'e', 'i', 'o', 'nd')) else 'a'} {name}"
 
 
+def out_of_memory(error: MemoryError) -> MXNetError:
+    """What users get in its place."""
+    return MXNetError(f"out of memory. {error}")
+
+
 def located(error: MXNetError, place: str) -> MXNetError:
     """The same error, its message now led by the operator, node or file where it arose."""
     error.args = (f"{place}: {error}",)

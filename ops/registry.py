@@ -1,8 +1,8 @@
-"""The table of declared operators, and of the faster kernels that stand beside some of them."""
+"""The table of declared operators."""
 
 import pkgutil
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from typing import Any, TypeVar
@@ -11,7 +11,6 @@ from mxparams.ops.declaration import Operator
 from mxparams.ops.errors import Unsupported
 
 Declared = TypeVar("Declared", bound=type[Operator])
-Suits = Callable[[Any, Sequence[Any]], bool]
 
 FAMILIES = ("tensor", "nn", "loss", "optim", "random", "vision", "sparse")
 # Modules of the layers above that declare operators too. Those layers add their names.
@@ -26,7 +25,6 @@ LEFT_OUT = {
 GPU_ONLY = {"CuDNNBatchNorm": "BatchNorm"}
 
 _by_name: dict[str, type[Operator]] = {}
-_kernels: dict[tuple[str, str], list[tuple[type[Operator], Suits]]] = {}
 
 
 def operator(name: str, *aliases: str) -> Callable[[Declared], Declared]:
@@ -48,37 +46,6 @@ def declare(names: str, base: type[Operator], summary: str, **members: Any) -> t
     name, *aliases = names.split()
     body = {key: staticmethod(value) if callable(value) else value for key, value in members.items()}
     return operator(name, *aliases)(type(name, (base,), {"__doc__": summary, **body}))
-
-
-def kernel(device_kind: str, suits: Suits = lambda op, specs: True) -> Callable[[Declared], Declared]:
-    """Register a subclass of a declaration as its faster form on "cpu" or "cuda".
-
-    `suits(op, specs)` sees the options and each input's shape and dtype. The plain form serves the rest.
-    """
-
-    def register(faster: Declared) -> Declared:
-        # A mixin may come first among its bases, and has a name of its own.
-        plain: Any = next((base for base in faster.mro() if base in _by_name.values()), faster)
-        faster.name = plain.name
-        _kernels.setdefault((faster.name, device_kind), []).append((faster, suits))
-        return faster
-
-    return register
-
-
-def fastest(op: Operator, device_kind: str, specs: Sequence[Any]) -> Operator:
-    """The form of an operator that runs these inputs."""
-    _import_package(f"kernels.{device_kind}")
-    for faster, suits in _kernels.get((op.name, device_kind), ()):
-        if issubclass(faster, type(op)) and suits(op, specs):
-            return faster(**op.settings())
-    return op
-
-
-def kernels(device_kind: str) -> list[type[Operator]]:
-    """The faster forms on "cpu" or "cuda"."""
-    _import_package(f"kernels.{device_kind}")
-    return [faster for (_, kind), forms in _kernels.items() if kind == device_kind for faster, _ in forms]
 
 
 def all_names() -> dict[str, type[Operator]]:

@@ -3,7 +3,6 @@ from pathlib import Path
 import pytest
 
 import mxparams as mx
-from mxparams.ops.kernels import jit
 
 
 def pytest_addoption(parser):
@@ -38,6 +37,5 @@ def pytest_generate_tests(metafunc):
 def _fresh_start():
     """Seeds and automatic names start alike in every test, whatever ran before."""
     mx.random.seed(0)
-    jit._worked = 0  # or numba would load in whichever test came after enough work
     with mx.name.NameManager():
         yield

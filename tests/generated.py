@@ -131,7 +131,7 @@ def operator_table():
         names = (declaration.name, *declaration.aliases)
         classes = [f"{name}Param" for name in names if f"{name}Param" in params.__all__]
         order = ("2+" if declaration.higher_order else "1") if hasattr(declaration, "backward") else ""
-        text = summary(declaration).replace("|", "\\|") + " *host*" * declaration.on_host
+        text = summary(declaration).replace("|", "\\|") + " *host*" * bool(declaration.on_host)
         cells = [", ".join(f"`{name}`" for name in group) for group in (names[:1], names[1:], classes)]
         lines.append(f"| {' | '.join([*cells, order, text])} |")
     return "\n".join(lines) + "\n"

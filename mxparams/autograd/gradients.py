@@ -74,19 +74,33 @@ def get_symbol(x: NDArray) -> Any:
     """The recording that led to an array, as a Symbol. Its variables and constants become arguments."""
     from mxparams.symbol import Symbol
 
-    start, index = _recorded(x)
+    start, index = _producer(_recorded(x))
     nodes: dict[Leaf | Record, Node] = {}
-    for number, step in enumerate(post_order([start], lambda step: [s[0] for s in step.sources if s])):
+    for number, step in enumerate(post_order([start], lambda step: [s[0] for s in _sources(step) if s])):
         if isinstance(step, Leaf) or step.released:
             nodes[step] = Node(None, f"var{number}", {})
             continue
         op = lookup(step.call.op.name).configure(step.call.op.settings())
         inputs = [
             (nodes[source[0]], source[1]) if source else (Node(None, f"node_{number}_{name}", {}), 0)
-            for name, source in zip(op.input_names, step.sources)
+            for name, source in zip(op.input_names, _sources(step))
         ]
         nodes[step] = Node(op, f"node_{number}", {k: str(v) for k, v in op.settings().items()}, inputs)
     return Symbol([(nodes[start], index)])
+
+
+def _producer(origin: Any) -> Any:
+    """The origin, or the one behind it if its record only passes values on."""
+    while origin and isinstance(node := origin[0], Record) and not node.released:
+        node.expand()
+        if not node.is_alias:
+            break
+        origin = node.sources[origin[1]]
+    return origin
+
+
+def _sources(step: Leaf | Record) -> list[Any]:
+    return [*map(_producer, step.sources)]
 
 
 def _zeros_like(variable: NDArray, stype: str = "default") -> NDArray:

@@ -3,7 +3,7 @@
 No gradient is written twice for this. An operator's `higher_order` says how its one `backward` is reused.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from mxparams.ndarray import NDArray
 from mxparams.ndarray.operators import call
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.errors import Unsupported
+from mxparams.ops.primitives.base import Primitive, Tracer
 
 Map = Callable[[list[Array]], list[Array]]
 
@@ -23,7 +24,7 @@ Map = Callable[[list[Array]], list[Array]]
 def recorded_gradients(node: Record, grads: list[Any], wanted: list[bool]) -> list[Any]:
     """What `Record.gradients` gives, as NDArrays on the tape."""
     grads = [allocate(s.shape, s.dtype, s.device) if g is None else g for g, s in zip(grads, node.specs)]
-    op = node.call.op
+    op = node.call.kernel
     inputs = [
         None if array is None else new_value(array, spec, source)
         for array, spec, source in zip(node.inputs, node.call.inputs, node.sources)
@@ -43,11 +44,11 @@ def recorded_gradients(node: Record, grads: list[Any], wanted: list[bool]) -> li
     found = [None if g is None else _copied(g, spec.device) for g, spec in zip(raw, node.call.inputs)]
     results = [gradient for gradient in found if gradient is not None]
     if op.higher_order == "linear":
-        attach(_Step(op.name, len(grads), len(results), pull, _pusher(node, found)), grads, results)
+        attach(_Step(node.call.op.name, len(grads), len(results), pull, _pusher(node, found)), grads, results)
     elif results:
         # Its gradient depends on everything that it saw, in a way that nothing here knows.
         seen = grads + [value for value in inputs + outputs if value is not None]
-        attach(_Step(op.name, len(seen), len(results), pull, None), seen, results)
+        attach(_Step(node.call.op.name, len(seen), len(results), pull, None), seen, results)
     return found
 
 
@@ -153,11 +154,15 @@ class Traced:
         return self if axis == () else Traced(self.value.sum(axis=axis, keepdims=keepdims))
 
 
-class TracedBackend:
+class TracedBackend(Tracer):
     """The `xp` for `Traced` arrays. A function of one array is the operator of the same name."""
 
     def __getattr__(self, name: str) -> Callable[[Any], Any]:
         return lambda x: Traced(call(name, x.value)) if isinstance(x, Traced) else getattr(np, name)(x)
+
+    def emit(self, primitive: Primitive, arrays: Sequence[Any], params: Mapping[str, Any]) -> Any:
+        """A primitive's reference, on traced arrays."""
+        return primitive.reference(self, *arrays, **params)
 
     def result_type(self, *operands: Any) -> np.dtype:
         """The dtype of the arrays among the operands."""

@@ -1,7 +1,9 @@
 """`Call`: one operator made ready for one kind of inputs. All checking happens here, once."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import compress
 from operator import itemgetter
 from types import SimpleNamespace
 from typing import Any
@@ -10,13 +12,17 @@ import numpy as np
 
 from mxparams.executor.devices import to_host
 from mxparams.executor.modes import Mode
+from mxparams.executor.rules import Rule, is_identity, rule_of
 from mxparams.executor.values import Spec, spec_of
-from mxparams.ops import registry
 from mxparams.ops.backend import fitted
 from mxparams.ops.declaration import BACKWARD_EXTRAS, Array, Backend, Operator
 from mxparams.ops.dtypes import FLOAT16, FLOAT32
 from mxparams.ops.errors import InvalidValue, MXNetError
+from mxparams.ops.kernels import table  # noqa: F401  (it attaches the kernels to their primitives)
+from mxparams.ops.primitives.elementwise import elementwise, reorder
 from mxparams.ops.shapes import known
+
+_WORTH_A_KERNEL = 1 << 12  # elements; copying fewer takes less time than choosing how
 
 
 class Call:
@@ -32,12 +38,17 @@ class Call:
         self._check_devices(like)
         self.outputs = self._infer(like)
 
-        self.kernel = registry.fastest(op, self.device.kind, inputs)
+        self.kernel = op.implementation()
         schema = self.kernel.schema()
         self._travels = self.kernel.on_host and self.device.xp is not np
         self._widens = self.kernel.widens_half and any(spec.dtype is FLOAT16 for spec in inputs)
         self.xp: Backend = np if self._travels else self.device.xp
+        self.lowers = self.kernel.lowers() and not self._widens
         self._forward = self._bind_forward()
+        compiled = self._compiled(None, inputs) if self.kernel.elementwise else None
+        self._compiled_backward: dict[tuple[bool, ...], Any] | None = {} if compiled else None
+        if compiled:
+            self._forward, self._widens = compiled, False
         self._fresh_needs = [name for name in schema.forward_needs if name in ("memo", "out", "outs")]
         self._plain = not (self._travels or self._widens or self._fresh_needs)
         repeats = self._plain and "rng" not in schema.forward_needs and not op.aux  # so a retry does no harm
@@ -63,12 +74,19 @@ class Call:
     def retuned(self, op: Operator) -> "Call":
         """This call for an operator that shares ours' `calls`: one with another learning rate, say."""
         twin = object.__new__(type(self))
-        kernel = op if self.kernel is self.op else type(self.kernel)(**op.settings())
-        vars(twin).update(vars(self), op=op, kernel=kernel)
+        vars(twin).update(vars(self), op=op, kernel=op.implementation())
         twin._forward, twin.direct = twin._bind_forward(), None
         return twin
 
-    def forward(self, arrays: list[Array], targets: Sequence[Array], share: bool) -> tuple[list[Array], Any]:
+    def rule(self, wanted: tuple[bool, ...] | None = None) -> Rule | None:
+        """The forward pass or, with `wanted`, the backward one as a rule, if it is element-wise."""
+        if not self.kernel.elementwise or len(self.outputs) != 1 or self.outputs[0].shape is None:
+            return None
+        return rule_of(self.kernel, self.inputs, self.outputs[0], wanted)
+
+    def forward(
+        self, arrays: Sequence[Array], targets: Sequence[Array], share: bool
+    ) -> tuple[list[Array], Any]:
         """The outputs, and the memo for `backward`. Unless `share`, they have memory of their own."""
         memo = None
         if self._plain:
@@ -90,13 +108,23 @@ class Call:
         self,
         xp: Backend,
         grads: list[Array],
-        inputs: list[Array],
+        inputs: Sequence[Array],
         outs: Any,
         memo: Any,
         wanted: list[bool],
-        into: list[Array] | None = None,
+        into: Sequence[Array] | None = None,
     ) -> list[Array]:
         """The gradient of each input in its shape and dtype; None where it is zero or not wanted."""
+        if self._compiled_backward is not None and xp is self.xp:
+            saved, key = (
+                [grads[0], *compress(inputs, self.keeps_input), *outs[: self.keeps_outputs]],
+                tuple(wanted),
+            )
+            if key not in self._compiled_backward:
+                self._compiled_backward[key] = self._compiled(key, saved)
+            if compiled := self._compiled_backward[key]:
+                results = iter(compiled(*saved) if sum(key) > 1 else [compiled(*saved)])
+                return [next(results) if needed else None for needed in wanted]
         handed = inputs
         if self._travels or self._widens:
             handed = self._hand_over(inputs)
@@ -108,11 +136,26 @@ class Call:
             self._return_states(inputs, handed)
         return self._fit_gradients(xp, found if isinstance(found, (tuple, list)) else [found], wanted)
 
+    def _compiled(self, wanted: tuple[bool, ...] | None, arrays: Sequence[Any]) -> Callable[..., Any] | None:
+        """The kernel that runs a rule in one pass, if there is one."""
+        spec, count = self.outputs[0], 1 if wanted is None else sum(wanted)
+        if spec.shape is None or not elementwise.may_have_kernel(self.xp, math.prod(spec.shape)):
+            return None
+        if (rule := self.rule(wanted)) is None or is_identity(rule, spec.dtype):
+            return None
+        call = elementwise.operands(arrays, dict(rule=rule, shape=spec.shape, dtype=spec.dtype, count=count))
+        kernel = elementwise.choose(self.xp, call)
+        return kernel.prepare(call) if kernel else None
+
     def _learn_direct(self, result: Array, finished: Array) -> None:
         forward = self._forward
         if finished is result and result.base is None:
             self.direct = forward
-        elif type(result) is np.ndarray and (result.shape, result.dtype) == (finished.shape, finished.dtype):
+        elif (
+            type(result) is np.ndarray
+            and (result.shape, result.dtype) == (finished.shape, finished.dtype)
+            and result.size < _WORTH_A_KERNEL
+        ):
             self.direct = lambda *arrays: forward(*arrays).copy()  # of a view, or an input itself
 
     def _fit_gradients(self, xp: Backend, found: Sequence[Array], wanted: list[bool]) -> list[Array]:
@@ -191,7 +234,7 @@ class Call:
                 if copy is not array and name in self.op.aux:
                     array[...] = self.device.receive(copy)
 
-    def _finish(self, result: Array, spec: Spec, arrays: list[Array], share: bool) -> Array:
+    def _finish(self, result: Array, spec: Spec, arrays: Sequence[Array], share: bool) -> Array:
         xp = self.device.xp
         if type(result) is not xp.ndarray:
             result = xp.asarray(result)
@@ -203,7 +246,7 @@ class Call:
         if share:
             return result
         if not result.flags.c_contiguous:
-            return result.copy()
+            return reorder(xp, result, layout="plain") if result.size >= _WORTH_A_KERNEL else result.copy()
         if result.base is None:
             for array in arrays:
                 if array is result:

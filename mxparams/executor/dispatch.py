@@ -1,17 +1,19 @@
 """`apply`: the one way in which an operator runs, whichever front end asked for it."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from mxparams.executor.call import Call
 from mxparams.executor.devices import Device, device_of, quiet_context
 from mxparams.executor.modes import Mode, current
+from mxparams.executor.observing import observed, observers
 from mxparams.executor.sparse_call import make_call
-from mxparams.executor.tape import check_writable, record
+from mxparams.executor.tape import check_writable, record, record_aliases
 from mxparams.executor.values import CLASSES, Spec, Value, allocate, new_value, spec_of, wrap
 from mxparams.ops import registry
-from mxparams.ops.declaration import Array, Backend, Operator, numbered
-from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, located
+from mxparams.ops.declaration import Operator, numbered
+from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, located, out_of_memory
 from mxparams.ops.facts import Dtypes, Shapes
 
 _MOST_CALLS = 512  # for each operator; a program may never repeat a shape
@@ -51,7 +53,8 @@ def apply(
             call = call.retuned(op)
         if mode.recording and out:  # the gradient must see the inputs as they were
             arrays = [a.copy() if any(a is target for target in targets) else a for a in arrays]
-        results, memo = call.device.run(call.forward, arrays, targets, share or bool(out))
+        forward = partial(observed, op.name, call.device, call.forward) if observers else call.forward
+        results, memo = call.device.run(forward, arrays, targets, share or bool(out))
     except (MXNetError, MemoryError) as error:
         raise failure(error, op) from error.__cause__
 
@@ -81,7 +84,7 @@ def call_for(op: Operator, inputs: Sequence[Spec], like: Sequence[Spec], mode: M
 
 def failure(error: MXNetError | MemoryError, op: Operator) -> MXNetError:
     """The error, with the name of the operator that met it."""
-    return located(error if isinstance(error, MXNetError) else MXNetError(f"out of memory. {error}"), op.name)
+    return located(error if isinstance(error, MXNetError) else out_of_memory(error), op.name)
 
 
 def apply_one(op: Operator, first: Any, second: Any = None) -> Any:
@@ -92,7 +95,9 @@ def apply_one(op: Operator, first: Any, second: Any = None) -> Any:
             call, arrays = op.calls[mode, first._spec], [first._data]
         else:
             call, arrays = op.calls[mode, first._spec, second._spec], [first._data, second._data]
-        result: Any = call.direct and call.op is op and quiet_context().run(call.direct, *arrays)
+        result: Any = (
+            call.direct and call.op is op and not observers and quiet_context().run(call.direct, *arrays)
+        )
         if result.base is None and result is not arrays[0]:
             value = object.__new__(CLASSES["default"])
             value._data, value._spec, value._origin = result, call.outputs[0], None
@@ -100,7 +105,7 @@ def apply_one(op: Operator, first: Any, second: Any = None) -> Any:
                 record(call, [first] if second is None else [first, second], arrays, [value], None)
             return value
     except (KeyError, AttributeError, MXNetError, MemoryError):
-        pass  # the long way round learns the call, or words the error
+        pass  # cache miss or error: fall back to `apply`
     return apply(op, (first,) if second is None else (first, second))[0]
 
 
@@ -127,23 +132,10 @@ def attach(op: Computed, inputs: Sequence[Value], outputs: Sequence[Value]) -> N
     record(call, inputs, [value._data for value in inputs], outputs, None)
 
 
-class _PassedOn(Computed):
-    """Its outputs are its first inputs."""
-
-    name = "passing on"
-    higher_order = "linear"
-
-    def forward(self, xp: Backend, *inputs: Array) -> Sequence[Array]:
-        return inputs[: len(self.output_names)]
-
-    def backward(self, grads: list[Array]) -> list[Array]:
-        return grads
-
-
 def tied(values: Sequence[Value], others: Sequence[Value]) -> list[Any]:
     """New names for values, recorded as depending on others too, whose gradient from them is zero."""
     outputs = [new_value(value._data, value._spec) for value in values]
-    attach(_PassedOn(len(values) + len(others), len(values)), [*values, *others], outputs)
+    record_aliases([*values, *others], outputs)
     return outputs
 
 

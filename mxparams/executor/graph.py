@@ -6,6 +6,8 @@ from functools import cached_property
 from mxparams.executor.walk import post_order
 from mxparams.ops.declaration import Operator
 
+PARAMETER_INPUTS = ("weight", "bias", "gamma", "beta", "parameters", "moving_mean", "moving_var")
+
 
 class Node:
     """An operator applied to the outputs of other nodes or, with `op` None, a variable.
@@ -68,6 +70,18 @@ class Graph:
         """The variables that are only read."""
         states = set(self.aux_states)
         return [node for node in self.variables if node not in states]
+
+    @cached_property
+    def parameters(self) -> set[Node]:
+        """The variables that are read only as layers' weights, and the auxiliary states."""
+        others = {
+            source
+            for node in self.nodes
+            if node.op
+            for name, (source, _) in zip(node.op.input_names, node.inputs)
+            if name not in PARAMETER_INPUTS
+        }
+        return set(self.variables) - others | set(self.aux_states)
 
     @cached_property
     def entries_around(self) -> dict[Node, tuple[Entry, ...]]:

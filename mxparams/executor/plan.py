@@ -1,23 +1,25 @@
-"""`Plan`: a graph laid out once as a list of steps, and run many times."""
+"""`Plan`: a graph laid out as a list of steps. `Plan.run`, the taped interpreter, suits every graph."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from itertools import compress
 from typing import Any, NamedTuple
 
 from mxparams.executor.devices import Device, device_of
-from mxparams.executor.dispatch import apply, moved
-from mxparams.executor.fusion import chains
+from mxparams.executor.dispatch import apply, call_for, moved
 from mxparams.executor.graph import Entry, Graph, Node
 from mxparams.executor.inference import infer_dtypes, infer_shapes
 from mxparams.executor.modes import Mode
-from mxparams.executor.tape import Record
-from mxparams.executor.values import Spec, Value, spec_of
+from mxparams.executor.tape import Record, record
+from mxparams.executor.values import Spec, Value, new_value, spec_of
 from mxparams.executor.walk import in_bulk
 from mxparams.executor.watching import Watcher
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.errors import MXNetError, located
 from mxparams.ops.shapes import known
+
+Done = Mapping[Node, tuple[list[Array], Any]]
+"""The outputs and the memo of some nodes."""
 
 _MOST_PLANS = 64  # for each graph; its inputs may never repeat a shape
 _LONG = 200  # steps
@@ -31,7 +33,6 @@ class Step(NamedTuple):
 
     node: Node
     op: Any
-    run: Callable[[list[Any], Mode], list[Any]] | None  # in place of `apply`
     inputs: tuple[int, ...]
     outputs: slice
     last_used: tuple[int, ...]
@@ -43,10 +44,10 @@ class Step(NamedTuple):
 class Plan:
     """The steps of a graph. `specs` gives each entry's device and, as far as known, its shape and dtype."""
 
-    fuses = True  # the profiler turns this off, to time each operator
-
     def __init__(self, graph: Graph, specs: Mapping[Entry, Spec]) -> None:
-        self._graph, self._specs = graph, specs
+        self._graph = graph
+        self.executables: dict[Any, Any] = {}  # the compiler's notes
+        self.is_parameter = [node in graph.parameters for node in graph.variables]
         self._slots = slots = {(node, 0): slot for slot, node in enumerate(graph.variables)}
         steps = []
         for node in graph.nodes:
@@ -58,28 +59,21 @@ class Plan:
                 like = () if node.inputs else [specs[entry] for entry in entries]
                 inputs = self._slots_of(node.inputs)
                 op: Any = node.op.for_one_node()
-                run = op.run if op.subgraphs else None
-                steps.append(Step(node, op, run, inputs, outputs, (), like, specs[node, 0].device))
+                steps.append(Step(node, op, inputs, outputs, (), like, specs[node, 0].device))
         self.heads = self._slots_of(graph.heads)
         self.head_specs = [specs[entry] for entry in graph.heads]
         self._blank = [None] * (len(slots) - len(graph.variables))
         self.crosses_devices = len({spec.device for spec in specs.values()}) > 1
         self.steps = self._note_last_uses(self._note_borrowing(steps))
 
-    @cached_property
-    def fused_steps(self) -> list[Step]:
-        """The steps for prediction, where each chain runs at once in the place of its last node."""
-        steps = {step.node: step for step in self.steps}
-        for chain in () if self.crosses_devices else chains(self._graph, self._specs):
-            *others, last = chain.nodes
-            steps[last] = steps[last]._replace(run=chain.run, inputs=self._slots_of(chain.inputs))
-            for node in others:
-                del steps[node]
-        return self._note_last_uses(list(steps.values()))
+    def run(
+        self, variables: Sequence[Value], mode: Mode, watch: Watcher | None = None, done: Done | None = None
+    ) -> list[Any]:
+        """The graph's outputs, which may be views of the variables, in any memory order.
 
-    def run(self, variables: Sequence[Value], mode: Mode, watch: Watcher | None = None) -> list[Any]:
-        """The graph's outputs, which may be views of the variables, in any memory order."""
-        return self.guarded(self._run, variables, mode, watch)
+        Nodes that are `done` have run before, and are only recorded.
+        """
+        return self.guarded(self._run, variables, mode, watch, done or {})
 
     def guarded(self, function: Callable[..., Any], *args: Any) -> Any:
         """Call what runs the steps. If they are many, the garbage collector waits until it is done."""
@@ -88,16 +82,19 @@ class Plan:
         with in_bulk():
             return function(*args)
 
-    def _run(self, variables: Sequence[Value], mode: Mode, watch: Watcher | None) -> list[Any]:
+    def _run(self, variables: Sequence[Value], mode: Mode, watch: Watcher | None, done: Done) -> list[Any]:
         slots: list[Any] = [*variables, *self._blank]
-        only_predicts = not (mode.recording or mode.training or watch)
-        steps = self.fused_steps if only_predicts and self.fuses else self.steps
-        for node, op, run, input_slots, output_slots, last_used, like, device, borrows in steps:
+        for node, op, input_slots, output_slots, last_used, like, device, borrows in self.steps:
             inputs = [slots[slot] for slot in input_slots]
             if self.crosses_devices:
                 inputs = [v if v._spec.device.mixes_with(device) else moved(v, device, mode) for v in inputs]
             try:
-                slots[output_slots] = run(inputs, mode) if run else apply(op, inputs, (), like, mode, True)
+                if node in done:
+                    slots[output_slots] = _record_again(op, inputs, like, mode, *done[node])
+                elif op.subgraphs:
+                    slots[output_slots] = op.run(inputs, mode)
+                else:
+                    slots[output_slots] = apply(op, inputs, (), like, mode, True)
             except MXNetError as error:
                 raise located(error, node.name) from error.__cause__
             if borrows and mode.recording:
@@ -116,12 +113,13 @@ class Plan:
         variables, saved = len(self._graph.variables), set[int]()
         for place, step in reversed(list(enumerate(steps))):
             outputs = range(step.outputs.start, step.outputs.stop)
-            if step.run or step.op.saves_views or not saved.isdisjoint(outputs):
+            op = step.op.implementation()
+            if op.subgraphs or op.saves_views or not saved.isdisjoint(outputs):
                 saved.update(step.inputs)  # any of them may be what the output is a view of
                 borrows = tuple(index for index, slot in enumerate(step.inputs) if slot < variables)
                 steps[place] = step._replace(borrows=borrows)
             else:
-                saved.update(compress(step.inputs, step.op.saves_input))
+                saved.update(compress(step.inputs, op.saves_input))
         return steps
 
     def _note_last_uses(self, steps: list[Step]) -> list[Step]:
@@ -145,12 +143,21 @@ def unshared(xp: Backend, result: Array, variables: Sequence[Array]) -> Array:
     return result
 
 
+def _record_again(
+    op: Any, inputs: list[Value], like: Sequence[Spec], mode: Mode, results: list[Array], memo: Any
+) -> list[Value]:
+    call = call_for(op, [value._spec for value in inputs], like, mode)
+    outputs = list(map(new_value, results, call.outputs))
+    record(call, inputs, [value._data for value in inputs], outputs, memo)
+    return outputs
+
+
 def _stop_viewing(outputs: list[Value], variables: Sequence[Array]) -> None:
     for value in outputs:
         value._data = value._spec.device.run(unshared, value._spec.device.xp, value._data, variables)
-    record = outputs[0]._origin[0] if outputs and outputs[0]._origin else None
-    if isinstance(record, Record) and record.outputs:
-        record.outputs = [value._data for value in outputs]
+    node = outputs[0]._origin[0] if outputs and outputs[0]._origin else None
+    if isinstance(node, Record) and node.outputs:
+        node.outputs = [value._data for value in outputs]
 
 
 class Planner:

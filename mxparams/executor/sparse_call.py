@@ -36,7 +36,9 @@ class SparseCall(Call):
         twin._form = type(self._form)(op, self._form.stypes)
         return twin
 
-    def forward(self, arrays: list[Array], targets: Sequence[Array], share: bool) -> tuple[list[Array], Any]:
+    def forward(
+        self, arrays: Sequence[Array], targets: Sequence[Array], share: bool
+    ) -> tuple[list[Array], Any]:
         for name, array in zip(self.op.input_names, arrays):
             if isinstance(array, Sparse) and (name in self.op.aux or any(array is t for t in targets)):
                 array.become(array.tidied())  # it is written to, so a tidy copy would not do
@@ -59,11 +61,11 @@ class SparseCall(Call):
         self,
         xp: Backend,
         grads: list[Array],
-        inputs: list[Array],
+        inputs: Sequence[Array],
         outs: Any,
         memo: Any,
         wanted: list[bool],
-        into: list[Array] | None = None,
+        into: Sequence[Array] | None = None,
     ) -> list[Array]:
         inputs = _tidied(inputs)
         found = self._form.backward(xp, grads[0], inputs, wanted)
@@ -73,7 +75,7 @@ class SparseCall(Call):
             inputs, outs = _dense(inputs), _dense(outs)
         return super().backward(xp, grads, inputs, outs, memo, wanted)
 
-    def _finish(self, result: Array, spec: Spec, arrays: list[Array], share: bool) -> Array:
+    def _finish(self, result: Array, spec: Spec, arrays: Sequence[Array], share: bool) -> Array:
         if not isinstance(result, Sparse):
             result = super()._finish(result, spec, arrays, share or spec.storage != DENSE)
         elif result.dtype != spec.dtype:

@@ -6,17 +6,21 @@ Autograd and bound graphs both record here. A value's origin is a node and the i
 import weakref
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from itertools import count
+from itertools import compress, count
 from operator import attrgetter
 from typing import Any
 
 from mxparams.executor.call import Call
+from mxparams.executor.observing import observed, observers
 from mxparams.executor.values import Spec, Value
+from mxparams.executor.walk import post_order
 from mxparams.ops.declaration import Array
 from mxparams.ops.errors import InvalidValue, MXNetError, located
 from mxparams.ops.sparse.storage import Sparse
 
 GRAD_REQUESTS = ("write", "add", "null")
+Out = Callable[[Any, Spec], Array]
+"""For a source and its spec: a buffer in which its gradient may be computed, or None."""
 
 _numbers = count()
 _NUMBER = attrgetter("number")
@@ -35,7 +39,7 @@ class Leaf:
         self.grad, self.request, self.fresh = grad, request, False
         self.wants = request != "null"
 
-    def room(self, spec: Spec) -> Array:
+    def buffer(self, spec: Spec) -> Array:
         """Its array, if a gradient of this spec may be computed right there. That saves a copy."""
         suits = self.request == "write" and self.grad._spec is spec and spec.storage == "default"
         return self.grad._data if suits else None
@@ -50,11 +54,12 @@ class Leaf:
 
 
 class Record:
-    """One call of an operator, with those arrays that its gradient needs."""
+    """One call of an operator, with those arrays that its gradient needs. With no call, it only renames."""
 
     __slots__ = (
         "__weakref__",
         "call",
+        "input_specs",
         "inputs",
         "memo",
         "number",
@@ -66,28 +71,50 @@ class Record:
         "wants",
     )
 
-    def __init__(
-        self, call: Call, sources: list[Any], arrays: list[Array], outputs: Sequence[Value], memo: Any
-    ):
-        self.call, self.sources, self.memo, self.released = call, sources, memo, False
-        self.number = next(_numbers)  # later than that of each source, so sorting by it orders the tape
+    def __init__(self, sources: list[Any], input_specs: Sequence[Spec], specs: Sequence[Spec]) -> None:
+        self.sources, self.input_specs, self.specs, self.released = sources, input_specs, specs, False
+        self.number: float = next(_numbers)  # above that of each source, so sorting by it orders the tape
         self.wanted = [source is not None and source[0].wants for source in sources]
         self.wants: bool = True in self.wanted
-        self.inputs = [array if keep else None for array, keep in zip(arrays, call.keeps_input)]
-        self.outputs = [value._data for value in outputs] if call.keeps_outputs else []
-        self.specs = [value._spec for value in outputs]
+        self.call: Any = None
+        self.memo: Any = None
+        self.inputs: Sequence[Array] = ()
+        self.outputs: Sequence[Array] = ()
 
-    def gradients(self, grads: list[Array], wanted: list[bool], into: Any = None) -> list[Array]:
-        """The inputs' gradients from those of the outputs, where None means zero."""
+    @property
+    def is_alias(self) -> bool:
+        """Whether its outputs are just its first inputs."""
+        return self.call is None
+
+    def passes_gradient(self, is_reached: bool) -> bool:
+        """Whether its inputs get a gradient, given whether one has reached an output."""
+        op = self.call.kernel
+        return op.differentiable and (is_reached or op.adds_own_gradient())
+
+    def expand(self) -> None:
+        """Put each operator that this record stands for on the tape. Only a graph's record has several."""
+
+    def gradients(
+        self, grads: list[Array], wanted: list[bool], out: Out | None = None, last: bool = False
+    ) -> list[Array]:
+        """The inputs' gradients from those of the outputs, where None means zero.
+
+        `out` offers buffers for them. With `last`, it is never asked again.
+        """
         call = self.call
         for index, grad in enumerate(grads if call.reads_gradient else ()):
-            if grad is None:
-                grads[index] = call.device.run(zero_gradient, self.specs[index])
-            elif isinstance(grad, Sparse):
-                grads[index] = call.device.run(grad.dense)
-        return call.device.run(
-            call.backward, call.xp, grads, self.inputs, self.outputs, self.memo, wanted, into
-        )
+            if grad is None or isinstance(grad, Sparse):
+                grads[index] = call.device.run(dense_gradient, grad, self.specs[index])
+        into = [*map(out, self.sources, self.input_specs)] if out and call.fills_gradients else None
+        backward = call.backward
+        if observers:
+            backward = partial(observed, f"_backward_{call.op.name}", call.device, backward)
+        try:
+            return call.device.run(
+                backward, call.xp, grads, self.inputs, self.outputs, self.memo, wanted, into
+            )
+        except MXNetError as error:
+            raise located(error, f"the gradient of {call.op.name}") from error.__cause__
 
     def release(self) -> None:
         """Let go of the arrays. What was computed here counts as constant from now on."""
@@ -99,6 +126,11 @@ def zero_gradient(spec: Spec) -> Array:
     """Zeros that take no memory, for an output that no gradient has reached."""
     xp = spec.device.xp
     return xp.broadcast_to(xp.zeros((), spec.dtype), spec.shape)
+
+
+def dense_gradient(grad: Array, spec: Spec) -> Array:
+    """A gradient that may be sparse, or None for zero, as a dense array."""
+    return zero_gradient(spec) if grad is None else grad.dense() if isinstance(grad, Sparse) else grad
 
 
 class Constant(weakref.ref):
@@ -123,19 +155,48 @@ def origin_of(value: Value) -> Origin | None:
 
 
 def record(
-    call: Call, inputs: Sequence[Value], arrays: list[Array], outputs: Sequence[Value], memo: Any
+    call: Call, inputs: Sequence[Value], arrays: Sequence[Array], outputs: Sequence[Value], memo: Any
 ) -> None:
     """Put a call on the tape, unless no input is part of a recording."""
     sources = [*map(origin_of, inputs)]
     if any(sources):
-        node = Record(call, sources, arrays, outputs, memo)
+        node = Record(sources, call.inputs, [value._spec for value in outputs])
+        node.call, node.memo = call, memo
+        node.inputs = [array if keep else None for array, keep in zip(arrays, call.keeps_input)]
+        if call.keeps_outputs:
+            node.outputs = [value._data for value in outputs]
         for index, value in enumerate(outputs):
             value._origin = (node, index)
         if None in sources:
-            constant = (Constant(node), 0)
-            for value, source, kept in zip(inputs, sources, call.keeps_input):
-                if kept and source is None:
-                    value._origin = constant
+            mark_constants(node, inputs, call.keeps_input)
+
+
+def record_aliases(inputs: Sequence[Value], outputs: Sequence[Value]) -> None:
+    """Record that the outputs equal the first inputs."""
+    sources = [*map(origin_of, inputs)]
+    if any(sources):
+        node = Record(sources, [value._spec for value in inputs], [value._spec for value in outputs])
+        for index, value in enumerate(outputs):
+            value._origin = (node, index)
+
+
+def mark_constants(node: Record, inputs: Sequence[Value], saved: Sequence[bool]) -> None:
+    """Guard the inputs that have no gradient, but that this record's gradient reads."""
+    constant = (Constant(node), 0)
+    for value, source, is_saved in zip(inputs, node.sources, saved):
+        if is_saved and source is None:
+            value._origin = constant
+
+
+def renumber(heads: Sequence[Origin | None], below: float) -> None:
+    """Move the records that lead to the heads, and are newer than the one numbered `below`, before it."""
+
+    def newer(origins: Sequence[Any]) -> list[Record]:
+        return [node for node, _ in filter(None, origins) if isinstance(node, Record) and node.number > below]
+
+    records = sorted(post_order(newer(heads), lambda node: newer(node.sources)), key=_NUMBER)
+    for place, node in enumerate(records, 1):
+        node.number = below - 1 + place / (len(records) + 1)
 
 
 def check_writable(values: Sequence[Value]) -> None:
@@ -159,10 +220,14 @@ def backpropagate(
     A gradient of None is zero. `differentiate` replaces `Record.gradients`, to record or watch this pass.
     """
     records, leaves = _reached_from(heads)
+    if differentiate and not all(node.call or node.is_alias for node in records):
+        for node in records:
+            node.expand()
+        records, leaves = _reached_from(heads)
     wanted_by = None if targets is None else _leading_to({origin[0] for origin in targets}, records)
     arrived: dict[Origin, Array] = {}
     take = arrived.pop if targets is None else _sparing(set(targets), arrived)
-    room = partial(_room, leaves)
+    out = partial(_buffer, leaves) if targets is None else None
 
     _gather(arrived, heads)
     for node in records:
@@ -170,18 +235,16 @@ def backpropagate(
         for index in range(len(node.specs)):
             grads.append(take((node, index), None))
             reached |= grads[index] is not None
-        op, wanted = node.call.op, node.wanted if wanted_by is None else wanted_by[node]
-        if True in wanted and op.differentiable and (reached or op.adds_own_gradient()):
-            try:
-                if differentiate:
-                    found = differentiate(node, grads, wanted)
-                elif node.call.fills_gradients and targets is None:
-                    found = node.gradients(grads, wanted, [*map(room, node.sources, node.call.inputs)])
-                else:
-                    found = node.gradients(grads, wanted)
-                _gather(arrived, zip(node.sources, found))
-            except MXNetError as error:
-                raise located(error, f"the gradient of {op.name}") from error.__cause__
+        wanted = node.wanted if wanted_by is None else wanted_by[node]
+        if node.is_alias:
+            _gather(arrived, compress(zip(node.sources, grads), wanted))
+        elif True in wanted and node.passes_gradient(reached):
+            found = (
+                differentiate(node, grads, wanted)
+                if differentiate
+                else node.gradients(grads, wanted, out, not retain)
+            )
+            _gather(arrived, zip(node.sources, found))
         if not retain:
             node.release()
     if targets is not None:
@@ -221,9 +284,9 @@ def _sparing(targets: set[Origin], arrived: dict[Origin, Array]) -> Callable[[Or
     return lambda origin, _: arrived.get(origin) if origin in targets else arrived.pop(origin, None)
 
 
-def _room(leaves: dict[Leaf, int], source: Any, spec: Spec) -> Array:
+def _buffer(leaves: dict[Leaf, int], source: Any, spec: Spec) -> Array:
     """Where an input's gradient may be computed: in the array of a leaf that is used just once."""
-    return source[0].room(spec) if source and leaves.get(source[0]) == 1 else None
+    return source[0].buffer(spec) if source and leaves.get(source[0]) == 1 else None
 
 
 def _leading_to(ends: set[Leaf | Record], records: list[Record]) -> dict[Leaf | Record, list[bool]]:

@@ -2,11 +2,10 @@
 
 from collections.abc import Collection, Iterable
 
-from mxparams.executor.graph import Node, post_order
+from mxparams.executor.graph import PARAMETER_INPUTS, Node, post_order
 from mxparams.ops.errors import InvalidValue
 from mxparams.symbol import Symbol
 
-_WEIGHT_INPUTS = ("weight", "bias", "gamma", "beta", "parameters", "moving_mean", "moving_var")
 _WEIGHT_ENDINGS = ("weight", "bias", "gamma", "beta", "running_mean", "running_var")
 
 
@@ -40,7 +39,7 @@ def _weight_operands(node: Node) -> Iterable[Node]:
     if node.op is None or node.op.name == "Custom":  # a user's `weight` may be that of the examples
         return
     for name, (source, _) in zip(node.op.input_names, node.inputs):
-        if name in _WEIGHT_INPUTS and not _is_fixed(node, name):
+        if name in PARAMETER_INPUTS and not _is_fixed(node, name):
             yield source
 
 

@@ -3,19 +3,18 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from mxparams.executor.dispatch import apply
+from mxparams.executor.execution import call_graph
 from mxparams.executor.modes import current
 from mxparams.executor.plan import Planner
 from mxparams.executor.values import Value
 from mxparams.executor.watching import Watcher
-from mxparams.ops import registry
 from mxparams.ops.errors import InvalidType, InvalidValue, kind_of
 
 
 class CachedOp:
-    """Runs a Symbol on arrays given in the order of its `list_inputs()`. Autograd records each step.
+    """Runs a Symbol on arrays given in the order of its `list_inputs()`.
 
-    The graph is planned once for each set of input shapes. MXNet's `flags` are only hints on memory.
+    The graph is compiled once for each set of input shapes. MXNet's `flags` are only hints on memory.
     """
 
     def __init__(self, sym: Any, flags: Sequence[tuple[str, Any]] = ()) -> None:
@@ -32,14 +31,10 @@ class CachedOp:
         for node, array in zip(variables, args):
             if not isinstance(array, Value):
                 raise InvalidType(f"{node.name} must be an NDArray, but it is {kind_of(array)}")
-        results = self._planner.run(args, mode, self._watch)
-
-        # A plan's results may be views of its inputs or of each other; the caller's must not.
-        copy = registry.lookup("_copy").configure({})
-        targets = [None] * len(results) if out is None else out if isinstance(out, list | tuple) else [out]
-        outputs = [
-            apply(copy, [r], () if t is None else [t])[0] for r, t in zip(results, targets, strict=True)
-        ]
+        outputs = call_graph(self._planner.plan(args, mode), args, mode, self._watch)
+        if out is not None:
+            targets = out if isinstance(out, list | tuple) else [out]
+            outputs = [result.copyto(target) for result, target in zip(outputs, targets, strict=True)]
         return outputs[0] if len(outputs) == 1 else outputs
 
     def _register_op_hook(self, callback: Callable[[str, str, Any], Any], monitor_all: bool = False) -> None:

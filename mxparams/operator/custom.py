@@ -77,6 +77,9 @@ class Custom(Operator):
         op._kept = {}
         return op
 
+    def has_effects(self, training: bool) -> bool:
+        return True
+
     def list_inputs(self) -> tuple[str, ...]:
         return self._arguments_taken + self.aux
 

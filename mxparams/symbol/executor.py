@@ -8,10 +8,10 @@ from typing import Any
 
 from mxparams.context import Context
 from mxparams.executor.devices import device_of
+from mxparams.executor.execution import BoundGraph, Pass
 from mxparams.executor.graph import Entry, Node
 from mxparams.executor.inference import infer_dtypes, infer_shapes, infer_storage
-from mxparams.executor.modes import Mode, current, mode_of
-from mxparams.executor.passes import Pass, Replay, taped
+from mxparams.executor.modes import current, mode_of
 from mxparams.executor.plan import Plan
 from mxparams.executor.tape import Leaf
 from mxparams.executor.values import Spec, allocate, new_value, spec_of, wrap
@@ -65,7 +65,6 @@ class Executor:
         self._np_shape = current.mode.np_shape
         self._monitor: Watcher | None = None
         self._pass: Pass | None = None
-        self._replays: dict[Mode, Replay | None] = {}
 
         graph = symbol._graph
         bound = dict(zip(graph.arguments + graph.aux_states, args + aux))
@@ -82,9 +81,9 @@ class Executor:
             if grad is not None and request != "null":
                 _check_like(f"the gradient of {node.name}", grad, bound[node])
                 origins[node] = (leaves.setdefault(id(grad), Leaf(grad, request)), 0)
-        self._has_leaves = bool(leaves)
         self._plain_heads = graph.reading_head_gradients(origins)
-        self._variables = [new_value(bound[n]._data, bound[n]._spec, origins.get(n)) for n in graph.variables]
+        variables = [new_value(bound[n]._data, bound[n]._spec, origins.get(n)) for n in graph.variables]
+        self._graph = BoundGraph(self._plan, variables, self._plain_heads)
 
     @property
     def outputs(self) -> list[Any]:
@@ -130,12 +129,13 @@ class Executor:
 
         self._family.make_way_for(self)
         self._pass, self._is_train = None, is_train  # frees the last pass before this one needs the memory
-        self._pass = self._run(mode_of(self._has_leaves, bool(is_train), self._np_shape))
+        self._pass = self._graph.forward(mode_of(False, bool(is_train), self._np_shape), self._monitor)
         self._outputs = outputs = list(self._outputs or self._output_arrays())
         for index, result in enumerate(self._pass.outputs):
-            if outputs[index] is None or outputs[index]._spec.shape != result._spec.shape:
-                outputs[index] = new_array(result._spec)  # its shape depends on the data
-            outputs[index]._store(result._data)
+            if outputs[index] is None or outputs[index]._spec.shape != result.shape:  # it depends on the data
+                spec = self._plan.head_specs[index]
+                outputs[index] = allocate(result.shape, result.dtype, spec.device, spec.storage)
+            outputs[index]._store(result)
         return outputs
 
     def backward(self, out_grads: Any = None, is_train: bool = True) -> None:
@@ -145,8 +145,7 @@ class Executor:
         assert self._pass
         given, grads = _listed(out_grads, self._symbol), [None] * len(self.outputs)
         for index in self._plain_heads:
-            if self._pass.reaches_leaves[index]:
-                grads[index] = self._head_gradient(index, given[index] if index < len(given) else None)
+            grads[index] = self._head_gradient(index, given[index] if index < len(given) else None)
         self._pass.backward(grads)
 
     def set_monitor_callback(
@@ -238,13 +237,6 @@ class Executor:
             wrap(array, spec.device) if array is not None else None if spec.shape is None else new_array(spec)
             for array, spec in zip(held, specs)
         ]
-
-    def _run(self, mode: Mode) -> Pass:
-        if mode not in self._replays:
-            with in_bulk():
-                self._replays[mode] = Replay.of(self._plan, self._variables, mode)
-        replay = None if self._monitor else self._replays[mode]
-        return replay.run() if replay else taped(self._plan, self._variables, mode, self._monitor)
 
     def _head_gradient(self, index: int, grad: Any) -> Array:
         (node, place), output = self._symbol._heads[index], self.outputs[index]

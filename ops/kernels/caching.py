@@ -50,7 +50,7 @@ class _Forgiving:
 
 @cache
 def _edition() -> str:
-    sources = [_KERNELS / "jit.py", *sorted(_KERNELS.glob("compiled/*.py"))]
+    sources = [_KERNELS / "jit.py", *sorted(_KERNELS.glob("cpu/*.py"))]
     return hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()[:8]
 
 

@@ -1,39 +1,13 @@
-"""When numba's kernels run, and on which threads. This module does not import numba.
-
-Those that training uses give their plain forms' results bit for bit, so a run may change over at any moment.
-"""
+"""Compiling with numba, and sharing a kernel's work among threads. This module does not import numba."""
 
 import os
 from collections.abc import Callable
 from functools import cache
-from importlib import import_module, util
+from importlib import import_module
 from itertools import pairwise
 from typing import Any
 
-from mxparams.ops.errors import InvalidValue
-
-SETTING = "MXPARAMS_FAST"
-PATIENCE = 200_000_000  # bytes of plain work before numba, which takes a second to load, is worth it
-WORTHWHILE = 1 << 20  # bytes in one call; on less, numba would never win that second back
 SHARE = 1 << 20  # bytes, below which handing work to another thread costs more than it saves
-
-_worked = 0
-
-
-@cache
-def mode() -> str:
-    """The setting: auto, always or never. Without numba it is never."""
-    chosen = os.environ.get(SETTING) or "auto"
-    if chosen not in ("auto", "always", "never"):
-        raise InvalidValue(f"{SETTING} must be auto, always or never, but it is {chosen!r}")
-    return chosen if util.find_spec("numba") else "never"
-
-
-def pays_off(nbytes: int) -> bool:
-    """Whether to use a compiled kernel for this much work. A small script never gets there."""
-    global _worked
-    _worked += nbytes if nbytes >= WORTHWHILE else 0
-    return mode() != "never" and (_worked > PATIENCE or mode() == "always") and _numba_loads()
 
 
 def compiled(function: Callable[..., Any], **options: Any) -> Any:
@@ -86,15 +60,3 @@ def _pool() -> Any:
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_pool.cache_clear)  # a child has none of the threads
-
-
-@cache
-def _numba_loads() -> bool:
-    try:
-        import_module("numba")
-    except ImportError as error:  # usually it is too old for the installed NumPy
-        import_module("warnings").warn(
-            f"numba cannot be used, so the plain kernels run: {error}", stacklevel=2
-        )
-        return False
-    return True

@@ -6,13 +6,11 @@ any array has that dtype. So float16 is only ever a way to store values.
 """
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from mxparams.ops.declaration import Array
 from mxparams.ops.dtypes import FLOAT32, FLOAT64
 
 Function = Callable[..., Any]
@@ -26,10 +24,15 @@ _FUNCTIONS = {
     **{name: f"{name}({{}}, {{}})" for name in ("maximum", "minimum")},
     "abs": "fabs({})",
     "square": "{0} * {0}",
+    "reciprocal": "F(1) / {}",
     "negative": "-{}",
     "power": "pow({}, {})",
     "where": "where({}, {}, {})",
 }
+
+
+class Untraceable(AttributeError):
+    """The code does something that a kernel cannot."""
 
 
 class Trace:
@@ -41,14 +44,25 @@ class Trace:
 
     def __getattr__(self, name: str) -> Callable[..., "Term"]:
         if name not in _FUNCTIONS:
-            raise AttributeError(f"a fused kernel has no function {name!r}")
+            raise Untraceable(f"a fused kernel has no function {name!r}")
 
         def function(*operands: Any, out: Term | None = None) -> Term:
-            dtypes = [operand.dtype for operand in operands if isinstance(operand, Term)]
-            result = self.step(_FUNCTIONS[name].format(*map(self.name_of, operands)), np.result_type(*dtypes))
+            if not any(isinstance(operand, Term) for operand in operands):
+                raise Untraceable(f"{name} of plain numbers")
+            result = self.step(
+                _FUNCTIONS[name].format(*map(self.name_of, operands)), self.result_type(*operands)
+            )
             return result if out is None else out.assign(result)
 
         return function
+
+    def result_type(self, *operands: Any) -> np.dtype:
+        """The dtype of the terms among the operands."""
+        return np.result_type(*(operand.dtype for operand in operands if isinstance(operand, Term)))
+
+    def empty_like(self, term: "Term") -> "Term":
+        """A term to write to."""
+        return Term(self, term.name, term.dtype)
 
     def step(self, expression: str, dtype: np.dtype) -> "Term":
         """A new term with this value."""
@@ -89,15 +103,20 @@ class Term:
         _operators(n)[0] for n in ("lt", "le", "gt", "ge", "eq", "ne")
     )
 
+    __and__ = __mul__  # comparisons give 0 and 1
+
+    def __getattr__(self, name: str) -> Any:
+        raise Untraceable(f"a fused kernel has no method {name!r}")
+
     def __neg__(self) -> "Term":
         return self.trace.negative(self)
 
     def __bool__(self) -> bool:
-        raise TypeError("a fused kernel cannot branch on an array's values; use xp.where")
+        raise Untraceable("a fused kernel cannot branch on an array's values; use xp.where")
 
     def __setitem__(self, key: Any, value: Any) -> None:
         if key is not ...:
-            raise TypeError("a fused kernel can assign only to a whole array")
+            raise Untraceable("a fused kernel can assign only to a whole array")
         self.assign(value)
 
     def assign(self, value: Any) -> "Term":
@@ -114,7 +133,7 @@ class Term:
         return self.trace.minimum(self.trace.maximum(self, low), high, out=out)
 
 
-class Program(NamedTuple):
+class Traced(NamedTuple):
     """A traced function. It reads the arrays `a0`, `a1`, ... and the parameters `p0`, `p1`, ..."""
 
     precision: np.dtype
@@ -124,49 +143,25 @@ class Program(NamedTuple):
     writes: tuple[tuple[int, str], ...]  # the arrays that it changes, and the names of their new values
     results: tuple[tuple[np.dtype, str], ...]
 
-    def without_values(self) -> "Program":
+    def without_values(self) -> "Traced":
         """What decides a kernel's source: of the parameters, only their dtypes."""
         return self._replace(
             parameters=tuple(getattr(value, "dtype", self.precision) for value in self.parameters)
         )
 
 
-def traced(function: Function, arguments: Sequence[Any]) -> tuple[Program, list[Array]]:
-    """The program of `function(xp, *arguments)`, and the distinct arrays among the arguments."""
-    arrays = {id(value): value for value in arguments if _is_array(value)}
-    places = {key: _Place(number, array.dtype) for number, (key, array) in enumerate(arrays.items())}
-    key = tuple(places.get(id(value), value) for value in arguments)
-    try:
-        return _cached_trace(function, key), list(arrays.values())
-    except TypeError:  # the function holds an array, such as a learning rate on the device
-        return _trace(function, key), list(arrays.values())
-
-
-class _Place(NamedTuple):
-    number: int
-    dtype: np.dtype
-
-
-def _is_array(value: Any) -> bool:
-    return hasattr(value, "strides") and not isinstance(value, np.generic)
-
-
-def _trace(function: Function, arguments: tuple[Any, ...]) -> Program:
-    trace = Trace()
-    places = dict.fromkeys(value for value in arguments if isinstance(value, _Place))
-    terms = {place: trace.step(f"F(a{place.number})", place.dtype) for place in places}
-    before = {place: term.name for place, term in terms.items()}
-    returned = function(trace, *(terms[value] if isinstance(value, _Place) else value for value in arguments))
-    results = [returned] if isinstance(returned, Term) else returned or ()
-    dtypes = tuple(place.dtype for place in places)
-    return Program(
+def trace(function: Function, dtypes: Sequence[np.dtype]) -> Traced:
+    """The steps of `function(xp, *arrays)`, for distinct arrays of these dtypes."""
+    xp = Trace()
+    terms = [xp.step(f"F(a{number})", dtype) for number, dtype in enumerate(dtypes)]
+    results = function(xp, *terms) or ()
+    if not all(isinstance(result, Term) for result in results):
+        raise Untraceable("a result does not depend on the arrays")
+    return Traced(
         FLOAT64 if FLOAT64 in dtypes else FLOAT32,
-        dtypes,
-        tuple(trace.parameters),
-        tuple(trace.steps),
-        tuple((place.number, term.name) for place, term in terms.items() if term.name != before[place]),
+        tuple(dtypes),
+        tuple(xp.parameters),
+        tuple(xp.steps),
+        tuple((number, term.name) for number, term in enumerate(terms) if term.name != f"v{number}"),
         tuple((term.dtype, term.name) for term in results),
     )
-
-
-_cached_trace = lru_cache(maxsize=512)(_trace)

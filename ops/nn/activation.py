@@ -10,9 +10,9 @@ from mxparams.ops.errors import InvalidValue
 from mxparams.ops.facts import Shapes
 from mxparams.ops.options import Shape
 from mxparams.ops.random.generator import Generator
-from mxparams.ops.registry import operator
+from mxparams.ops.registry import lookup, operator
 from mxparams.ops.shapes import known
-from mxparams.ops.tensor.unary import relu, relu_gradient, sigmoid, tanh_gradient
+from mxparams.ops.tensor.unary import relu
 
 SELU_SCALE, SELU_ALPHA = 1.0507009873554805, 1.6732632423543772
 
@@ -24,34 +24,56 @@ class Activation(Operator):
     act_type: Literal["relu", "sigmoid", "softrelu", "softsign", "tanh"]
 
     accepts = FLOATS
-    widens_half = True
+    widens_half = elementwise = True
+    higher_order = "traced"
 
-    def forward(self, xp: Backend, data: Array, *, memo: Any) -> Array:
-        if self.act_type == "relu":
-            return relu(xp, data)
-        if self.act_type == "sigmoid":
-            return sigmoid(xp, data)
-        if self.act_type == "tanh":
-            return xp.tanh(data)
-        if self.act_type == "softrelu":
-            return relu(xp, data) + xp.log1p(xp.exp(-xp.abs(data)))
-        memo.divisor = 1 + xp.abs(data)
-        return data / memo.divisor
+    def implementation(self) -> Operator:
+        """All but "softrelu", which is below, are operators in their own right."""
+        return self if self.act_type == "softrelu" else lookup(self.act_type).configure({})
 
-    def backward(self, xp: Backend, grad: Array, out: Array, memo: Any) -> Array:
-        if self.act_type == "relu":
-            return relu_gradient(xp, grad, out)
-        if self.act_type == "tanh":
-            return tanh_gradient(xp, grad, out)
-        if self.act_type == "sigmoid":
-            slope = 1 - out
-            slope *= out
-        elif self.act_type == "softrelu":
-            slope = -xp.expm1(-out)
-        else:
-            slope = 1 / (memo.divisor * memo.divisor)
-        slope *= grad
-        return slope
+    def forward(self, xp: Backend, data: Array) -> Array:
+        return relu(xp, data) + xp.log1p(xp.exp(-xp.abs(data)))
+
+    def backward(self, xp: Backend, grad: Array, out: Array) -> Array:
+        return -grad * xp.expm1(-out)
+
+
+class _Rectifier(Operator):
+    """The kinds of `LeakyReLU` that are plain functions of one array."""
+
+    name = "LeakyReLU"
+    widens_half = elementwise = True
+
+
+class _Leaky(_Rectifier):
+    slope: float
+
+    def forward(self, xp: Backend, data: Array) -> Array:
+        if 0 < self.slope <= 1:
+            return xp.maximum(data * self.slope, data)
+        return _negative(data) * self.slope + relu(xp, data)
+
+    def backward(self, grad: Array, data: Array) -> Array:
+        return _leaky_grad(grad, data, self.slope)
+
+
+class _Exponential(_Rectifier):
+    alpha: float
+    scale: float
+
+    def forward(self, xp: Backend, data: Array) -> Array:
+        return (xp.expm1(_negative(data)) * self.alpha + relu(xp, data)) * self.scale
+
+    def backward(self, xp: Backend, grad: Array, data: Array) -> Array:
+        return _leaky_grad(grad * self.scale, data, self.alpha * xp.exp(_negative(data)))
+
+
+class _Gelu(_Rectifier):
+    def forward(self, xp: Backend, data: Array) -> Array:
+        return data * _normal_cdf(xp, data)
+
+    def backward(self, xp: Backend, grad: Array, data: Array) -> Array:
+        return grad * (_normal_cdf(xp, data) + data * xp.exp(-0.5 * data * data) / math.sqrt(2 * math.pi))
 
 
 @operator("LeakyReLU")
@@ -85,53 +107,41 @@ class LeakyReLU(Operator):
                 shapes.gamma = shapes.data[1:2] or shapes.data
             _aligned(shapes.gamma, shapes.data)
 
+    def implementation(self) -> Operator:
+        """The code below is for "prelu" and "rrelu", whose slopes are arrays."""
+        if self.act_type == "leaky":
+            return _Leaky.configure({"slope": self.slope})
+        if self.act_type in ("elu", "selu"):
+            alpha, scale = (SELU_ALPHA, SELU_SCALE) if self.act_type == "selu" else (self.slope, 1.0)
+            return _Exponential.configure({"alpha": alpha, "scale": scale})
+        return _Gelu.configure({}) if self.act_type == "gelu" else self
+
+    def has_effects(self, training: bool) -> bool:
+        return training and self.act_type == "rrelu"
+
     def forward(
         self, xp: Backend, data: Array, gamma: Array = None, *, training: bool, rng: Generator, memo: Any
     ) -> Any:
-        if self.act_type == "gelu":
-            memo.below = self.normal_cdf(xp, data)
-            return data * memo.below
-        if self.act_type in ("elu", "selu"):
-            scale, alpha = self._curve()
-            result = xp.expm1(_negative(data))
-            result *= alpha
-            result += relu(xp, data)
-            return result if scale == 1 else result * scale
         if self.act_type == "prelu":
             memo.slope = gamma.reshape(_aligned(gamma.shape, data.shape))
-        elif self.act_type == "rrelu":
+        else:
             share = rng.uniform(data.shape, data.dtype) if training else xp.full_like(data, 0.5)
             memo.slope = self.lower_bound + share * (self.upper_bound - self.lower_bound)
-        else:
-            memo.slope = self.slope
-        if self.act_type == "leaky" and 0 < self.slope <= 1:
-            result = xp.asarray(data * self.slope)
-            return xp.maximum(result, data, out=result)
-        result = _negative(data)
-        result *= memo.slope
-        result += relu(xp, data)
+        result = _negative(data) * memo.slope + relu(xp, data)
         return (result, memo.slope.copy()) if self.act_type == "rrelu" else result
 
     def backward(self, xp: Backend, grad: Array, data: Array, memo: Any) -> Any:
-        if self.act_type == "gelu":
-            return grad * (memo.below + data * xp.exp(-0.5 * data * data) / math.sqrt(2 * math.pi))
-        if self.act_type in ("elu", "selu"):
-            scale, alpha = self._curve()
-            grad, slope = grad * scale, alpha * xp.exp(_negative(data))
-        else:
-            slope = memo.slope
-        positive = (data > 0).astype(data.dtype)  # arithmetic on a mask is much faster than `where`
-        by_data = grad * (positive + (1 - positive) * slope)
-        if self.act_type != "prelu":
-            return by_data
-        return by_data, fitted(xp, grad * _negative(data), slope.shape)
+        dx = _leaky_grad(grad, data, memo.slope)
+        return (dx, fitted(xp, grad * _negative(data), memo.slope.shape)) if self.act_type == "prelu" else dx
 
-    def normal_cdf(self, xp: Backend, data: Array) -> Array:
-        """The probability that a standard normal value lies below each element."""
-        return scipy(xp, "special").ndtr(data)
 
-    def _curve(self) -> tuple[float, float]:
-        return (SELU_SCALE, SELU_ALPHA) if self.act_type == "selu" else (1, self.slope)
+def _leaky_grad(dy: Array, x: Array, slope: Array) -> Array:
+    positive = (x > 0).astype(x.dtype)  # arithmetic on a mask is much faster than `where`
+    return dy * (positive + (1 - positive) * slope)
+
+
+def _normal_cdf(xp: Backend, x: Array) -> Array:
+    return 0.5 + 0.5 * scipy(xp, "special").erf(x * math.sqrt(0.5))
 
 
 def _negative(data: Array) -> Array:

@@ -7,10 +7,10 @@ import numpy as np
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOAT32, FLOATS
 from mxparams.ops.facts import Dtypes, Shapes
-from mxparams.ops.nn.moments import count_along, moments, summed, through_moments
-from mxparams.ops.options import Shape
+from mxparams.ops.primitives.elementwise import update
+from mxparams.ops.primitives.normalization import bn_apply, bn_grad, bn_scale, bn_stats
 from mxparams.ops.registry import operator
-from mxparams.ops.shapes import axis_of, replaced
+from mxparams.ops.shapes import axis_of
 
 PER_CHANNEL = ("gamma", "beta", "moving_mean", "moving_var")
 
@@ -27,7 +27,6 @@ class BatchNormalization(Operator):
     aux = ("moving_mean", "moving_var")
     initial_values = {"moving_mean": '["zero", {}]', "moving_var": '["one", {}]'}
     accepts = FLOATS
-    widens_half = True
 
     @property
     def hidden_outputs(self) -> int:  # type: ignore[override]
@@ -44,6 +43,9 @@ class BatchNormalization(Operator):
         dtypes.same("data", "out")
         self._state_per_channel(dtypes, np.promote_types(dtypes.data, FLOAT32))
 
+    def lowers(self) -> bool:
+        return not self.output_mean_var
+
     def forward(
         self,
         xp: Backend,
@@ -56,18 +58,14 @@ class BatchNormalization(Operator):
         training: bool,
         memo: Any,
     ) -> Any:
-        shape, axes = self._layout(data)
-        if training and self.fix_gamma and getattr(gamma.flags, "writeable", True):
-            gamma[...] = 1  # as MXNet does, so that weight decay leaves no other value in checkpoints
+        axis = self._channel_axis(data.ndim)
+        if training and self.fix_gamma:
+            update(xp, gamma, rule=self._reset_gamma)
         memo.from_batch = training and not self.use_global_stats
-        if memo.from_batch:
-            centered, memo.mean, memo.variance = self.moments_of(xp, data, axes)
-        else:
-            centered, memo.mean, memo.variance = None, moving_mean.reshape(shape), moving_var.reshape(shape)
-        memo.inverse_std = 1 / xp.sqrt(memo.variance + self.eps)
-        memo.scale = memo.inverse_std if self.fix_gamma else memo.inverse_std * gamma.reshape(shape)
-        result = self.standardize(data, centered, beta.reshape(shape), memo)
-        return (result, memo.mean.copy(), self._spread(memo).copy()) if self.output_mean_var else result
+        mean, var = bn_stats(xp, data, axis=axis) if memo.from_batch else (moving_mean, moving_var)
+        memo.norm = mean, var, None if self.fix_gamma else gamma, beta
+        y = bn_apply(xp, data, *memo.norm, axis=axis, eps=self.eps)
+        return (y, mean.copy(), self._second_moment(xp, var)) if self.output_mean_var else y
 
     def backward(
         self,
@@ -79,43 +77,22 @@ class BatchNormalization(Operator):
         memo: Any,
         wanted: list[bool],
     ) -> tuple[Array, ...]:
-        by_data, by_gamma, by_beta = self.gradients(xp, grad, data, memo, wanted[0])
+        params = dict(axis=self._channel_axis(data.ndim), eps=self.eps, from_batch=memo.from_batch)
+        dx, dgamma, dbeta = bn_grad(xp, grad, data, *memo.norm, needs_dx=wanted[0], **params)
         if memo.from_batch:
-            for moving, current in (moving_mean, memo.mean), (moving_var, memo.variance):
-                moving[...] = self.momentum * moving + (1 - self.momentum) * current.reshape(-1)
-        return by_data, None if self.fix_gamma else by_gamma, by_beta
+            update(xp, moving_mean, moving_var, *memo.norm[:2], rule=self._move_averages)
+        return dx, None if self.fix_gamma else dgamma, dbeta
 
-    def moments_of(self, xp: Backend, data: Array, axes: Shape) -> tuple[Array, Array, Array]:
-        """The centered data, for `standardize` to overwrite, their mean and their variance."""
-        return moments(xp, data, axes)
+    def _reset_gamma(self, xp: Backend, gamma: Array) -> None:
+        """As MXNet does, so that weight decay leaves no other value in checkpoints."""
+        if xp is not np or gamma.flags.writeable:
+            gamma[...] = 1
 
-    def standardize(self, data: Array, centered: Array, beta: Array, memo: Any) -> Array:
-        """The output."""
-        if centered is None:
-            result = data * memo.scale
-            result += beta - memo.mean * memo.scale
-            return result
-        centered *= memo.scale
-        centered += beta
-        return centered
-
-    def gradients(self, xp: Backend, grad: Array, data: Array, memo: Any, by_data: bool) -> tuple[Array, ...]:
-        """Those of the data, if it is asked for, of gamma and of beta."""
-        axes, centered = self._layout(data)[1], data - memo.mean
-        by_beta, by_gamma = summed(xp, axes, grad), summed(xp, axes, grad, centered) * memo.inverse_std
-        if not (by_data and memo.from_batch):
-            return grad * memo.scale if by_data else None, by_gamma, by_beta
-        # The values are only centered, so the factor that standardizes them joins the other one.
-        result = through_moments(
-            grad, centered, by_beta, by_gamma * memo.inverse_std, count_along(data, axes)
-        )
-        result *= memo.scale
-        return result, by_gamma, by_beta
-
-    def _layout(self, data: Array) -> tuple[tuple[int, ...], tuple[int, ...]]:
-        """The shape in which a value for each channel broadcasts, and the other axes."""
-        axis = self._channel_axis(data.ndim)
-        return replaced((1,) * data.ndim, axis, data.shape[axis]), replaced(tuple(range(data.ndim)), axis)
+    def _move_averages(
+        self, xp: Backend, moving_mean: Array, moving_var: Array, mean: Array, var: Array
+    ) -> None:
+        moving_mean[...] = self.momentum * moving_mean + (1 - self.momentum) * mean
+        moving_var[...] = self.momentum * moving_var + (1 - self.momentum) * var
 
     def _state_per_channel(self, facts: Any, value: Any) -> None:
         for name in PER_CHANNEL:
@@ -126,8 +103,9 @@ class BatchNormalization(Operator):
     def _channel_axis(self, ndim: int) -> int:
         return axis_of(1, ndim, "the axis of the channels")
 
-    def _spread(self, memo: Any) -> Array:
-        return memo.variance
+    def _second_moment(self, xp: Backend, var: Array) -> Array:
+        """What the output named "var" holds."""
+        return var.copy()
 
 
 @operator("BatchNorm")
@@ -146,8 +124,8 @@ class BatchNorm(BatchNormalization):
     def _channel_axis(self, ndim: int) -> int:
         return axis_of(self.axis, ndim)
 
-    def _spread(self, memo: Any) -> Array:
-        return memo.inverse_std
+    def _second_moment(self, xp: Backend, var: Array) -> Array:
+        return bn_scale(xp, var, None, self.eps)
 
 
 @operator("BatchNorm_v1")

@@ -35,13 +35,17 @@ class Dropout(Operator):
 
     hidden_outputs = 1
     accepts = FLOATS
+    memo_views_inputs = False
 
     def infer_shape(self, shapes: Shapes) -> None:
         shapes.same()
         self._mask_shape(shapes.data)
 
+    def has_effects(self, training: bool) -> bool:
+        return self.p > 0 and (training or self.mode == "always")
+
     def forward(self, xp: Backend, data: Array, *, training: bool, rng: Generator, memo: Any) -> Array:
-        if self.p == 0 or not (training or self.mode == "always"):
+        if not self.has_effects(training):
             memo.mask = None
             return data
         memo.mask = dropout_mask(rng, self._mask_shape(data.shape), data.dtype, self.p)

@@ -2,15 +2,15 @@
 
 import math
 
-from mxparams.ops.backend import product
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOATS
 from mxparams.ops.errors import require
 from mxparams.ops.facts import Shapes
 from mxparams.ops.options import Positive
+from mxparams.ops.primitives.elementwise import channel_sum
+from mxparams.ops.primitives.products import matmul
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN
-from mxparams.ops.tensor.strided import summed
 
 
 @operator("FullyConnected", "_sparse_FullyConnected")
@@ -22,7 +22,6 @@ class FullyConnected(Operator):
     flatten: bool = True
 
     accepts = FLOATS
-    widens_half = True
     higher_order = "traced"
 
     def unused_inputs(self) -> tuple[str, ...]:
@@ -39,21 +38,22 @@ class FullyConnected(Operator):
         shapes.out = (*shapes.data[:split], self.num_hidden)
         shapes.data = (*shapes.out[:-1], *[UNKNOWN] * (len(shapes.data) - split))
 
+    def lowers(self) -> bool:
+        return True
+
     def forward(self, xp: Backend, data: Array, weight: Array, bias: Array = None) -> Array:
-        result = self._rows(data) @ weight.T
-        if bias is not None:
-            result += bias.reshape(-1)
-        return result
+        x = data if data.ndim > 1 and not self.flatten else self._rows(data)
+        if bias is not None and bias.ndim == 2:
+            bias = bias.reshape((self.num_hidden,))
+        return matmul(xp, x, weight, bias, transpose_b=True)
 
     def backward(
         self, xp: Backend, grad: Array, data: Array, weight: Array, wanted: list[bool], into: list[Array]
     ) -> tuple[Array, ...]:
-        grad = self._rows(grad)
-        return (
-            grad @ weight if wanted[0] else None,
-            product(xp, grad.T, self._rows(data), into[1]) if wanted[1] else None,
-            None if self.no_bias else summed(xp, grad, (0,)),
-        )
+        dy = self._rows(grad)
+        dw = matmul(xp, dy, self._rows(data), None, None, into[1], transpose_a=True) if wanted[1] else None
+        dbias = channel_sum(xp, dy, axis=1) if not self.no_bias and wanted[2] else None
+        return matmul(xp, grad if grad.ndim > 1 else dy, weight) if wanted[0] else None, dw, dbias
 
     def _rows(self, array: Array) -> Array:
         if array.ndim == 2:

@@ -7,8 +7,8 @@ from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOATS
 from mxparams.ops.errors import require
 from mxparams.ops.facts import Shapes
-from mxparams.ops.nn.windows import Slide, Windows, per_axis, slides_of
 from mxparams.ops.options import Shape
+from mxparams.ops.primitives.windows import WindowAxis, Windows, per_axis, window_of
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import known
 
@@ -26,16 +26,16 @@ class Sliding(Operator):
     higher_order = "linear"
 
     def check(self) -> None:
-        slides_of(self.kernel, self.stride, self.dilate, self.pad)
+        window_of(self.kernel, self.stride, self.dilate, self.pad)
 
     @cached_property
-    def slides(self) -> tuple[Slide, ...]:
+    def window(self) -> tuple[WindowAxis, ...]:
         """How the kernel moves along each axis."""
-        return slides_of(self.kernel, self.stride, self.dilate, self.pad)
+        return window_of(self.kernel, self.stride, self.dilate, self.pad)
 
     def columns_shape(self, image: Shape) -> Shape:
         """The shape of the columns for images of this shape."""
-        windows = math.prod(map(Slide.count, self.slides, image[2:]))
+        windows = math.prod(map(WindowAxis.count, self.window, image[2:]))
         return image[0], image[1] * math.prod(self.kernel), windows
 
     def to_columns(self, xp: Backend, images: Array) -> Array:
@@ -52,7 +52,7 @@ class Sliding(Operator):
         return padded[windows.interior].reshape(shape)
 
     def _windows(self, shape: Shape) -> Windows:
-        return Windows((shape[0] * shape[1], *shape[2:]), self.slides)
+        return Windows((shape[0] * shape[1], *shape[2:]), self.window)
 
 
 @operator("im2col")

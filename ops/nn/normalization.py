@@ -7,9 +7,9 @@ from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOATS
 from mxparams.ops.errors import require
 from mxparams.ops.facts import Shapes
-from mxparams.ops.nn.moments import count_along, moments, summed, through_moments
-from mxparams.ops.nn.windows import Slide
 from mxparams.ops.options import Positive, Shape
+from mxparams.ops.primitives.moments import count_along, moments, standardized_grad, sum_of_products
+from mxparams.ops.primitives.windows import WindowAxis
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import axis_of, known, replaced
 
@@ -60,10 +60,13 @@ class Standardizing(Operator):
         shape = self.viewed(data.shape)
         grad, standardized = grad.reshape(shape), data.reshape(shape) - memo.mean
         standardized /= memo.std
-        by_gamma, by_beta = summed(xp, (0, 2), grad, standardized), summed(xp, (0, 2), grad)
+        by_gamma, by_beta = sum_of_products(xp, (0, 2), grad, standardized), sum_of_products(xp, (0, 2), grad)
         grad = grad * gamma[:, None]
-        total, alignment = summed(xp, self.within, grad), summed(xp, self.within, grad, standardized)
-        by_data = through_moments(grad, standardized, total, alignment, count_along(grad, self.within))
+        total, alignment = (
+            sum_of_products(xp, self.within, grad),
+            sum_of_products(xp, self.within, grad, standardized),
+        )
+        by_data = standardized_grad(grad, standardized, total, alignment, count_along(grad, self.within))
         by_data /= memo.std
         return by_data, by_gamma, by_beta
 
@@ -130,11 +133,11 @@ class L2Normalization(Operator):
         _require_axes(shapes.data, {"instance": 1, "channel": 2, "spatial": 3}[self.mode])
 
     def forward(self, xp: Backend, data: Array, *, memo: Any) -> Array:
-        memo.norm = xp.sqrt(summed(xp, self._axes(data), data, data) + self.eps)
+        memo.norm = xp.sqrt(sum_of_products(xp, self._axes(data), data, data) + self.eps)
         return data / memo.norm
 
     def backward(self, xp: Backend, grad: Array, out: Array, memo: Any) -> Array:
-        return (grad - out * summed(xp, self._axes(out), grad, out)) / memo.norm
+        return (grad - out * sum_of_products(xp, self._axes(out), grad, out)) / memo.norm
 
     def _axes(self, data: Array) -> Shape:
         return (1,) if self.mode == "channel" else tuple(range(1 + (self.mode == "spatial"), data.ndim))
@@ -172,7 +175,7 @@ class LocalResponseNorm(Operator):
 
     def _nearby(self, xp: Backend, values: Array) -> Array:
         total, channels = xp.zeros_like(values), values.shape[1]
-        for windows, places in Slide(self.nsize, pad=self.nsize // 2).taps(channels, channels):
+        for windows, places in WindowAxis(self.nsize, pad=self.nsize // 2).taps(channels, channels):
             total[:, windows] += values[:, places]
         total *= self.alpha / self.nsize
         return total

@@ -53,6 +53,9 @@ class RNN(Operator):
     def unused_inputs(self) -> tuple[str, ...]:
         return ("state_cell",) * (self.mode != "lstm") + ("sequence_length",) * (not self.use_sequence_length)
 
+    def has_effects(self, training: bool) -> bool:
+        return training and self.p > 0
+
     def list_outputs(self) -> tuple[str, ...]:
         names = ("output", "state_output", "statecell_output")
         return names[: 1 + self.state_outputs * (1 + (self.mode == "lstm"))]

@@ -8,10 +8,10 @@ from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOATS
 from mxparams.ops.errors import require
 from mxparams.ops.facts import Dtypes, Shapes
+from mxparams.ops.masking import zero_unless
 from mxparams.ops.options import Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import axis_of, replaced
-from mxparams.ops.tensor.masking import zero_unless
 
 
 def softmax(xp: Backend, data: Array, axis: int) -> Array:

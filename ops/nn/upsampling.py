@@ -76,7 +76,9 @@ class UpSampling(Operator):
         for image, end in zip(inputs, itertools.accumulate(image.shape[1] for image in inputs)):
             own = grad if self.multi_input_mode == "sum" else grad[:, end - image.shape[1] : end]
             factors = _factors(image.shape, grad.shape)
-            found.append(Pooling.configure({"kernel": factors, "stride": factors}).window_sums(xp, own))
+            found.append(
+                Pooling.configure({"kernel": factors, "stride": factors, "pool_type": "sum"}).forward(xp, own)
+            )
         return tuple(found)
 
     def _kernel(self) -> int:

@@ -6,7 +6,8 @@ import numpy as np
 
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.facts import Shapes
-from mxparams.ops.optim.update import BLOCK, OFF, Update, as_float32, blend_square, clip, scaled
+from mxparams.ops.optim.update import OFF, Update, as_float32, blend_square, clip, scaled
+from mxparams.ops.primitives.elementwise import BLOCK
 from mxparams.ops.registry import operator
 
 

@@ -8,8 +8,9 @@ from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOAT32, FLOATS
 from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.optim.adam import adam_direction
-from mxparams.ops.optim.update import OFF, Update, as_float32, in_blocks
+from mxparams.ops.optim.update import OFF, Update, as_float32
 from mxparams.ops.options import Fraction
+from mxparams.ops.primitives.elementwise import in_blocks
 from mxparams.ops.registry import operator
 
 

@@ -11,8 +11,8 @@ from mxparams.ops.declaration import Array, Backend, Operator, Schema
 from mxparams.ops.dtypes import FLOAT16, FLOAT32, FLOATS
 from mxparams.ops.errors import MXNetError, located
 from mxparams.ops.facts import Dtypes
+from mxparams.ops.primitives.elementwise import update
 
-BLOCK = 1 << 16  # elements: few enough for the cache, and enough to hide the cost of a NumPy call
 OFF = -1.0  # the value of a limit that is not to be applied
 _MOST_RECENT = 256  # settings kept whole; the weights of one training step mostly share a few
 
@@ -107,7 +107,7 @@ class Update(Retunable):
 
     def parts(self, xp: Backend, function: Callable[..., None], arrays: Sequence[Array]) -> None:
         """Call a function on each block. A rule that needs whole rows cuts the arrays in its own way."""
-        in_blocks(xp, function, arrays)
+        update(xp, *arrays, rule=function)
 
     def _on_copies(self, xp: Backend, out: Array, weight: Array, grad: Array, *states: Array) -> None:
         if self.has_master:
@@ -125,24 +125,6 @@ def with_master(plain: type[Update], name: str) -> Any:
     """The mixed-precision form of an update: its rule works on `weight32`, a float32 copy of the weight."""
     summary = f"`{plain.name}` on float32 states and `weight32`; the result has the dtype of `weight`."
     return type(name, (plain,), {"__doc__": summary, "name": name, "has_master": True})
-
-
-def in_blocks(xp: Backend, function: Callable[..., None], arrays: Sequence[Array]) -> None:
-    """Call `function(xp, *parts)` on matching parts of arrays of one shape. A GPU takes them whole."""
-    size = arrays[0].size
-    if xp is not np or (size <= BLOCK and arrays[0].ndim):
-        function(xp, *arrays)
-        return
-    _recycle_temporaries()
-    flat = [array.reshape(-1) for array in arrays]
-    for start in range(0, size, BLOCK):
-        function(xp, *[array[start : start + BLOCK] for array in flat])
-
-
-@cache
-def _recycle_temporaries() -> None:
-    # Until glibc has freed an array this large, it hands each block's temporaries back to the system.
-    np.empty(16 * BLOCK)
 
 
 def scaled(xp: Backend, grad: Array, factor: Any, limit: float, weight: Array = None, wd: float = 0) -> Array:

@@ -10,10 +10,10 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
+from mxparams.ops import thresholds
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.dtypes import FLOAT32
 from mxparams.ops.errors import InvalidValue
-from mxparams.ops.kernels import jit
 from mxparams.ops.options import Shape
 from mxparams.ops.random import rejection
 from mxparams.ops.random.permutation import permutation
@@ -24,6 +24,7 @@ Result = TypeVar("Result")
 
 _MADE_ON_USE = {"state", "_serial", "_host"}
 
+_COMPILED_FROM = 1 << 20  # values in one draw
 _drawing = threading.RLock()
 if hasattr(os, "register_at_fork"):  # a child must not inherit the lock from a thread that it lacks
     os.register_at_fork(
@@ -181,9 +182,9 @@ class HostGenerator(Generator):
         """Values in [0, 1), bit for bit those of C++'s `uniform_real_distribution`."""
         table, lengths = _runs(math.prod(shape), _precision(dtype))
         width = table.itemsize // 4  # words for each value
-        if width == 1 and table.size > STREAMS and jit.pays_off(table.size * 4):
+        if width == 1 and table.size > STREAMS and thresholds.worth_compiling(table.size, _COMPILED_FROM):
             self.streams.start(len(table))
-            import_module("mxparams.ops.kernels.compiled.streams").fill_uniform(self.streams, table, lengths)
+            import_module("mxparams.ops.kernels.cpu.streams").fill_uniform(self.streams, table, lengths)
             return table.reshape(-1)[: math.prod(shape)].reshape(shape)
         for start in range(0, table.shape[1], BLOCK // width):
             part = table[:, start : start + BLOCK // width]

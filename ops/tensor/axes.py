@@ -6,8 +6,8 @@ from mxparams.ops.facts import Shapes
 from mxparams.ops.options import Positive, Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import axis_of, known
+from mxparams.ops.strided import permuted
 from mxparams.ops.tensor.axis_rules import distinct_axes
-from mxparams.ops.tensor.strided import permuted
 
 
 class Permuting(Operator):

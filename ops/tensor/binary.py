@@ -22,6 +22,7 @@ Rule = Callable[..., Array]
 class SameShape(Operator):
     """The form for two arrays of one shape."""
 
+    elementwise = True
     higher_order = "traced"
 
 

@@ -4,9 +4,9 @@ import numpy as np
 
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.facts import Shapes
+from mxparams.ops.masking import zero_unless
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import known
-from mxparams.ops.tensor.masking import zero_unless
 
 
 @operator("where", "_sparse_where")
@@ -48,6 +48,7 @@ class Clip(Operator):
     a_min: float
     a_max: float
 
+    elementwise = True
     higher_order = "traced"
 
     def forward(self, xp: Backend, data: Array) -> Array:
@@ -68,6 +69,7 @@ class HardSigmoid(Operator):
     beta: float = 0.5
 
     widens_half = True
+    elementwise = True
     higher_order = "traced"
 
     def forward(self, xp: Backend, data: Array) -> Array:

@@ -12,7 +12,7 @@ from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.options import Between, Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import axis_of
-from mxparams.ops.tensor.strided import summed
+from mxparams.ops.strided import summed
 
 
 @cache

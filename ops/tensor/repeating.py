@@ -8,8 +8,8 @@ from mxparams.ops.facts import Shapes
 from mxparams.ops.options import NonNegative, Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import axis_of, known, replaced
+from mxparams.ops.strided import summed
 from mxparams.ops.tensor.axis_rules import flat_if_none
-from mxparams.ops.tensor.strided import summed
 
 
 class Stretching(Operator):

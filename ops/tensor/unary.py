@@ -16,7 +16,7 @@ Rule = Callable[..., Array]
 class Unary(Operator):
     """The base of the family."""
 
-    widens_half = True
+    widens_half = elementwise = True
     higher_order = "traced"
 
 
@@ -65,11 +65,6 @@ def relu_gradient(xp: Backend, grad: Array, out: Array) -> Array:
     np.ceil(slope, out=slope)
     slope *= grad
     return slope
-
-
-def tanh_gradient(xp: Backend, grad: Array, out: Array) -> Array:
-    """The gradient of `tanh`'s input."""
-    return grad * (1 - out * out)
 
 
 def _sign(xp: Backend, x: Array) -> Array:
@@ -129,7 +124,7 @@ unary("radians _sparse_radians", "Degrees as radians.", "radians", lambda grad: 
 
 unary("sinh _sparse_sinh", "The hyperbolic sine.", "sinh", lambda xp, grad, data: grad * xp.cosh(data))
 unary("cosh _sparse_cosh", "The hyperbolic cosine.", "cosh", lambda xp, grad, data: grad * xp.sinh(data))
-unary("tanh _sparse_tanh", "The hyperbolic tangent.", "tanh", tanh_gradient)
+unary("tanh _sparse_tanh", "The hyperbolic tangent.", "tanh", lambda grad, out: grad * (1 - out * out))
 unary("arcsinh _sparse_arcsinh", "The inverse hyperbolic sine.", "arcsinh",
       lambda xp, grad, data: grad / xp.sqrt(data * data + 1))
 unary("arccosh _sparse_arccosh", "The inverse hyperbolic cosine.", "arccosh",

@@ -4,10 +4,10 @@ from typing import Any
 
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.errors import Unsupported
+from mxparams.ops.masking import zero_unless
 from mxparams.ops.nn.batch_norm import BatchNorm, BatchNormalization
 from mxparams.ops.options import Positive
 from mxparams.ops.registry import operator
-from mxparams.ops.tensor.masking import zero_unless
 
 
 @operator("_contrib_SyncBatchNorm")
@@ -48,6 +48,9 @@ class BatchNormWithReLU(BatchNorm):
     @property
     def hidden_outputs(self) -> int:  # type: ignore[override]
         return super().hidden_outputs + 1
+
+    def lowers(self) -> bool:
+        return False
 
     def forward(
         self,

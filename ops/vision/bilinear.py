@@ -8,7 +8,7 @@ import numpy as np
 from mxparams.ops.backend import scipy
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.errors import require
-from mxparams.ops.tensor.masking import zero_unless
+from mxparams.ops.masking import zero_unless
 
 _FEW_CHANNELS = 2  # for so few, building a sparse matrix costs more than it saves
 

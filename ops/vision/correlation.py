@@ -8,9 +8,9 @@ from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOATS
 from mxparams.ops.errors import require
 from mxparams.ops.facts import Shapes
-from mxparams.ops.nn.moments import summed
 from mxparams.ops.nn.pooling import Pooling
 from mxparams.ops.options import NonNegative, Positive
+from mxparams.ops.primitives.moments import sum_of_products
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import known
 
@@ -52,7 +52,7 @@ class Correlation(Operator):
         maps = []
         for here, there in self._pairs(first):
             terms = (first[here], second[there]) if self.is_multiply else (abs(first[here] - second[there]),)
-            maps.append(self._patches().window_sums(xp, summed(xp, (1,), *terms)))
+            maps.append(self._patches().forward(xp, sum_of_products(xp, (1,), *terms)))
         return xp.concatenate(maps, axis=1) / (self.kernel_size**2 * data1.shape[1])
 
     def backward(self, xp: Backend, grad: Array, data1: Array, data2: Array) -> tuple[Array, ...]:
@@ -60,7 +60,7 @@ class Correlation(Operator):
         by_first, by_second = xp.zeros_like(first), xp.zeros_like(second)
         grad = grad / (self.kernel_size**2 * data1.shape[1])
         for index, (here, there) in enumerate(self._pairs(first)):
-            weight = self._patches().spread(xp, grad[:, index, None], first[here][:, :1])
+            weight = self._patches().backward(xp, grad[:, index, None], first[here][:, :1], None)
             if self.is_multiply:
                 by_first[here] += weight * second[there]
                 by_second[there] += weight * first[here]
@@ -89,4 +89,6 @@ class Correlation(Operator):
         return ((part(0, 0), part(*shifts)) for shifts in itertools.product(self._shifts(), repeat=2))
 
     def _patches(self) -> Pooling:
-        return Pooling.configure({"kernel": (self.kernel_size,) * 2, "stride": (self.stride1,) * 2})
+        return Pooling.configure(
+            {"kernel": (self.kernel_size,) * 2, "stride": (self.stride1,) * 2, "pool_type": "sum"}
+        )

@@ -9,8 +9,8 @@ from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOATS
 from mxparams.ops.errors import require
 from mxparams.ops.facts import Shapes
-from mxparams.ops.nn.windows import Slide, channel_axis, slides_of
 from mxparams.ops.options import NonNegative, Positive, Shape
+from mxparams.ops.primitives.windows import WindowAxis, channel_axis, window_of
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import known
 from mxparams.ops.vision.bilinear import Neighbours, Points, with_edges, with_zeros
@@ -43,16 +43,16 @@ class Deforming(Operator):
 
     def check(self) -> None:
         require(len(self.kernel) == 2, f"kernel must be a height and a width, but it is {self.kernel}")
-        channel_axis(self.layout, len(self.slides) + 2)
+        channel_axis(self.layout, len(self.window) + 2)
         self._check_divides("num_group", "num_filter", self.num_filter)
 
     def unused_inputs(self) -> tuple[str, ...]:
         return ("bias",) if self.no_bias else ()
 
     @cached_property
-    def slides(self) -> tuple[Slide, ...]:
+    def window(self) -> tuple[WindowAxis, ...]:
         """How the kernel moves along each axis."""
-        return slides_of(self.kernel, self.stride, self.dilate, self.pad)
+        return window_of(self.kernel, self.stride, self.dilate, self.pad)
 
     @cached_property
     def taps(self) -> int:
@@ -65,7 +65,7 @@ class Deforming(Operator):
         for option in "num_group", "num_deformable_group":
             self._check_divides(option, "the channels of data", channels)
         shapes.weight = (self.num_filter, channels // self.num_group, *self.kernel)
-        shapes.out = (batch, self.num_filter, *map(Slide.count, self.slides, sizes))
+        shapes.out = (batch, self.num_filter, *map(WindowAxis.count, self.window, sizes))
         batch, _, *counts = shapes.out
         shapes.offset = (batch, 2 * self.taps * self.num_deformable_group, *counts)
         shapes.mask = (batch, self.taps * self.num_deformable_group, *counts)
@@ -135,8 +135,8 @@ class Deforming(Operator):
         for run in runs(xp, batch * rows * columns, self.taps * max(channels, 8 * groups), least=256):
             image, place = xp.divmod(xp.arange(run.start, run.stop)[:, None, None], rows * columns)
             row, column = xp.divmod(place, columns)
-            down = self.neighbours(xp, _moved(self.slides[0], row, tap_row, moves[0, run]), height)
-            across = self.neighbours(xp, _moved(self.slides[1], column, tap_column, moves[1, run]), width)
+            down = self.neighbours(xp, _moved(self.window[0], row, tap_row, moves[0, run]), height)
+            across = self.neighbours(xp, _moved(self.window[1], column, tap_column, moves[1, run]), width)
             plane = image * groups + xp.arange(groups)
             masked = down if factors is None else down.scaled(factors[run])
             yield run, Points(xp, plane, masked, across), (plane, down, across)
@@ -169,7 +169,7 @@ class Deforming(Operator):
         )
 
 
-def _moved(slide: Slide, window: Array, tap: Array, move: Array) -> Array:
+def _moved(slide: WindowAxis, window: Array, tap: Array, move: Array) -> Array:
     """Where along one axis the taps of windows read."""
     return move + (window * slide.stride - slide.pad + tap * slide.dilate).astype(move.dtype)
 

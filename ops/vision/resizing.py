@@ -10,10 +10,10 @@ from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOATS
 from mxparams.ops.errors import require
 from mxparams.ops.facts import Dtypes, Shapes
+from mxparams.ops.masking import zero_unless
 from mxparams.ops.options import Positive, Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN, known
-from mxparams.ops.tensor.masking import zero_unless
 from mxparams.ops.vision.runs import IN_CACHE, runs
 
 # A sparse matrix for one axis: places in the output, places in the input, and their weights.

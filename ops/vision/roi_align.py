@@ -9,7 +9,7 @@ import numpy as np
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.errors import require
 from mxparams.ops.options import Fraction, Shape
-from mxparams.ops.registry import kernel, operator
+from mxparams.ops.registry import operator
 from mxparams.ops.shapes import known
 from mxparams.ops.vision import regions
 from mxparams.ops.vision.bilinear import Points, Taps, with_edges
@@ -25,7 +25,7 @@ class Aligning(regions.OnRegions):
     pooled_size: Shape
     spatial_scale: Fraction
 
-    on_host = True  # without a fixed grid, the amount of work depends on the regions
+    on_host = True
 
     @property
     def grid(self) -> int:
@@ -129,6 +129,11 @@ class ROIAlign(Aligning):
     aligned: bool = False
 
     @property
+    def on_host(self) -> bool:  # type: ignore[override]
+        """Without a fixed grid, the amount of work depends on the regions."""
+        return self.grid <= 0
+
+    @property
     def grid(self) -> int:
         return self.sample_ratio
 
@@ -141,13 +146,6 @@ class ROIAlign(Aligning):
         if self.aligned:
             return y1, x1, y2 - y1, x2 - x1
         return y1, x1, xp.maximum(y2 - y1, 1), xp.maximum(x2 - x1, 1)
-
-
-@kernel("cuda", suits=lambda op, specs: op.grid > 0)
-class FixedGridROIAlign(ROIAlign):
-    """With a `sample_ratio`, nothing has to wait for the device."""
-
-    on_host = False
 
 
 @operator("_contrib_RROIAlign")

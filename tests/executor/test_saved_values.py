@@ -35,7 +35,9 @@ def gradients(graph, arrays, hybridized, overwrite):
 def plain_cases(name):
     declaration = mx.ops.registry.lookup(name)
     for case in table.drawn(name, range(2)).values():
-        if running.differentiated(case) and not (declaration.aux or case.settings.stypes or case.settings.np_shape):
+        if running.differentiated(case) and not (
+            declaration.aux or case.settings.stypes or case.settings.np_shape
+        ):
             yield case
 
 

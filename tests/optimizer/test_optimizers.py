@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import mxparams as mx
-from mxparams.ops.optim.update import BLOCK
+from mxparams.ops.primitives.elementwise import BLOCK
 from tests import recorded
 from tests.optimizer import cases
 

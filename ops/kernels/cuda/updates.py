@@ -1,23 +1,20 @@
 """Optimizer updates, traced from their plain rules: one pass over each array, and many arrays to a launch."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from typing import Any
 
-from mxparams.ops.declaration import Array, Backend
-from mxparams.ops.kernels.cuda.fusion import fused, fused_together
-from mxparams.ops.kernels.tracing import Program, traced
-from mxparams.ops.kernels.update_forms import Rule, register_forms
-from mxparams.ops.optim.several import Several
-from mxparams.ops.optim.update import Update
+from mxparams.ops.declaration import Array
+from mxparams.ops.kernels.cuda.elementwise import elementwise, fused_together
+from mxparams.ops.kernels.tracing import Traced, trace
+from mxparams.ops.primitives.base import Operands
 
 Group = list[Array]
 
 
 class _Waiting(threading.local):
-    groups: dict[tuple[Program, int], list[Group]] | None = None
+    groups: dict[tuple[Traced, int], list[Group]] | None = None
 
 
 _waiting = _Waiting()
@@ -42,25 +39,15 @@ def together() -> Iterator[None]:
                 fused_together(program, groups)
 
 
-class FusedUpdate(Update):
-    """Put before an update whose rule treats each element alone."""
+def update(call: Operands) -> Callable[..., None]:
+    """An update in place. Within `together` it waits for others of its kind."""
+    alone, traced = elementwise(call), trace(call.rule, [array.dtype for array in call.arrays])
+    may_wait = all(isinstance(value, float) for value in traced.parameters)  # and not an array on the device
 
-    def parts(self, xp: Backend, function: Any, arrays: Sequence[Array]) -> None:
-        rule = Rule.of(self, function)
-        on_device = any(isinstance(value, xp.ndarray) for _, value in rule.options)
-        if _waiting.groups is None or on_device or not all(array.flags.c_contiguous for array in arrays):
-            fused(rule, *arrays)
+    def run(*arrays: Array) -> None:
+        if _waiting.groups is not None and may_wait and all(array.flags.c_contiguous for array in arrays):
+            _waiting.groups.setdefault((traced, arrays[0].device.id), []).append(list(arrays))
         else:
-            program, group = traced(rule, arrays)
-            _waiting.groups.setdefault((program, group[0].device.id), []).append(group)
+            alone(*arrays)
 
-
-class FusedSeveral(Several):
-    """Put before an update of several weights."""
-
-    def forward(self, xp: Backend, *data: Array, outs: list[Array]) -> list[Array]:
-        with together():
-            return super().forward(xp, *data, outs=outs)
-
-
-register_forms("cuda", FusedUpdate, FusedSeveral, lambda op, specs: True)
+    return run

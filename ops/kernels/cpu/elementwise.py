@@ -1,6 +1,6 @@
 """Traced array code as one loop."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -9,7 +9,8 @@ import numpy as np
 from mxparams.ops.declaration import Array
 from mxparams.ops.kernels.caching import module_from
 from mxparams.ops.kernels.jit import in_threads
-from mxparams.ops.kernels.tracing import Program
+from mxparams.ops.kernels.tracing import Traced, trace
+from mxparams.ops.primitives.base import Operands
 
 _SOURCE = """from numpy import fabs, sign, sqrt, {precision} as F
 
@@ -39,17 +40,24 @@ def run(parameters, {arrays}):
 """
 
 
-def run(program: Program, arrays: Sequence[Array]) -> None:
-    """Run a program that only changes its arrays, which are contiguous and of one size."""
-    loop, parameters = _loop(program.without_values()), np.array(program.parameters, program.precision)
-    flat = [array.reshape(-1) for array in arrays]
-    in_threads(
-        lambda part: loop(parameters, *[x[part] for x in flat]), len(flat[0]), flat[0].nbytes * len(flat)
-    )
+def update(call: Operands) -> Callable[..., None]:
+    """An update in place, of arrays of one size."""
+    rule, traced = call.rule, trace(call.rule, [array.dtype for array in call.arrays])
+    loop, parameters = _loop(traced.without_values()), np.array(traced.parameters, traced.precision)
+
+    def run(*arrays: Array) -> None:
+        if not all(array.flags.carray for array in arrays):
+            return rule(np, *arrays)
+        flat = [array.reshape(-1) for array in arrays]
+        in_threads(
+            lambda part: loop(parameters, *[x[part] for x in flat]), len(flat[0]), flat[0].nbytes * len(flat)
+        )
+
+    return run
 
 
 @cache
-def _loop(program: Program) -> Any:
+def _loop(program: Traced) -> Any:
     numbers = range(len(program.dtypes))
     body = [f"a{number} = x{number}[i]" for number in numbers]
     body += [f"v{number} = {step}" for number, step in enumerate(program.steps)]

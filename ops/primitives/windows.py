@@ -14,7 +14,7 @@ from mxparams.ops.shapes import UNKNOWN, known
 Block = tuple[slice, ...]
 
 
-class Slide(NamedTuple):
+class WindowAxis(NamedTuple):
     """How a window moves along one axis."""
 
     kernel: int = 1
@@ -51,12 +51,12 @@ class Slide(NamedTuple):
         return found
 
 
-def slides_of(kernel: Shape, stride: Shape, dilate: Shape, pad: Shape) -> tuple[Slide, ...]:
-    """A checked `Slide` for each axis of these options, of which all but `kernel` may be empty."""
+def window_of(kernel: Shape, stride: Shape, dilate: Shape, pad: Shape) -> tuple[WindowAxis, ...]:
+    """A checked `WindowAxis` for each axis of these options, of which all but `kernel` may be empty."""
     require(1 <= len(kernel) <= 3, f"kernel must have 1, 2 or 3 sizes, but it is {kernel}")
     options = {"kernel": kernel, "stride": stride, "dilate": dilate, "pad": pad}
     columns = [per_axis(name, values, len(kernel), int(name != "pad")) for name, values in options.items()]
-    return tuple(map(Slide, *columns))
+    return tuple(map(WindowAxis, *columns))
 
 
 def per_axis(name: str, values: Shape, ndim: int, least: int) -> Shape:
@@ -79,21 +79,26 @@ def moved(shape: Shape, source: int, destination: int) -> Shape:
     return tuple(sizes)
 
 
-class Windows:
-    """The windows over images of one shape, (channels, *sizes), with a `Slide` for each of the sizes."""
+def move_axis(xp: Backend, array: Array, source: int, destination: int) -> Array:
+    """A view with one axis in another place. If it stays, the array may be a tracer's."""
+    return array if source == destination else xp.moveaxis(array, source, destination)
 
-    def __init__(self, shape: Shape, slides: tuple[Slide, ...]) -> None:
-        self.shape, self.slides = shape, slides
-        self.kernel = tuple(slide.kernel for slide in slides)
-        self.counts = tuple(slide.count(size) for slide, size in zip(slides, shape[1:]))
-        self.padded_shape = (shape[0], *(size + 2 * slide.pad for slide, size in zip(slides, shape[1:])))
-        self.interior = (..., *(slice(s.pad, s.pad + size) for s, size in zip(slides, shape[1:])))
+
+class Windows:
+    """The windows over images of one shape, (channels, *sizes), with a `WindowAxis` for each of the sizes."""
+
+    def __init__(self, shape: Shape, window: tuple[WindowAxis, ...]) -> None:
+        self.shape, self.window = shape, window
+        self.kernel = tuple(slide.kernel for slide in window)
+        self.counts = tuple(slide.count(size) for slide, size in zip(window, shape[1:]))
+        self.padded_shape = (shape[0], *(size + 2 * slide.pad for slide, size in zip(window, shape[1:])))
+        self.interior = (..., *(slice(s.pad, s.pad + size) for s, size in zip(window, shape[1:])))
 
     def padded(self, xp: Backend, image: Array) -> Array:
         """The image with its border of zeros."""
         if self.padded_shape == self.shape:
             # Windows that overlap read each value several times, which is slow across the grain of memory.
-            overlaps = any(slide.kernel > slide.stride for slide in self.slides)
+            overlaps = any(slide.kernel > slide.stride for slide in self.window)
             return xp.ascontiguousarray(image) if overlaps and image.strides[-1] > image.itemsize else image
         result = xp.zeros(self.padded_shape, image.dtype)
         result[self.interior] = image
@@ -102,8 +107,8 @@ class Windows:
     def view(self, xp: Backend, padded: Array) -> Array:
         """A padded image as (channels, *kernel, *counts), without a copy."""
         first, *steps = padded.strides
-        within = [step * slide.dilate for step, slide in zip(steps, self.slides)]
-        between = [step * slide.stride for step, slide in zip(steps, self.slides)]
+        within = [step * slide.dilate for step, slide in zip(steps, self.window)]
+        between = [step * slide.stride for step, slide in zip(steps, self.window)]
         shape = (len(padded), *self.kernel, *self.counts)
         return xp.lib.stride_tricks.as_strided(padded, shape, (first, *within, *between))
 

@@ -1,6 +1,6 @@
 """Running traced array code as one kernel: over arrays, summed along axes, or over many arrays at once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from importlib import import_module
 from typing import Any
@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from mxparams.ops.declaration import Array
-from mxparams.ops.kernels.tracing import Function, Program, traced
-from mxparams.ops.options import Shape
+from mxparams.ops.kernels.tracing import Traced, trace
+from mxparams.ops.primitives.base import Operands
 
 C_TYPES = {"float16": "float16", "float32": "float", "float64": "double"}
 
@@ -20,30 +20,22 @@ __device__ F where(F test, F x, F y) { return test != 0 ? x : y; }
 __device__ F sign(F x) { return x != x ? x : F((x > 0) - (x < 0)); }"""
 
 
-def fused(function: Function, *arguments: Any) -> Any:
-    """`function(xp, *arguments)` in one pass. It may change its arrays, and return one result or several."""
-    program, arrays = traced(function, arguments)
-    written = [number for number, _ in program.writes]
-    shape = np.broadcast_shapes(*(array.shape for array in arrays))
-    results = [import_module("cupy").empty(shape, dtype) for dtype, _ in program.results]
-    read = [array for number, array in enumerate(arrays) if number not in written]
-    _elementwise(program.without_values())(
-        *read, *program.parameters, *(arrays[n] for n in written), *results
-    )
-    return results[0] if len(results) == 1 else results
+def elementwise(call: Operands) -> Callable[..., Any]:
+    """A rule in one pass. It may change its arrays, and have any number of results."""
+    traced = trace(call.rule, [array.dtype for array in call.arrays])
+    kernel, written = _elementwise(traced.without_values()), [number for number, _ in traced.writes]
+    empty = import_module("cupy").empty
+
+    def run(*arrays: Array) -> Any:
+        results = [empty(call.shape, call.dtype) for _ in traced.results]
+        read = [array for number, array in enumerate(arrays) if number not in written]
+        kernel(*read, *traced.parameters, *(arrays[number] for number in written), *results)
+        return results[0] if len(results) == 1 else results or None
+
+    return run
 
 
-def fused_sum(function: Function, axes: Shape, *arguments: Any) -> Array:
-    """The sum of `function(xp, *arguments)` along axes, which stay with size 1. It is float32 or float64."""
-    program, arrays = traced(function, arguments)
-    shape = np.broadcast_shapes(*(array.shape for array in arrays))
-    total = import_module("cupy").empty(
-        [1 if a in axes else n for a, n in enumerate(shape)], program.precision
-    )
-    return _summing(program.without_values())(*arrays, *program.parameters, total, axis=axes, keepdims=True)
-
-
-def fused_together(program: Program, groups: Sequence[Sequence[Array]]) -> None:
+def fused_together(program: Traced, groups: Sequence[Sequence[Array]]) -> None:
     """Run a program that only changes its arrays on many groups of contiguous arrays, in one launch."""
     ends = np.cumsum([group[0].size for group in groups]).tolist()
     rows = [(start, *(array.data.ptr for array in group)) for start, group in zip([0, *ends], groups)]
@@ -51,22 +43,22 @@ def fused_together(program: Program, groups: Sequence[Sequence[Array]]) -> None:
     _together(program.without_values())(table, len(rows), *program.parameters, size=ends[-1])
 
 
-def _preamble(program: Program) -> str:
+def _preamble(program: Traced) -> str:
     return f"typedef {C_TYPES[program.precision.name]} F;{_FUNCTIONS}"
 
 
-def _steps(program: Program) -> str:
+def _steps(program: Traced) -> str:
     return "\n".join(f"const F v{number} = {step};" for number, step in enumerate(program.steps))
 
 
-def _declared(program: Program, arrays: Sequence[int]) -> list[str]:
+def _declared(program: Traced, arrays: Sequence[int]) -> list[str]:
     """CuPy's declarations of some arrays, and of all parameters."""
     parameters = [f"{dtype} p{number}" for number, dtype in enumerate(program.parameters)]
     return [f"{program.dtypes[number]} a{number}" for number in arrays] + parameters
 
 
 @cache
-def _elementwise(program: Program) -> Any:
+def _elementwise(program: Traced) -> Any:
     stores = [(f"a{number}", program.dtypes[number], value) for number, value in program.writes]
     stores += [(f"r{number}", dtype, value) for number, (dtype, value) in enumerate(program.results)]
     read = [number for number in range(len(program.dtypes)) if number not in dict(program.writes)]
@@ -82,26 +74,7 @@ def _elementwise(program: Program) -> Any:
 
 
 @cache
-def _summing(program: Program) -> Any:
-    declared = _declared(program, range(len(program.dtypes)))
-    names = [item.split()[1] for item in declared]
-    head = f"__device__ F term({', '.join(f'F {name}' for name in names)})"
-    term = f"{head} {{\n{_steps(program)}\nreturn {program.results[0][1]};\n}}"
-    return import_module("cupy").ReductionKernel(
-        ", ".join(declared),
-        f"{program.precision} total",
-        f"term({', '.join(f'F({name})' for name in names)})",
-        "a + b",
-        "total = a",
-        "0",
-        "mxparams_fused_sum",
-        reduce_type=C_TYPES[program.precision.name],
-        preamble=f"{_preamble(program)}\n{term}",
-    )
-
-
-@cache
-def _together(program: Program) -> Any:
+def _together(program: Traced) -> Any:
     width, types = len(program.dtypes) + 1, [C_TYPES[dtype.name] for dtype in program.dtypes]
     # A row of the table is where a group starts among all elements, and the addresses of its arrays.
     lines = [

@@ -1,1 +1,0 @@
-"""Loops for numba. Importing any of them imports numba, so that waits for `jit.pays_off`."""

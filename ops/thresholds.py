@@ -1,0 +1,47 @@
+"""The setting `MXPARAMS_FAST`, and the sizes from which a fast path takes over from the plain one."""
+
+import os
+import warnings
+from functools import cache
+from importlib import import_module, util
+
+from mxparams.ops.errors import InvalidValue
+
+SETTING = "MXPARAMS_FAST"
+
+
+@cache
+def mode() -> str:
+    """The setting: auto, always or never."""
+    chosen = os.environ.get(SETTING) or "auto"
+    if chosen not in ("auto", "always", "never"):
+        raise InvalidValue(f"{SETTING} must be auto, always or never, but it is {chosen!r}")
+    return chosen
+
+
+def floor(size: int) -> int:
+    """A size from which a fast path is taken. It is 0 under "always", which is how tests reach them all."""
+    return 0 if mode() == "always" else size
+
+
+def may_compile() -> bool:
+    """Whether the setting allows numba's kernels."""
+    return mode() != "never"
+
+
+@cache
+def numba_loads() -> bool:
+    """Import numba, which takes about half a second. Some platforms have none."""
+    if not util.find_spec("numba"):
+        return False
+    try:
+        import_module("numba")
+    except ImportError as error:  # usually it is too old for the installed NumPy
+        warnings.warn(f"numba cannot be used, so the plain kernels run: {error}", stacklevel=2)
+        return False
+    return True
+
+
+def worth_compiling(work: int, least: int) -> bool:
+    """Whether this much work goes to numba, for a kernel with the floor `least`."""
+    return may_compile() and work >= floor(least) and numba_loads()
