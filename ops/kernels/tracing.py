@@ -111,6 +111,9 @@ class Term:
     def __neg__(self) -> "Term":
         return self.trace.negative(self)
 
+    def __abs__(self) -> "Term":
+        return self.trace.abs(self)
+
     def __bool__(self) -> bool:
         raise Untraceable("a fused kernel cannot branch on an array's values; use xp.where")
 

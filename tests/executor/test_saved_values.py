@@ -48,7 +48,7 @@ def test_no_gradient_reads_a_view_of_an_overwritten_input(hybridized):
     for name, row in table.rows().items():
         for case in plain_cases(name) if row.has_symbol else ():
             layer = running.symbol_of(mx, name, case)
-            if not (op := layer._heads and layer._heads[0][0].op) or not op.output_names:
+            if not (op := layer._heads and layer._heads[0][0].op.implementation()) or not op.output_names:
                 continue
             graphs = [layer(**{key: sym.identity(sym.var(key)) for key in layer.list_inputs()})]
             if not (any(op.saves_input) or "memo" in op.schema().backward_needs):

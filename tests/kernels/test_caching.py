@@ -56,8 +56,8 @@ def test_a_file_in_place_of_the_folder(is_loaded, tmp_path):
 def test_an_upgrade_of_any_kernel_compiles_afresh(is_loaded, tmp_path, monkeypatch):
     monkeypatch.setattr(caching, "_KERNELS", tmp_path)
     monkeypatch.setattr(caching, "_edition", caching._edition.__wrapped__)
-    (tmp_path / "compiled").mkdir()
+    (tmp_path / "cpu").mkdir()
     (tmp_path / "jit.py").touch()
     for helper in ("LANES = 8", "LANES = 16"):
-        (tmp_path / "compiled/vectors.py").write_text(helper)
+        (tmp_path / "cpu/vectors.py").write_text(helper)
         assert not is_loaded() and is_loaded()
