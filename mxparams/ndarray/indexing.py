@@ -5,50 +5,15 @@ from typing import Any
 import numpy as np
 
 from mxparams.executor.devices import is_cupy
-from mxparams.executor.dispatch import Computed, attach
+from mxparams.executor.dispatch import call_for
 from mxparams.executor.modes import current
-from mxparams.executor.tape import check_writable, origin_of
+from mxparams.executor.tape import check_writable, origin_of, record
 from mxparams.executor.values import Value, wrap
-from mxparams.ops.backend import fitted, scatter_add
-from mxparams.ops.declaration import Array, Backend
+from mxparams.ops.declaration import Array, Operator
 from mxparams.ops.errors import InvalidType, InvalidValue, OutOfRange, kind_of
-from mxparams.ops.options import Shape
+from mxparams.ops.tensor.subscript import GetItem, SetItem, key_text
 
 _BASIC = (int, slice, type(None), type(...), np.integer)
-
-
-class _Keyed(Computed):
-    """What the tape holds for an index. A key is no option, so these are not registered."""
-
-    name = "indexing"
-    higher_order = "linear"
-
-    def __init__(self, key: tuple[Any, ...], shape: Shape) -> None:
-        super().__init__()
-        self.key, self.whole = key, shape
-
-
-class _Read(_Keyed):
-    def forward(self, xp: Backend, *inputs: Array) -> Array:
-        return inputs[0][self.key]
-
-    def backward(self, xp: Backend, grad: Array) -> Array:
-        key, shape = self.key, self.whole
-        if _is_basic(key):
-            gradient = xp.zeros(shape, grad.dtype)
-            gradient[key] = grad
-            return gradient
-        return scatter_add(xp, shape, key, fitted(xp, grad, xp.broadcast_to(xp.zeros(()), shape)[key].shape))
-
-
-class _Write(_Keyed):
-    def forward(self, xp: Backend, *inputs: Array) -> Array:
-        result = xp.zeros(self.whole, inputs[0].dtype)
-        result[self.key] = inputs[0]
-        return result
-
-    def backward(self, grad: Array) -> Array:
-        return grad[self.key]
 
 
 def read(array: Value, key: Any) -> Any:
@@ -57,7 +22,7 @@ def read(array: Value, key: Any) -> Any:
     part = _checked(array, _contiguous_part, array._data, key)
     result = wrap(part if part.ndim or current.mode.np_shape else device.run(part.reshape, 1), device)
     if current.mode.recording and origin_of(array):
-        attach(_Read(key, array._spec.shape), [array], [result])
+        _record(GetItem, key, [array], result)
     return result
 
 
@@ -77,7 +42,7 @@ def write(array: Value, key: Any, value: Any) -> None:
         source = host_array(value, spec.dtype)
     _checked(array, array._data.__setitem__, key, spec.device.receive(source))
     if recording and isinstance(value, Value) and origin_of(value):
-        attach(_Write(key, spec.shape), [value], [array])
+        _record(SetItem, key, [array, value], array)
 
 
 def host_array(source: Any, dtype: np.dtype) -> np.ndarray:
@@ -99,8 +64,21 @@ def _contiguous_part(data: Array, key: tuple[Any, ...]) -> Array:
     return part if part.flags.c_contiguous else part.copy()
 
 
-def _is_basic(key: tuple[Any, ...]) -> bool:
-    return all(isinstance(item, _BASIC) for item in key)
+def _record(declaration: type[Operator], key: tuple[Any, ...], operands: list[Value], result: Value) -> None:
+    """Put indexing on the tape. It has run without its operator, which a loop over rows would never reuse."""
+    device = result._spec.device
+    items = [part for item in key for part in device.run(_without_masks, item)]
+    inputs = operands + [wrap(item, device) for item in items if not isinstance(item, _BASIC)]
+    call = call_for(
+        declaration.configure({"key": key_text(tuple(items))}), [x._spec for x in inputs], (), current.mode
+    )
+    record(call, inputs, [value._data for value in inputs], [result], None)
+
+
+def _without_masks(item: Any) -> tuple[Any, ...]:
+    if isinstance(item, _BASIC) or item.dtype != bool:
+        return (item,)
+    return item.nonzero() if item.ndim else (bool(item),)
 
 
 def _raw_key(array: Value, key: Any) -> tuple[Any, ...]:

@@ -36,6 +36,7 @@ class Dropout(Operator):
     hidden_outputs = 1
     accepts = FLOATS
     memo_views_inputs = False
+    higher_order = "traced"
 
     def infer_shape(self, shapes: Shapes) -> None:
         shapes.same()

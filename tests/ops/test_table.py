@@ -31,7 +31,12 @@ def test_every_operator_has_cases():
     with_samples = {name for name, row in table.rows().items() if row.samplers}
     declared = {declaration.name for declaration in registry.declarations()}
     # These need a user's code beside their arrays, so MXNet's results for them are in tests/frontend.
-    assert declared - {"Custom", "_foreach", "_while_loop", "_cond"} == with_samples == set(table.rows())
+    declared -= {"Custom", "_foreach", "_while_loop", "_cond"}
+    declared -= {
+        "_getitem",
+        "_setitem",
+    }  # MXNet lacks these; tests/ndarray/test_indexing.py has NumPy's results
+    assert declared == with_samples == set(table.rows())
 
 
 @each_operator
