@@ -42,8 +42,8 @@ def fitted(xp: Backend, array: Array, shape: Shape) -> Array:
         return array
     if array.size == math.prod(shape):
         return array.reshape(shape)
-    if array.size == 1 and isinstance(array, (np.ndarray, np.generic)):  # as below, in a tenth of the time
-        return np.ndarray(shape, array.dtype, array.tobytes(), strides=(0,) * len(shape))
+    if array.size == 1 and xp is np:  # as below, in a tenth of the time
+        return np.ndarray(shape, array.dtype, array.tobytes(), 0, (0,) * len(shape))
     padded = (1,) * (array.ndim - len(shape)) + shape
     if len(padded) == array.ndim and all(size in (1, have) for size, have in zip(padded, array.shape)):
         axes = tuple(axis for axis, size in enumerate(padded) if size != array.shape[axis])

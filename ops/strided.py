@@ -6,6 +6,7 @@ import numpy as np
 
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.options import Shape
+from mxparams.ops.thresholds import floor
 
 _WORTH_ARRANGING = 1 << 14  # elements
 _SHORT_LINE = 64  # NumPy's loops cost most of their time per line below this length
@@ -16,7 +17,12 @@ _LONG_SUM = 2048  # terms, from which adding them one by one loses digits
 def permuted(xp: Backend, data: Array, order: Shape) -> Array:
     """`data.transpose(order)`, as a view or, where that is hard to read from, as a copy."""
     view = data.transpose(order)
-    if xp is not np or view.size < _WORTH_ARRANGING or view.strides[-1] == view.itemsize:
+    if (
+        xp is not np
+        or view.size <= floor(_WORTH_ARRANGING)
+        or not view.ndim
+        or view.strides[-1] == view.itemsize
+    ):
         return view
     length = view.shape[-1]
     if length <= 4:  # such as colours: each is copied on its own, in long lines
@@ -35,11 +41,11 @@ def summed(xp: Backend, data: Array, axes: Shape) -> Array:
     """The sum over rising axes. It has the right elements in the right order, but in any shape."""
     if data.dtype == np.float16:  # in which 2048 + 1 is 2048
         return summed(xp, data.astype(np.float32), axes).astype(data.dtype)
-    if xp is not np or data.size < _WORTH_ARRANGING or data.dtype.kind != "f" or not axes:
+    if xp is not np or data.size <= floor(_WORTH_ARRANGING) or data.dtype.kind != "f" or not axes:
         return data.sum(axis=axes)
     neighbours = axes[-1] - axes[0] < len(axes)
     if not (neighbours and data.flags.c_contiguous):
-        if max(data.shape[axis] for axis in axes) < _LONG_SUM:
+        if max(data.shape[axis] for axis in axes) <= floor(_LONG_SUM):
             return data.sum(axis=axes)
         for axis in reversed(axes):
             rest = data.shape[:axis] + data.shape[axis + 1 :]
@@ -49,7 +55,7 @@ def summed(xp: Backend, data: Array, axes: Shape) -> Array:
     before, terms, after = block.shape
     if after == 1:
         return block[..., 0] @ np.ones(terms, data.dtype) if terms < _SHORT_LINE else block.sum(axis=1)
-    if terms < _LONG_SUM:
+    if terms <= floor(_LONG_SUM):
         return block.sum(axis=1)
     # Two rounds of about the root of the terms each, the first on long lines.
     group = math.isqrt(terms)

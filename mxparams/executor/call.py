@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import compress
+from itertools import compress, count
 from operator import itemgetter
 from types import SimpleNamespace
 from typing import Any
@@ -21,6 +21,7 @@ from mxparams.ops.errors import InvalidValue, MXNetError
 from mxparams.ops.kernels import table  # noqa: F401  (it attaches the kernels to their primitives)
 from mxparams.ops.primitives.elementwise import elementwise, reorder
 from mxparams.ops.shapes import known
+from mxparams.ops.thresholds import floor
 
 _WORTH_A_KERNEL = 1 << 12  # elements; copying fewer takes less time than choosing how
 
@@ -51,6 +52,7 @@ class Call:
             self._forward, self._widens = compiled, False
         self._fresh_needs = [name for name in schema.forward_needs if name in ("memo", "out", "outs")]
         self._plain = not (self._travels or self._widens or self._fresh_needs)
+        self._only_memo = self._fresh_needs == ["memo"] and not (self._travels or self._widens)
         repeats = self._plain and "rng" not in schema.forward_needs and not op.aux  # so a retry does no harm
         self._may_be_direct = (
             repeats
@@ -59,7 +61,7 @@ class Call:
             and self.outputs[:1]
             and self.outputs[0].shape
         )
-        self.direct: Any = None
+        self.direct: Any = _not_learned
         """The bare array code, once a run on whole arrays has shown that its result needs at most a copy."""
 
         needs = schema.backward_needs
@@ -75,7 +77,7 @@ class Call:
         """This call for an operator that shares ours' `calls`: one with another learning rate, say."""
         twin = object.__new__(type(self))
         vars(twin).update(vars(self), op=op, kernel=op.implementation())
-        twin._forward, twin.direct = twin._bind_forward(), None
+        twin._forward, twin.direct = twin._bind_forward(), _not_learned
         return twin
 
     def rule(self, wanted: tuple[bool, ...] | None = None) -> Rule | None:
@@ -91,6 +93,8 @@ class Call:
         memo = None
         if self._plain:
             results = self._forward(*arrays)
+        elif self._only_memo:
+            results = self._forward(*arrays, memo=(memo := SimpleNamespace()))
         else:
             extras = {name: self._supply(name, targets) for name in self._fresh_needs}
             memo = extras.get("memo")
@@ -107,7 +111,7 @@ class Call:
     def backward(
         self,
         xp: Backend,
-        grads: list[Array],
+        grads: Sequence[Array],
         inputs: Sequence[Array],
         outs: Any,
         memo: Any,
@@ -136,14 +140,32 @@ class Call:
             self._return_states(inputs, handed)
         return self._fit_gradients(xp, found if isinstance(found, (tuple, list)) else [found], wanted)
 
+    def direct_backward(self, wanted: list[bool], layout: Sequence[str | None]) -> Callable[..., Any] | None:
+        """`backward` with less to do, on arrays that have these names. None if it needs more than those."""
+        constants = dict(xp=self.xp, shapes=self._shapes, wanted=wanted, training=self.mode.training)
+        needs, names = self.kernel.schema().backward_needs, [*layout, *constants]
+        if self._travels or self._widens or self._compiled_backward is not None or not {*needs} <= {*names}:
+            return None
+        backward, pick, more = self.kernel.backward, _picker(needs, names), (*constants.values(),)
+
+        def run(arrays: tuple[Array, ...]) -> list[Array]:
+            found = backward(*pick(arrays + more))
+            return self._fit_gradients(
+                self.xp, found if isinstance(found, (tuple, list)) else (found,), wanted
+            )
+
+        return run
+
     def _compiled(self, wanted: tuple[bool, ...] | None, arrays: Sequence[Any]) -> Callable[..., Any] | None:
         """The kernel that runs a rule in one pass, if there is one."""
-        spec, count = self.outputs[0], 1 if wanted is None else sum(wanted)
+        spec, results = self.outputs[0], 1 if wanted is None else sum(wanted)
         if spec.shape is None or not elementwise.may_have_kernel(self.xp, math.prod(spec.shape)):
             return None
         if (rule := self.rule(wanted)) is None or is_identity(rule, spec.dtype):
             return None
-        call = elementwise.operands(arrays, dict(rule=rule, shape=spec.shape, dtype=spec.dtype, count=count))
+        call = elementwise.operands(
+            arrays, dict(rule=rule, shape=spec.shape, dtype=spec.dtype, count=results)
+        )
         kernel = elementwise.choose(self.xp, call)
         return kernel.prepare(call) if kernel else None
 
@@ -161,9 +183,8 @@ class Call:
     def _fit_gradients(self, xp: Backend, found: Sequence[Array], wanted: list[bool]) -> list[Array]:
         gradients: list[Array] = [None] * len(wanted)
         moves = (self._travels or self.op.moves_data) and xp is self.xp
-        for index, gradient in enumerate(found[: len(wanted)]):
-            if gradient is not None and wanted[index]:
-                spec = self.inputs[index]
+        for index, gradient, spec, needed in zip(count(), found, self.inputs, wanted):
+            if needed and gradient is not None:
                 if gradient.shape != spec.shape:
                     if gradient.size <= 1 and gradient.dtype != spec.dtype:
                         gradient = gradient.astype(spec.dtype)  # before it is broadcast, which then is free
@@ -246,7 +267,11 @@ class Call:
         if share:
             return result
         if not result.flags.c_contiguous:
-            return reorder(xp, result, layout="plain") if result.size >= _WORTH_A_KERNEL else result.copy()
+            return (
+                reorder(xp, result, layout="plain")
+                if result.size >= floor(_WORTH_A_KERNEL)
+                else result.copy()
+            )
         if result.base is None:
             for array in arrays:
                 if array is result:
@@ -258,12 +283,16 @@ class Call:
         return result
 
 
-def _picker(names: Sequence[str], layout: Sequence[str]) -> Callable[[Any], Any]:
+def _not_learned(*arrays: Array) -> None:
+    """No result, so that the caller takes the long way."""
+
+
+def _picker(names: Sequence[str], layout: Sequence[str | None]) -> Callable[[Any], Any]:
     """What picks the named items from a tuple with this layout. Any other name gets the tuple's last."""
     places = [layout.index(name) if name in layout else len(layout) for name in names]
     if len(places) > 1:
         return itemgetter(*places)
-    return lambda items: [items[place] for place in places]
+    return itemgetter(slice(places[0], places[0] + 1) if places else slice(0))
 
 
 def _check_count(op: Operator, inputs: int) -> None:

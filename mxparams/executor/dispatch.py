@@ -16,6 +16,7 @@ from mxparams.ops.declaration import Operator, numbered
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, located, out_of_memory
 from mxparams.ops.facts import Dtypes, Shapes
 
+_new = object.__new__
 _MOST_CALLS = 512  # for each operator; a program may never repeat a shape
 
 
@@ -92,17 +93,19 @@ def apply_one(op: Operator, first: Any, second: Any = None) -> Any:
     mode = current.mode
     try:
         if second is None:
-            call, arrays = op.calls[mode, first._spec], [first._data]
+            call, x = op.calls[mode, first._spec], first._data
+            result: Any = call.op is op and not observers and quiet_context().run(call.direct, x)
         else:
-            call, arrays = op.calls[mode, first._spec, second._spec], [first._data, second._data]
-        result: Any = (
-            call.direct and call.op is op and not observers and quiet_context().run(call.direct, *arrays)
-        )
-        if result.base is None and result is not arrays[0]:
-            value = object.__new__(CLASSES["default"])
-            value._data, value._spec, value._origin = result, call.outputs[0], None
+            call, x = op.calls[mode, first._spec, second._spec], first._data
+            result = call.op is op and not observers and quiet_context().run(call.direct, x, second._data)
+        if result.base is None and result is not x:
+            value = _new(CLASSES["default"])
+            value._data = result
+            value._spec = call.outputs[0]
+            value._origin = None
             if mode.recording:
-                record(call, [first] if second is None else [first, second], arrays, [value], None)
+                inputs = [first] if second is None else [first, second]
+                record(call, inputs, [value._data for value in inputs], [value], None)
             return value
     except (KeyError, AttributeError, MXNetError, MemoryError):
         pass  # cache miss or error: fall back to `apply`

@@ -37,7 +37,7 @@ def call_graph(plan: Plan, variables: Sequence[Value], mode: Mode, watch: Watche
             record_aliases(values, outputs)
         return outputs
 
-    results, frame = plan.guarded(executable.forward, [value._data for value in variables])
+    results, frame = executable.forward([value._data for value in variables])
     outputs = list(map(_copy, results, executable.output_specs))
     if sources:
         record = ProgramRecord(Rerun(plan, _snapshot(plan, variables), mode), executable, frame, sources)
@@ -81,7 +81,7 @@ class ProgramRecord(Record):
         heads = [self._executable.device.run(dense_gradient, *pair) for pair in zip(grads, self.specs)]
         frame = self.memo if last else self.memo.copy()
         buffers = [*map(out, self.sources, self.input_specs)] if out else [None] * len(wanted)
-        found = self._rerun.plan.guarded(self._executable.backward, frame, heads, buffers)
+        found = self._executable.backward(frame, heads, buffers)
         return [gradient if needed else None for gradient, needed in zip(found, wanted)]
 
     def expand(self) -> None:
@@ -96,11 +96,8 @@ class ProgramRecord(Record):
         del self._rerun
 
 
-class Pass(NamedTuple):
-    """A forward pass of a bound graph. `backward` takes a dense gradient, or None, for each output."""
-
-    outputs: Sequence[Array]
-    backward: Callable[[list[Array]], Any]
+Pass = tuple[Sequence[Array], Callable[[list[Array]], Any]]
+"""The outputs of a bound graph, and its backward pass, which takes a dense gradient or None for each."""
 
 
 class BoundGraph:
@@ -113,38 +110,42 @@ class BoundGraph:
         self._leaves: list[tuple[int, Leaf]] = [
             (i, v._origin[0]) for i, v in enumerate(variables) if v._origin
         ]
-        self._shares_leaves = len({leaf for _, leaf in self._leaves}) < len(self._leaves)
         self._buffers = [
             value._origin[0].buffer(value._spec) if value._origin else None for value in variables
         ]
-        # Outside training, a graph with gradients for its data is differentiated, as in style transfer.
-        # Any other is only scored, so it records nothing, and runs again if `backward` comes after all.
-        self._always_records = any(not plan.is_parameter[index] for index, _ in self._leaves)
+        self._by_mode: dict[Mode, tuple[Executable | None, bool]] = {}
 
     def forward(self, mode: Mode, watch: Watcher | None) -> Pass:
         """Run on the variables' present values. `mode` does not record; that is decided here."""
         plan, variables = self._plan, self._variables
-        records = bool(self._leaves) and (mode.training or self._always_records)
-        executable = None
-        if not (watch or self._shares_leaves):
-            if records:
-                executable = compiled(plan, variables, mode.but(recording=True), self._wanted, self._heads)
-            else:
-                executable = compiled(plan, variables, mode)
+        if mode not in self._by_mode and not watch:
+            self._by_mode[mode] = self._compile(mode)
+        executable, records = (None, False) if watch else self._by_mode[mode]
         if executable is None:
             results = plan.run(variables, mode.but(recording=bool(self._leaves)), watch)
-            return Pass([value._data for value in results], lambda grads: _on_tape(results, grads, watch))
+            return [value._data for value in results], lambda grads: _on_tape(results, grads, watch)
 
-        outputs, frame = plan.guarded(executable.forward, self._arrays)
+        outputs, frame = executable.forward(self._arrays)
         if records:
-            return Pass(outputs, lambda grads: self._deliver(executable, frame, grads))
+            return outputs, lambda grads: self._deliver(executable, frame, grads)
         if not self._leaves:
-            return Pass(outputs, lambda grads: None)
+            return outputs, lambda grads: None
         rerun = Rerun(plan, _snapshot(plan, variables), mode)
-        return Pass(outputs, lambda grads: _on_tape(rerun(executable, frame), grads, None))
+        return outputs, lambda grads: _on_tape(rerun(executable, frame), grads, None)
+
+    def _compile(self, mode: Mode) -> tuple[Executable | None, bool]:
+        """The executable for a mode, and whether it has a backward pass."""
+        if len({leaf for _, leaf in self._leaves}) < len(self._leaves):  # variables share a gradient array
+            return None, False
+        # Outside training, a graph with gradients for its data is differentiated, as in style transfer.
+        # Any other is only scored, so it records nothing, and runs again if `backward` comes after all.
+        if any(mode.training or not self._plan.is_parameter[index] for index, _ in self._leaves):
+            recording = mode.but(recording=True)
+            return compiled(self._plan, self._variables, recording, self._wanted, self._heads), True
+        return compiled(self._plan, self._variables, mode), False
 
     def _deliver(self, executable: Executable, frame: Frame, head_grads: list[Array]) -> None:
-        found = self._plan.guarded(executable.backward, frame.copy(), head_grads, self._buffers)
+        found = executable.backward(frame.copy(), head_grads, self._buffers)
         for index, leaf in self._leaves:
             leaf.deliver(found[index])
 

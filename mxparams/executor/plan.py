@@ -1,6 +1,7 @@
 """`Plan`: a graph laid out as a list of steps. `Plan.run`, the taped interpreter, suits every graph."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from functools import lru_cache, partial
 from itertools import compress
 from typing import Any, NamedTuple
@@ -73,14 +74,8 @@ class Plan:
 
         Nodes that are `done` have run before, and are only recorded.
         """
-        return self.guarded(self._run, variables, mode, watch, done or {})
-
-    def guarded(self, function: Callable[..., Any], *args: Any) -> Any:
-        """Call what runs the steps. If they are many, the garbage collector waits until it is done."""
-        if len(self.steps) < _LONG:
-            return function(*args)
-        with in_bulk():
-            return function(*args)
+        with in_bulk() if len(self.steps) >= _LONG else nullcontext():
+            return self._run(variables, mode, watch, done or {})
 
     def _run(self, variables: Sequence[Value], mode: Mode, watch: Watcher | None, done: Done) -> list[Any]:
         slots: list[Any] = [*variables, *self._blank]

@@ -60,7 +60,7 @@ class SparseCall(Call):
     def backward(
         self,
         xp: Backend,
-        grads: list[Array],
+        grads: Sequence[Array],
         inputs: Sequence[Array],
         outs: Any,
         memo: Any,

@@ -38,6 +38,20 @@ def _configured(name: str, scalar: float | str | None = None) -> Operator:
     return registry.lookup(name).configure({} if scalar is None else {"scalar": scalar})
 
 
+def _infix(arithmetic: Arithmetic) -> Callable[[Any, Any], Any]:
+    """`_combine` with the array on the left, and with less to do for the usual operands."""
+
+    def method(self: "NDArray", other: Any) -> Any:
+        if type(self) is NDArray:
+            if type(other) is NDArray:
+                return apply_one(_configured(arithmetic.arrays), self, other)
+            if type(other) is float and other:
+                return apply_one(_configured(arithmetic.number_right, other), self)
+        return self._combine(arithmetic, other, False)
+
+    return method
+
+
 def _in_place(arithmetic: Arithmetic) -> Callable[[Any, Any], Any]:
     return lambda self, other: self._combine(arithmetic, other, False, (self,))
 
@@ -219,6 +233,8 @@ class NDArray(Value, Operand):
         hint = " of the Java interface; use its .nd" if hasattr(other, "nd") else hint
         raise InvalidType(f"{arithmetic.arrays} cannot combine an NDArray and {kind_of(other)}{hint}")
 
+    __add__, __sub__ = _infix(operand.ADD), _infix(operand.SUBTRACT)
+    __mul__, __truediv__ = _infix(operand.MULTIPLY), _infix(operand.DIVIDE)
     __iadd__, __isub__ = _in_place(operand.ADD), _in_place(operand.SUBTRACT)
     __imul__, __imod__ = _in_place(operand.MULTIPLY), _in_place(operand.MODULO)
     __itruediv__ = __idiv__ = _in_place(operand.DIVIDE)

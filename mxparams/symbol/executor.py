@@ -8,7 +8,7 @@ from typing import Any
 
 from mxparams.context import Context
 from mxparams.executor.devices import device_of
-from mxparams.executor.execution import BoundGraph, Pass
+from mxparams.executor.execution import BoundGraph
 from mxparams.executor.graph import Entry, Node
 from mxparams.executor.inference import infer_dtypes, infer_shapes, infer_storage
 from mxparams.executor.modes import current, mode_of
@@ -64,7 +64,7 @@ class Executor:
         self.arg_arrays, self.grad_arrays, self.aux_arrays = args, grads, aux
         self._np_shape = current.mode.np_shape
         self._monitor: Watcher | None = None
-        self._pass: Pass | None = None
+        self._backward: Callable[[list[Array]], Any] | None = None
 
         graph = symbol._graph
         bound = dict(zip(graph.arguments + graph.aux_states, args + aux))
@@ -116,22 +116,18 @@ class Executor:
 
     def forward(self, is_train: bool = False, **kwargs: Any) -> list[NDArray]:
         """Copy any given arrays into the arguments of those names, and compute the outputs."""
-        for name, array in kwargs.items():
-            if name not in self.arg_dict:
-                raise InvalidType(f"forward: there is no argument {name!r}; there are {list(self.arg_dict)}")
-            if getattr(array, "shape", None) != self.arg_dict[name].shape:
-                found = getattr(array, "shape", type(array).__name__)
-                raise InvalidValue(
-                    f"forward: {name} must be an array of shape {self.arg_dict[name].shape}, not {found}"
-                )
-        for name, array in kwargs.items():
-            self.arg_dict[name][:] = array
-
+        if kwargs:
+            self._set_arguments(kwargs)
         self._family.make_way_for(self)
-        self._pass, self._is_train = None, is_train  # frees the last pass before this one needs the memory
-        self._pass = self._graph.forward(mode_of(False, bool(is_train), self._np_shape), self._monitor)
+        self._backward, self._is_train = (
+            None,
+            is_train,
+        )  # frees the last pass before this one needs the memory
+        results, self._backward = self._graph.forward(
+            mode_of(False, bool(is_train), self._np_shape), self._monitor
+        )
         self._outputs = outputs = list(self._outputs or self._output_arrays())
-        for index, result in enumerate(self._pass.outputs):
+        for index, result in enumerate(results):
             if outputs[index] is None or outputs[index]._spec.shape != result.shape:  # it depends on the data
                 spec = self._plan.head_specs[index]
                 outputs[index] = allocate(result.shape, result.dtype, spec.device, spec.storage)
@@ -140,13 +136,14 @@ class Executor:
 
     def backward(self, out_grads: Any = None, is_train: bool = True) -> None:
         """Compute the gradients for the last `forward`. Outputs that are no losses need `out_grads`."""
-        if self._pass is None:
+        if self._backward is None:
             self.forward(is_train if self._is_train is None else self._is_train)
-        assert self._pass
-        given, grads = _listed(out_grads, self._symbol), [None] * len(self.outputs)
+        assert self._backward
+        grads: list[Array] = [None] * len(self._plan.heads)
+        given = _listed(out_grads, self._symbol) if self._plain_heads else ()
         for index in self._plain_heads:
             grads[index] = self._head_gradient(index, given[index] if index < len(given) else None)
-        self._pass.backward(grads)
+        self._backward(grads)
 
     def set_monitor_callback(
         self, callback: Callable[[str, NDArray], Any], monitor_all: bool = False
@@ -224,9 +221,21 @@ class Executor:
         """The graph that runs."""
         return self._symbol
 
+    def _set_arguments(self, arrays: Mapping[str, Any]) -> None:
+        for name, array in arrays.items():
+            if name not in self.arg_dict:
+                raise InvalidType(f"forward: there is no argument {name!r}; there are {list(self.arg_dict)}")
+            if getattr(array, "shape", None) != self.arg_dict[name].shape:
+                found = getattr(array, "shape", type(array).__name__)
+                raise InvalidValue(
+                    f"forward: {name} must be an array of shape {self.arg_dict[name].shape}, not {found}"
+                )
+        for name, array in arrays.items():
+            self.arg_dict[name][:] = array
+
     def _give_up_pass(self) -> None:
         """Free the last pass. Outputs that the user still holds stay this executor's."""
-        self._pass = None
+        self._backward = None
         if self._outputs and all(output.stype == "default" for output in self._outputs):
             self._lent, self._outputs = [weakref.ref(output._data) for output in self._outputs], None
 

@@ -6,6 +6,7 @@ from mxparams.ops.errors import require
 from mxparams.ops.facts import Shapes
 from mxparams.ops.options import Fraction
 from mxparams.ops.registry import operator
+from mxparams.ops.thresholds import floor
 
 _WORTH_SHARING = 2**15  # elements; adding fewer costs less than broadcasting the sum
 
@@ -39,11 +40,12 @@ class IdentityAttachKLSparseReg(Operator):
         return data
 
     def backward(self, grad: Array, data: Array, moving_avg: Array) -> Array:
-        total = data.sum(axis=(0, *range(2, data.ndim)))
+        total = data.sum((0, *range(2, data.ndim)) if data.ndim > 2 else 0)
+        total *= (1 - self.momentum) * len(total) / (data.size or 1)
         moving_avg *= self.momentum
-        moving_avg += total * ((1 - self.momentum) * len(total) / max(data.size, 1))
+        moving_avg += total
         target, penalty = self.sparseness_target, self.penalty
-        pull = penalty * (1 - target) / (1 - moving_avg) - penalty * target / moving_avg
-        if grad.strides[0] == 0 and grad.size > _WORTH_SHARING:
+        dkl = penalty * (1 - target) / (1 - moving_avg) - penalty * target / moving_avg
+        if grad.strides[0] == 0 and grad.size > floor(_WORTH_SHARING):
             grad = grad[:1]  # a loss gives all samples one gradient, so one sum serves them all
-        return grad + (pull.reshape(-1, *[1] * (data.ndim - 2)) if data.ndim > 2 else pull)
+        return grad + (dkl.reshape(-1, *[1] * (data.ndim - 2)) if data.ndim > 2 else dkl)

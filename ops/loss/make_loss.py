@@ -37,10 +37,12 @@ class MakeLoss(Operator):
             memo.divisor = xp.count_nonzero(data > self.valid_thresh)
         else:
             memo.divisor = math.prod(data.shape[:-1]) if self.normalization == "batch" else 1
+        memo.dtype = data.dtype
         return data
 
     def backward(self, xp: Backend, memo: Any) -> Array:
-        return xp.asarray(self.grad_scale / (max if xp is np else xp.maximum)(memo.divisor, 1))
+        divisor = max(memo.divisor, 1) if xp is np else xp.maximum(memo.divisor, 1)
+        return xp.asarray(self.grad_scale / divisor, memo.dtype)
 
 
 @operator("make_loss", "_sparse_make_loss")

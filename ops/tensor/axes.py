@@ -1,5 +1,7 @@
 """Operators that reorder axes, or the elements along them."""
 
+from functools import lru_cache
+
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.errors import InvalidValue, require
 from mxparams.ops.facts import Shapes
@@ -26,12 +28,18 @@ class Permuting(Operator):
         shapes.data = tuple(shapes.out[axis] for axis in _inverse(order))
 
     def forward(self, xp: Backend, data: Array) -> Array:
-        return permuted(xp, data, self.order(data.ndim))
+        return permuted(xp, data, _order(self, data.ndim))
 
     def backward(self, xp: Backend, grad: Array) -> Array:
-        return permuted(xp, grad, _inverse(self.order(grad.ndim)))
+        return permuted(xp, grad, _inverse(_order(self, grad.ndim)))
 
 
+@lru_cache(maxsize=1024)
+def _order(op: Permuting, ndim: int) -> Shape:
+    return op.order(ndim)
+
+
+@lru_cache(maxsize=1024)
 def _inverse(order: Shape) -> Shape:
     return tuple(map(order.index, range(len(order))))
 

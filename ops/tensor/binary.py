@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from mxparams.ops.declaration import Array, Backend, Operator
-from mxparams.ops.dtypes import BOOL, FLOAT64, INT64
+from mxparams.ops.dtypes import BOOL, FLOAT32, FLOAT64, INT64
 from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.registry import declare
 from mxparams.ops.shapes import broadcast
@@ -97,7 +97,7 @@ def _array_backward(*rules: Rule) -> Rule:
 def _scalar_form(function: Rule, rule: Rule | None, array_side: str, number_side: str) -> type[WithScalar]:
     class Form(WithScalar):
         def forward(self, xp: Backend, data: Array) -> Array:
-            number = self.operand(data)
+            number = self.scalar if data.dtype is FLOAT32 else self.operand(data)
             return function(xp, data, number) if array_side == "lhs" else function(xp, number, data)
 
     if rule is not None:

@@ -17,6 +17,7 @@ from mxparams.ops.options import NonNegative, Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN, axis_of, known, replaced
 from mxparams.ops.tensor.axis_rules import around, at_least_2d
+from mxparams.ops.thresholds import floor
 
 _SPARSE_PRODUCT_PAYS = 4096  # elements, from which a product with a sparse matrix beats `add.at`
 
@@ -39,7 +40,7 @@ def positions(xp: Backend, indices: Array, size: int, mode: str, name: str = "in
 
 def sum_rows_at(xp: Backend, rows: Array, places: Array, count: int) -> Array:
     """A matrix of `count` rows, each the sum of those given rows whose place it is."""
-    if xp is np and rows.size >= _SPARSE_PRODUCT_PAYS and rows.dtype in (FLOAT32, FLOAT64):
+    if xp is np and rows.size >= floor(_SPARSE_PRODUCT_PAYS) and rows.dtype in (FLOAT32, FLOAT64):
         entries = (np.ones(len(places), rows.dtype), places, np.arange(len(places) + 1))
         return scipy(np, "sparse").csc_matrix(entries, (count, len(places))) @ rows
     return scatter_add(xp, (count, rows.shape[1]), places, rows)

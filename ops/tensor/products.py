@@ -81,8 +81,8 @@ class Dot(Product):
         shapes.rhs = (*columns, left) if self.transpose_b else (left, *columns)
 
     def forward(self, xp: Backend, lhs: Array, rhs: Array) -> Array:
-        left, right = self._matrices(lhs, rhs)
-        return (left.T if self.transpose_a else left) @ (right.T if self.transpose_b else right)
+        left, right = (lhs, rhs) if lhs.ndim == rhs.ndim == 2 else self._matrices(lhs, rhs)
+        return (left.T if self.transpose_a else left).dot(right.T if self.transpose_b else right)
 
     def backward(self, grad: Array, lhs: Array, rhs: Array, wanted: list[bool]) -> list[Array]:
         left, right = self._matrices(lhs, rhs)

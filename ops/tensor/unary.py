@@ -9,6 +9,7 @@ import numpy as np
 from mxparams.ops.backend import scipy
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.registry import declare
+from mxparams.ops.thresholds import floor
 
 Rule = Callable[..., Array]
 
@@ -52,8 +53,8 @@ def sigmoid(xp: Backend, x: Array) -> Array:
 
 def relu(xp: Backend, data: Array) -> Array:
     """`max(x, 0)`, which keeps NaN."""
-    if xp is np and data.dtype.kind == "f":
-        return data.clip(0, math.inf)  # twice as fast as `maximum`
+    if xp is np and data.size > floor(4096) and data.dtype.kind == "f":
+        return data.clip(0, math.inf)  # slower to start than `maximum`, and then twice as fast
     return xp.maximum(data, 0)
 
 

@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import compress
+from itertools import accumulate, compress, pairwise, starmap
 from typing import Any
 
 from mxparams.executor.call import Call
 from mxparams.executor.compiler.lower import Application
 from mxparams.executor.compiler.program import Program, Var
 from mxparams.executor.rules import is_identity
-from mxparams.executor.tape import zero_gradient
+from mxparams.executor.tape import dense_gradient
 from mxparams.ops.declaration import Array
 from mxparams.ops.primitives.elementwise import add
 
@@ -20,7 +20,7 @@ class Backward:
     the outputs' gradients, the inputs, the outputs, the memo, and a buffer for each input's gradient.
     """
 
-    def __init__(self, call: Call, wanted: list[bool]) -> None:
+    def __init__(self, call: Call, wanted: list[bool], is_reached: bool) -> None:
         op = call.kernel
         self.call, self.name, self.rule = call, f"_backward_{op.name}", call.rule(tuple(wanted))
         self._wanted = wanted
@@ -29,22 +29,28 @@ class Backward:
             place for place, name in enumerate(op.input_names) if wanted[place] and name not in has_none
         ]
         """The inputs whose gradients are its results."""
-        self._inputs_at = len(call.outputs)
-        self._outputs_at = self._inputs_at + len(call.inputs)
-        self._memo_at = self._outputs_at + len(call.outputs)
+        ends = accumulate([0, len(call.outputs), len(call.inputs), len(call.outputs)])
+        self._grads, self._inputs, self._outputs = starmap(slice, pairwise(ends))
+        self._memo = self._outputs.stop
+        is_single = len(call.outputs) == 1 and (is_reached or not call.reads_gradient)
+        self._direct = (
+            call.direct_backward(wanted, ["grad", *op.input_names, "out", "memo"]) if is_single else None
+        )
 
     def run(self, *arrays: Array) -> Any:
         """The gradients."""
-        call, inputs_at, outputs_at, memo_at = self.call, self._inputs_at, self._outputs_at, self._memo_at
-        grads = list(arrays[:inputs_at])
-        if call.reads_gradient:
-            for index, grad in enumerate(grads):
-                if grad is None:
-                    grads[index] = zero_gradient(call.outputs[index])
-        saved = arrays[inputs_at:outputs_at], arrays[outputs_at:memo_at], arrays[memo_at]
-        found = call.backward(call.xp, grads, *saved, self._wanted, arrays[memo_at + 1 :])
-        results = [zero_gradient(call.inputs[at]) if found[at] is None else found[at] for at in self.places]
+        found = self._direct(arrays) if self._direct else self._general(arrays)
+        if len(self.places) == 1 and (gradient := found[self.places[0]]) is not None:
+            return gradient
+        results = [dense_gradient(found[place], self.call.inputs[place]) for place in self.places]
         return results[0] if len(results) == 1 else results
+
+    def _general(self, arrays: tuple[Array, ...]) -> list[Array]:
+        call, grads, memo = self.call, arrays[self._grads], self._memo
+        if call.reads_gradient:
+            grads = tuple(map(dense_gradient, grads, call.outputs))
+        saved = arrays[self._inputs], arrays[self._outputs], arrays[memo]
+        return call.backward(call.xp, grads, *saved, self._wanted, arrays[memo + 1 :])
 
 
 def differentiate(
@@ -60,7 +66,7 @@ def differentiate(
 
     grads: dict[Var, Var] = {}
 
-    def accumulate(var: Var, grad: Var | None) -> None:
+    def arrive(var: Var, grad: Var | None) -> None:
         if grad is not None:
             program.begin(program.backward, "", "_grad_add")
             grads[var] = add(program, grads[var], grad) if var in grads else grad
@@ -68,7 +74,7 @@ def differentiate(
     for index, var in enumerate(program.outputs):
         is_given = var in recorded and (heads is None or index in heads)
         program.head_grads.append(Var(program, var.shape, var.dtype) if is_given else None)
-        accumulate(var, program.head_grads[-1])
+        arrive(var, program.head_grads[-1])
     for step in reversed(applications):
         op, needed = step.call.kernel, [var in recorded for var in step.inputs]
         arriving = [grads.pop(var, None) for var in step.outputs]
@@ -77,7 +83,7 @@ def differentiate(
             program.begin(program.backward, step.node, f"_backward_{step.call.op.name}")
             found = _gradients(program, step, arriving, needed, [*map(buffers.get, step.inputs)])
             for var, grad in zip(step.inputs, found):
-                accumulate(var, grad)
+                arrive(var, grad)
     program.grads = [*map(grads.get, program.inputs)]
     program.buffers = [*map(buffers.get, program.inputs)]
 
@@ -88,7 +94,7 @@ def _gradients(
     call, op = step.call, step.call.kernel
     if call.lowers:
         return call.backward(program, arriving, step.inputs, step.outputs, step.memo, wanted, buffers)
-    backward = Backward(call, wanted)
+    backward = Backward(call, wanted, any(arriving))
     if backward.rule and is_identity(backward.rule, step.outputs[0].dtype):
         return [arriving[0] if needed else None for needed in wanted]
     args = [

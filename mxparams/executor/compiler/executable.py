@@ -40,8 +40,8 @@ class Executable:
         values = [None, *program.inputs, *given, *(var for instr in program for var in instr.outs)]
         slot = {var: number for number, var in enumerate(values)}
         self._blank = [None] * (len(values) - 1 - len(program.inputs))
-        self._outputs = [slot[var] for var in program.outputs]
-        self._grads = [slot[var] for var in program.grads]
+        self._outputs = _getter([slot[var] for var in program.outputs])
+        self._grads = _getter([slot[var] for var in program.grads])
         self._head_grads = [(index, slot[var]) for index, var in enumerate(program.head_grads) if var]
         read = {var for instr in program.backward for var in instr.args}
         self._buffers = [
@@ -57,16 +57,18 @@ class Executable:
         self._backward = self._link(program.backward, last_uses(program.backward, needed), slot)
         self._forward = self._link(program.forward, last_uses(program.forward, needed), slot)
 
-    def forward(self, inputs: Sequence[Array]) -> tuple[list[Array], Frame]:
+    def forward(self, inputs: Sequence[Array]) -> tuple[Sequence[Array], Frame]:
         """The outputs, which may be views of anything and in any layout, and the frame for `backward`."""
         frame = [None, *inputs, *self._blank]
         self.device.run(self._evaluate, self._forward, frame)
-        outputs = [frame[slot] for slot in self._outputs]
+        outputs = self._outputs(frame)
         for slot in self._spent:
             frame[slot] = None
         return outputs, frame
 
-    def backward(self, frame: Frame, head_grads: Sequence[Array], buffers: Sequence[Array]) -> list[Array]:
+    def backward(
+        self, frame: Frame, head_grads: Sequence[Array], buffers: Sequence[Array]
+    ) -> Sequence[Array]:
         """The gradient of each input, or None for zero. It may be computed in that input's buffer.
 
         Saved values are taken out of the frame as they are used, so pass a copy to keep it.
@@ -76,7 +78,7 @@ class Executable:
         for index, slot in self._buffers:
             frame[slot] = buffers[index]
         self.device.run(self._evaluate, self._backward, frame)
-        return [frame[slot] for slot in self._grads]
+        return self._grads(frame)
 
     def effects(self, frame: Frame) -> dict[Node, tuple[list[Array], Any]]:
         """The outputs and the memo of each node that must not run again."""
