@@ -18,3 +18,13 @@ def test_the_penalty_is_added_for_every_sample(shape, ctx):
     mean = data.mean(axis=(0, *range(2, data.ndim)), keepdims=True)
     expected = np.broadcast_to(3 + 0.5 * (0.9 / (1 - mean) - 0.1 / mean), shape)
     np.testing.assert_allclose(executor.grad_dict["data"].asnumpy(), expected, rtol=1e-4)
+
+
+def test_gradients_that_differ_between_samples_are_not_shared(ctx):
+    rng = np.random.default_rng(1)
+    data, head = rng.uniform(0.1, 0.9, (300, 200)), rng.normal(size=(300, 200))
+    penalized = mx.sym.IdentityAttachKLSparseReg(mx.sym.var("data"), penalty=0, momentum=0)
+    executor = penalized.simple_bind(ctx, data=data.shape)
+    executor.forward(is_train=True, data=data)
+    executor.backward(mx.nd.array(head, ctx))
+    np.testing.assert_allclose(executor.grad_dict["data"].asnumpy(), head, rtol=1e-6)

@@ -145,7 +145,9 @@ def smooth_cases(name):
         if not case.settings.smooth or not op.differentiable or op.adds_own_gradient():
             continue
         steered = [key in op.index_inputs + op.aux for key in op.input_names]
-        wrt = [index for index in running.differentiated(case) if not steered[index]]
+        floats = [index for index, array in enumerate(case.inputs) if array.dtype.kind == "f"]
+        # Where no gradient is compared with MXNet's, this is the only check.
+        wrt = [index for index in running.differentiated(case) or floats if not steered[index]]
         options = case.options | ({"dtype": "float64"} if case.options.get("dtype") else {})
         if wrt and all(x.dtype != "float16" for x in case.inputs):  # those values are too coarse: they tie
             inputs = [x.astype("float64") if x.dtype.kind == "f" else x for x in case.inputs]
@@ -190,11 +192,28 @@ def weighted_sum(arrays):
     return sum((y * w).astype("float64").sum() for y, w in zip(arrays, weights))
 
 
+NO_DIFFERENCES = {
+    "a loss, whose gradient is not that of its output": """MakeLoss make_loss SoftmaxOutput SVMOutput
+        LinearRegressionOutput LogisticRegressionOutput MAERegressionOutput IdentityAttachKLSparseReg""",
+    "its gradient is another on purpose": "_contrib_gradientmultiplier _contrib_round_ste _contrib_sign_ste",
+    "it passes the gradient on, as MXNet": """_contrib_box_nms _image_adjust_lighting _image_random_brightness
+        _image_random_color_jitter _image_random_contrast _image_random_hue _image_random_lighting
+        _image_random_saturation""",
+    "it needs symmetric steps, which tensor/test_gradients.py takes": "_linalg_potrf _linalg_syevd",
+    "its output is float32, too coarse for differences": "_image_to_tensor",
+    "its gradient raises": "_image_resize",
+}
+EXCUSED = " ".join(NO_DIFFERENCES.values()).split()
+
+
 @pytest.mark.parametrize(
-    "name", [name for name in table.rows() if hasattr(registry.lookup(name), "backward")]
+    "name",
+    [name for name in table.rows() if hasattr(registry.lookup(name), "backward") and name not in EXCUSED],
 )
 def test_gradients_match_differences(name):
-    for label, case in smooth_cases(name):
+    cases = list(smooth_cases(name))
+    assert cases
+    for label, case in cases:
 
         def first_order(inputs, case=case):
             return weighted_sum(running.listed(running.call_eagerly(mx, name, inputs, case.options)))

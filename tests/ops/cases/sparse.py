@@ -23,7 +23,7 @@ def cast(draw):
 @samples("_sparse_retain", FLOAT32)
 def retain(draw):
     rows = np.unique(draw.indices(3, 5))
-    return Case(gappy(draw, (5, 2)), rows).but(stypes=("row_sparse",), wrt=(0,), smooth=False)
+    return Case(gappy(draw, (5, 2)), rows).but(stypes=("row_sparse",), wrt=(0,))
 
 
 @samples("_contrib_getnnz", FLOAT32)
