@@ -11,47 +11,65 @@ from mxparams.version import MXNET_VERSION
 
 if TYPE_CHECKING:  # for editors; the tables below do the same when the program runs
     from mxparams import (
-        autograd,
-        callback,
-        context,
-        gluon,
-        image,
-        io,
-        javaapi,
-        lr_scheduler,
-        metric,
-        model,
-        operator,
-        optimizer,
-        random,
-        recordio,
-        rnn,
+        autograd as autograd,
+        callback as callback,
+        context as context,
+        gluon as gluon,
+        image as image,
+        initializer as initializer,
+        io as io,
+        javaapi as javaapi,
+        kvstore as kvstore,
+        lr_scheduler as lr_scheduler,
+        metric as metric,
+        model as model,
+        module as module,
+        ndarray as ndarray,
+        operator as operator,
+        optimizer as optimizer,
+        random as random,
+        recordio as recordio,
+        rnn as rnn,
+        symbol as symbol,
+        visualization as visualization,
     )
-    from mxparams import initializer as init
-    from mxparams import kvstore as kv
-    from mxparams import module as mod
-    from mxparams import ndarray as nd
-    from mxparams import symbol as sym
-    from mxparams import visualization as viz
-    from mxparams.attribute import AttrScope
-    from mxparams.context import Context, cpu, cpu_pinned, current_context, gpu, num_gpus
+    from mxparams.attribute import AttrScope as AttrScope
+    from mxparams.context import (
+        Context as Context,
+        cpu as cpu,
+        cpu_pinned as cpu_pinned,
+        current_context as current_context,
+        gpu as gpu,
+        num_gpus as num_gpus,
+    )
     from mxparams.initializer import (
-        Bilinear,
-        Constant,
-        Initializer,
-        Load,
-        Mixed,
-        Normal,
-        One,
-        Uniform,
-        Xavier,
-        Zero,
+        Bilinear as Bilinear,
+        Constant as Constant,
+        Initializer as Initializer,
+        Load as Load,
+        Mixed as Mixed,
+        Normal as Normal,
+        One as One,
+        Uniform as Uniform,
+        Xavier as Xavier,
+        Zero as Zero,
     )
-    from mxparams.javaapi import IdentityAttachKLSparseRegParam, MakeLossParam, execute
-    from mxparams.ops.errors import MXNetError
-    from mxparams.optimizer import GpuRmsprop, RmspropParams
-    from mxparams.porting.alias import install
-    from mxparams.training import StateEntry, Trigger
+    from mxparams.javaapi import (
+        IdentityAttachKLSparseRegParam as IdentityAttachKLSparseRegParam,
+        MakeLossParam as MakeLossParam,
+        execute as execute,
+    )
+    from mxparams.ops.errors import MXNetError as MXNetError
+    from mxparams.optimizer import GpuRmsprop as GpuRmsprop, RmspropParams as RmspropParams
+    from mxparams.porting.alias import install as install
+    from mxparams.training import StateEntry as StateEntry, Trigger as Trigger
+
+    init = initializer
+    kv = kvstore
+    mod = module
+    nd = ndarray
+    sym = symbol
+    viz = visualization
 
 # Libraries compare `mxnet.__version__`, and `mxnet` is this same module. Ours is `version.VERSION`.
 __version__ = MXNET_VERSION

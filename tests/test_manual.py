@@ -1,6 +1,9 @@
 """The manual's examples run, and what is derived from the declarations is current."""
 
+import os
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -18,6 +21,54 @@ def blocks_of(page):
 def test_the_examples_of_a_page_run_in_order(page, tmp_path):
     (tmp_path / "page.py").write_text("\n".join(blocks_of(page)), encoding="utf-8")
     run_python("-m", "mxparams", "run", "page.py", cwd=tmp_path)
+
+
+# Each line that ends in a comment must give that error, and no other line any.
+CHAINS = """\
+from typing import assert_type
+
+import numpy as np
+
+import mxparams as mx
+from mxparams.javaapi import MakeLossParam, NDArray, Shape, random_uniformParam, sumParam
+
+x, data = NDArray.ones((2, 2)), mx.sym.var("data")
+assert_type(NDArray.MakeLoss(MakeLossParam(x).setGrad_scale(2).set_normalization("batch"))[0], NDArray)
+assert_type(NDArray.sum(sumParam(x).set_axis(Shape([0])).setOut(x).setKeepdims(True)), list[NDArray])
+assert_type(NDArray.relu(x, None), list[NDArray])
+assert_type(NDArray.random_uniform(random_uniformParam().setShape((2, 2))), list[NDArray])
+assert_type(mx.execute(sumParam(data)), list[mx.sym.Symbol])
+assert_type(mx.execute(MakeLossParam(np.ones(2))), list[mx.nd.NDArray])
+assert_type(sumParam(x).getKeepdims(), bool | None)
+assert_type(mx.nd.relu(x), mx.nd.NDArray)
+mx.sym.FullyConnected(data, num_hidden=2, lr_mult=0.5)
+MakeLossParam(x).setNormalization("bacth")  # arg-type
+sumParam(x).setAxes(0)  # attr-defined
+mx.nd.reul(x)  # attr-defined
+mx.nd.FullyConnected(x, x, x, num_hiden=2)  # call-arg
+mx.sym.FullyConnected(data, num_hiden=2)  # call-arg
+"""
+
+
+def test_typed_examples_pass_strict_mypy_and_typos_do_not(tmp_path):
+    sources = {f"page_{page.stem}.py": "\n".join(blocks_of(page)) for page in PAGES}
+    typed = re.compile(r"\wParam\(|mxparams\.scala|mx\.scala|from mxparams import .*\bscala\b")
+    sources = {name: text for name, text in sources.items() if typed.search(text)} | {"chains.py": CHAINS}
+    assert {"page_README.py", "page_java.py", "page_params.py"} <= sources.keys()
+    for name, text in sources.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    options = ["--strict", "--follow-imports=silent", f"--cache-dir={ROOT / '.mypy_cache/strict'}"]
+    done = subprocess.run(
+        [sys.executable, "-m", "mypy", *options, *sources],
+        env={**os.environ, "MYPYPATH": str(ROOT)},
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    lines = enumerate(CHAINS.splitlines(), 1)
+    expected = [(f"chains.py:{number}", line.split("# ")[1]) for number, line in lines if "# " in line]
+    found = re.findall(r"^(\S+): error: .*\[(\S+)\]$", done.stdout, re.MULTILINE)
+    assert found == expected, done.stdout + done.stderr
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

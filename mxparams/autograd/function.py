@@ -7,6 +7,7 @@ from typing import Any
 from mxparams.executor.dispatch import Computed, attach
 from mxparams.executor.modes import current, switched
 from mxparams.executor.values import wrap
+from mxparams.frontend.wrapper import unwrapping
 from mxparams.ndarray import NDArray
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.errors import InvalidValue, MXNetError
@@ -32,6 +33,7 @@ class Function:
         """Return one gradient for each input of `forward`."""
         raise NotImplementedError(f"{type(self).__name__} must define backward")
 
+    @unwrapping
     def __call__(self, *inputs: NDArray) -> Any:
         if self._used:
             raise MXNetError(f"this {type(self).__name__} was called before; each call needs a new instance")

@@ -9,6 +9,7 @@ from mxparams.executor.modes import switched
 from mxparams.executor.tape import Leaf, Origin, Record, backpropagate, origin_of
 from mxparams.executor.values import allocate
 from mxparams.executor.walk import post_order
+from mxparams.frontend.wrapper import unwrapping
 from mxparams.ndarray import NDArray, ones_like
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, kind_of
 from mxparams.ops.registry import lookup
@@ -16,6 +17,7 @@ from mxparams.ops.registry import lookup
 Arrays = NDArray | Sequence[NDArray]
 
 
+@unwrapping
 def mark_variables(variables: Arrays, gradients: Arrays, grad_reqs: str | Sequence[str] = "write") -> None:
     """Make arrays variables, whose gradients `backward` writes or adds to the given arrays."""
     variables, gradients = _listed(variables), _listed(gradients)
@@ -28,6 +30,7 @@ def mark_variables(variables: Arrays, gradients: Arrays, grad_reqs: str | Sequen
         variable._origin = (Leaf(gradient, request), 0)
 
 
+@unwrapping
 def backward(
     heads: Arrays, head_grads: Any = None, retain_graph: bool = False, train_mode: bool = True
 ) -> None:
@@ -37,6 +40,7 @@ def backward(
         backpropagate(starts, retain_graph)
 
 
+@unwrapping
 def grad(
     heads: Arrays,
     variables: Arrays,
@@ -70,6 +74,7 @@ def grad(
     return results
 
 
+@unwrapping
 def get_symbol(x: NDArray) -> Any:
     """The recording that led to an array, as a Symbol. Its variables and constants become arguments."""
     from mxparams.symbol import Symbol

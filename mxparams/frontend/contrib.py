@@ -4,23 +4,28 @@ import math
 from typing import Any
 
 from mxparams.frontend.functions import FrontEnd
+from mxparams.frontend.wrapper import unwrapping
 
 
 class Contributed(FrontEnd):
     """What both `contrib` modules have beside their operators."""
 
+    @unwrapping
     def isinf(self, data: Any) -> Any:
         """1 where a value is infinite, and 0 elsewhere."""
         return abs(data) == math.inf
 
+    @unwrapping
     def isfinite(self, data: Any) -> Any:
         """1 where a value is neither infinite nor NaN, and 0 elsewhere."""
         return data * 0 == 0
 
+    @unwrapping
     def isnan(self, data: Any) -> Any:
         """1 where a value is NaN, and 0 elsewhere."""
         return data != data
 
+    @unwrapping
     def rand_zipfian(self, true_classes: Any, num_sampled: int, range_max: int, ctx: Any = None) -> Any:
         """Classes drawn log-uniformly, and the expected counts of the true and drawn ones."""
         span = math.log(range_max + 1)

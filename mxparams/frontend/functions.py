@@ -6,6 +6,7 @@ from typing import Any
 
 from mxparams.frontend import operand
 from mxparams.frontend.operand import Operand
+from mxparams.frontend.wrapper import unwrapping
 from mxparams.ops.errors import InvalidValue
 
 
@@ -55,6 +56,7 @@ class Functions(FrontEnd):
     logical_or = _function_of(operand.LOGICAL_OR, "The logical or")
     logical_xor = _function_of(operand.LOGICAL_XOR, "The exclusive or")
 
+    @unwrapping
     def histogram(self, a: Any, bins: Any = 10, range: Any = None, **kwargs: Any) -> Any:
         """The counts and edges of a histogram. `bins` is their number, or an array of edges."""
         if isinstance(bins, Operand):
@@ -132,6 +134,7 @@ class Samplers(FrontEnd):
         """The input with its first axis in random order."""
         return self._make("_shuffle", data, **kwargs)
 
+    @unwrapping
     def _sample(
         self,
         distribution: str,

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from mxparams.frontend.wrapper import Wrapper, unwrap
 from mxparams.ops.errors import InvalidType, kind_of
 
 NUMBERS = (float, int, np.number, np.bool_)
@@ -30,6 +31,8 @@ class Arithmetic(NamedTuple):
             return rhs._combine(self, lhs, True)
         if isinstance(lhs, NUMBERS) and isinstance(rhs, NUMBERS):
             return self.numbers(lhs, rhs)
+        if isinstance(lhs, Wrapper) or isinstance(rhs, Wrapper):
+            return self(unwrap(lhs), unwrap(rhs))
         raise InvalidType(f"{self.arrays} cannot combine {kind_of(lhs)} and {kind_of(rhs)}")
 
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from mxparams import ndarray as nd
 from mxparams.context import Context
+from mxparams.frontend.wrapper import unwrap, unwrapping
 from mxparams.gluon.errors import expect
 from mxparams.ndarray import NDArray
 from mxparams.util import is_np_shape
@@ -19,6 +20,7 @@ from mxparams.util import is_np_shape
 _DEFAULT_REPO = "https://apache-mxnet.s3-accelerate.dualstack.amazonaws.com/"
 
 
+@unwrapping
 def split_data(data: NDArray, num_slice: int, batch_axis: int = 0, even_split: bool = True) -> list[NDArray]:
     """A batch in `num_slice` parts. Unless `even_split`, the first parts may be one sample longer."""
     expect(num_slice > 0, f"num_slice must be positive, but it is {num_slice}")
@@ -35,6 +37,7 @@ def split_data(data: NDArray, num_slice: int, batch_axis: int = 0, even_split: b
     return [nd.slice_axis(data, batch_axis, begin, end) for begin, end in bounds]
 
 
+@unwrapping
 def split_and_load(
     data: Any, ctx_list: Sequence[Context], batch_axis: int = 0, even_split: bool = True
 ) -> list[NDArray]:
@@ -50,6 +53,7 @@ def clip_global_norm(arrays: Sequence[NDArray], max_norm: float, check_isfinite:
     It is a number or, without `check_isfinite`, an array, so that nothing waits for the device.
     """
     expect(len(arrays), "clip_global_norm needs at least one array")
+    arrays = unwrap(arrays)
     home = arrays[0].context
     norm = nd.add_n(*(_sum_of_squares(array).as_in_context(home) for array in arrays)).sqrt()
     factor = nd.minimum(max_norm / (norm + 1e-8), 1)

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from mxparams.frontend.wrapper import Unwrapping
 from mxparams.image import geometry
 from mxparams.image.geometry import Size
 from mxparams.ndarray import NDArray
@@ -27,7 +28,7 @@ __all__ = [
 ]
 
 
-class Described:
+class Described(Unwrapping, methods="__call__"):
     """Something that can say which settings it was made with."""
 
     def __init__(self, **kwargs: Any) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mxparams import ndarray as nd
+from mxparams.frontend.wrapper import unwrapping
 from mxparams.image.augmenters import Augmenter, RandomOrderAug, Sometimes
 from mxparams.ndarray import NDArray
 from mxparams.ops.vision.image_colour import LUMA
@@ -29,6 +30,7 @@ _YIQ_TO_RGB = np.array([(1, 0.956, 0.621), (1, -0.272, -0.647), (1, -1.107, 1.70
 _LUMINOSITY = (0.21, 0.72, 0.07)
 
 
+@unwrapping
 def color_normalize(src: Any, mean: Any, std: Any = None) -> Any:
     """Subtract `mean` and divide by `std`, in place. Either may be None."""
     if mean is not None:

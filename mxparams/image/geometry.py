@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from mxparams import ndarray as nd
+from mxparams.frontend.wrapper import unwrapping
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import FailedCheck, InvalidType, require
 from mxparams.ops.vision import image_opencv as cv
@@ -33,11 +34,13 @@ Cropped = tuple[NDArray, Window]  # the picture, and where it came from
 _CROP_ATTEMPTS = 10
 
 
+@unwrapping
 def imresize(src: NDArray, w: int, h: int, *args: Any, **kwargs: Any) -> NDArray:
     """The picture at another size. `interp` is one of OpenCV's methods, linear unless given."""
     return nd._internal._cvimresize(src, w, h, *args, **kwargs)
 
 
+@unwrapping
 def copyMakeBorder(src: NDArray, top: int, bot: int, left: int, right: int, *args: Any, **kwargs: Any) -> Any:
     """The picture within a border of one of OpenCV's kinds (`type`); a plain one has the colour `values`."""
     return nd._internal._cvcopyMakeBorder(src, top, bot, left, right, *args, **kwargs)
@@ -65,6 +68,7 @@ def resize_to(src: NDArray, size: Size, interp: int) -> NDArray:
     return imresize(src, width, height, _get_interp_method(interp, (*src.shape[:2], height, width)))
 
 
+@unwrapping
 def resize_short(src: NDArray, size: int, interp: int = 2) -> NDArray:
     """The picture scaled so that its shorter side is `size`."""
     width, height = size_of(src)
@@ -81,6 +85,7 @@ def scale_down(src_size: Size, size: Size) -> Size:
     return int(fitted[0]), int(fitted[1])
 
 
+@unwrapping
 def fixed_crop(
     src: NDArray, x0: int, y0: int, w: int, h: int, size: Size | None = None, interp: int = 2
 ) -> NDArray:
@@ -94,11 +99,13 @@ def _crop_anywhere(src: NDArray, window: Size, size: Size, interp: int) -> Cropp
     return fixed_crop(src, x, y, *window, size, interp), (x, y, *window)
 
 
+@unwrapping
 def random_crop(src: NDArray, size: Size, interp: int = 2) -> Cropped:
     """A random part of this size, enlarged if the picture is too small, and where it lay."""
     return _crop_anywhere(src, scale_down(size_of(src), size), size, interp)
 
 
+@unwrapping
 def center_crop(src: NDArray, size: Size, interp: int = 2) -> Cropped:
     """The central part of this size, enlarged if the picture is too small, and where it lay."""
     window = scale_down(size_of(src), size)
@@ -115,6 +122,7 @@ def area_argument(area: Any, others: dict[str, Any]) -> Any:
     return others.get("min_area", area)
 
 
+@unwrapping
 def random_size_crop(
     src: NDArray, size: Size, area: Any, ratio: tuple[float, float], interp: int = 2, **kwargs: Any
 ) -> Cropped:
@@ -135,6 +143,7 @@ def random_size_crop(
     return center_crop(src, size, interp)
 
 
+@unwrapping
 def imrotate(src: NDArray, rotation_degrees: Any, zoom_in: bool = False, zoom_out: bool = False) -> NDArray:
     """Float32 CHW or NCHW data, turned anticlockwise by one angle, or by one for each picture of a batch.
 
@@ -164,6 +173,7 @@ def imrotate(src: NDArray, rotation_degrees: Any, zoom_in: bool = False, zoom_ou
     return nd.BilinearSampler(src, nd.array(np.stack([across, down], axis=1), src.context))
 
 
+@unwrapping
 def random_rotate(
     src: NDArray, angle_limits: tuple[float, float], zoom_in: bool = False, zoom_out: bool = False
 ) -> NDArray:

@@ -8,12 +8,14 @@ from mxparams.context import cpu
 from mxparams.executor.devices import device_of
 from mxparams.executor.values import wrap
 from mxparams.formats.files import FilePath, reading
+from mxparams.frontend.wrapper import unwrapping
 from mxparams.io import arguments, pictures
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import kind_of, require
 from mxparams.ops.vision.image_opencv import opencv
 
 
+@unwrapping
 def imdecode(
     buf: Any, flag: int = 1, to_rgb: bool = True, out: NDArray | None = None, name: Any = None
 ) -> Any:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from types import SimpleNamespace
 from typing import Any
 
+from mxparams.frontend.wrapper import unwrap
+
 NAMED_ARRAYS = "_named_arrays"  # a batch's attribute: for each role, its (name, array) pairs
 _ROLES = ("data", "label")
 
@@ -28,7 +30,10 @@ def in_order(batch: Any, data_names: Sequence[str], label_names: Sequence[str]) 
     if isinstance(batch, list):
         return [in_order(part, data_names, label_names) for part in batch]
     for role, wanted in zip(_ROLES, (data_names, label_names)):
-        arrays = _arrays(batch, role)
+        given = _arrays(batch, role)
+        if (arrays := unwrap(given)) is not given:  # a batch of the user's own class may hold Java's arrays
+            batch = _copy(batch)
+            setattr(batch, role, arrays)
         names = _names(batch, role) if len(arrays) > 1 else []
         if names[: len(wanted)] == list(wanted) or not set(wanted) <= set(names):
             continue

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from mxparams.frontend.wrapper import unwrap
 from mxparams.ops.errors import InvalidType
 
 
@@ -58,7 +59,7 @@ class DataBatch:
         for name, arrays in (("data", data), ("label", label)):
             if not isinstance(arrays, list | tuple | None):
                 raise InvalidType(f"DataBatch: {name} must be a list of arrays, not {type(arrays).__name__}")
-        self.data, self.label = data, label
+        self.data, self.label = unwrap(data), unwrap(label)
         self.pad, self.index, self.bucket_key = pad, index, bucket_key
         self.provide_data, self.provide_label = provide_data, provide_label
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from mxparams import ndarray as nd
+from mxparams.frontend.wrapper import unwrapping
 from mxparams.ops.errors import InvalidType, require
 
 NamedArrays = list[tuple[str, Any]]
@@ -22,6 +23,7 @@ def is_csr(array: object) -> bool:
     return getattr(array, "stype", None) == "csr"
 
 
+@unwrapping
 def _init_data(data: Any, allow_empty: bool, default_name: str) -> NamedArrays:
     """An array, or a list or dict of them, as named NDArrays in the order of their names."""
     if data is None:

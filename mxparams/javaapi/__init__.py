@@ -4,17 +4,26 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING, Any
 
 from mxparams.javaapi import params as _params
-from mxparams.javaapi.basics import Context, DataDesc, DType, Layout, Shape
-from mxparams.javaapi.execution import execute
-from mxparams.javaapi.ndarray import NDArray
-from mxparams.javaapi.param import Param
-from mxparams.javaapi.predictor import Predictor
+from mxparams.javaapi.basics import (
+    Context as Context,
+    DataDesc as DataDesc,
+    DType as DType,
+    Layout as Layout,
+    Shape as Shape,
+)
+from mxparams.javaapi.execution import execute as execute
+from mxparams.javaapi.ndarray import NDArray as NDArray
+from mxparams.javaapi.param import Param as Param
+from mxparams.javaapi.predictor import Predictor as Predictor
 
 _ON_FIRST_USE = {"Image": "image", "ObjectDetector": "detector", "ObjectDetectorOutput": "detector"}
 
 if TYPE_CHECKING:
-    from mxparams.javaapi.detector import ObjectDetector, ObjectDetectorOutput
-    from mxparams.javaapi.image import Image
+    from mxparams.javaapi.detector import (
+        ObjectDetector as ObjectDetector,
+        ObjectDetectorOutput as ObjectDetectorOutput,
+    )
+    from mxparams.javaapi.image import Image as Image
     from mxparams.javaapi.params import *  # noqa: F403
 else:
 

@@ -11,9 +11,8 @@ from mxparams import ndarray as nd
 from mxparams.context import Context, cpu
 from mxparams.formats.files import FilePath, reading
 from mxparams.formats.text import lines
-from mxparams.io import pictures
 from mxparams.javaapi.basics import DataDesc
-from mxparams.javaapi.image import rgb_pixels
+from mxparams.javaapi.image import drawn_pixels, rgb_pixels
 from mxparams.javaapi.ndarray import NDArray
 from mxparams.javaapi.predictor import Predictor
 from mxparams.ops.errors import require
@@ -112,11 +111,9 @@ class ObjectDetector:
 
     @staticmethod
     def loadImageFromFile(inputImagePath: FilePath) -> np.ndarray:
-        """The picture in a file, as stored: like Java's `ImageIO`, this does not turn a camera's JPEG."""
-        cv2 = opencv()
+        """The picture in a file as Java draws it: what is transparent is black, and a JPEG is not turned."""
         with reading(inputImagePath) as stream:
-            pixels = pictures.decode(stream.read(), pictures.COLOUR | cv2.IMREAD_IGNORE_ORIENTATION)
-        return cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB)
+            return drawn_pixels(stream.read())
 
     @staticmethod
     def loadInputBatch(inputImagePaths: Iterable[FilePath]) -> list[np.ndarray]:

@@ -5,15 +5,16 @@ from typing import Any
 
 from mxparams.executor.dispatch import apply
 from mxparams.executor.values import Value
-from mxparams.javaapi.operands import Wrapper, native
-from mxparams.javaapi.param import Param
+from mxparams.frontend.wrapper import Wrapper
+from mxparams.javaapi.operands import native
+from mxparams.javaapi.param import A, Param
 from mxparams.javaapi.signatures import JavaSignature
 from mxparams.ndarray.operators import fresh_states
 from mxparams.ops.declaration import Operator
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, kind_of, located
 
 
-def execute(param: Param, name: str | None = None) -> list[Any]:
+def execute(param: Param[A], name: str | None = None) -> list[A]:
     """Run a Param's operator, and return the list of its outputs.
 
     Java arrays give Java arrays, Symbols give Symbols (of a node called `name`), and all others give
@@ -26,8 +27,13 @@ def execute(param: Param, name: str | None = None) -> list[Any]:
 
 def run(signature: JavaSignature, fields: Any, name: str | None = None) -> list[Any]:
     """The outputs for the arguments that `fields` has as attributes. It keeps states that start afresh."""
-    options = {key: value for key in signature.options if (value := getattr(fields, key)) is not None}
-    given = {key: value for field, key in signature.arrays if (value := getattr(fields, field)) is not None}
+    options, given = {}, {}
+    for key in signature.options:
+        if (value := getattr(fields, key)) is not None:
+            options[key] = value
+    for field, key in signature.arrays:
+        if (value := getattr(fields, field)) is not None:
+            given[key] = value
     if signature.variadic:
         given = {f"array {index}": value for index, value in enumerate(_listed(*given.values()))}
         if signature.declaration.count_option:
@@ -36,8 +42,9 @@ def run(signature: JavaSignature, fields: Any, name: str | None = None) -> list[
     inputs = []
     wrapper: Any = None
     for key, value in given.items():
-        if not isinstance(value, Value):
-            wrapper = type(value) if isinstance(value, Wrapper) else wrapper
+        if isinstance(value, Wrapper):
+            wrapper, value = type(value), value.nd
+        elif not isinstance(value, Value):
             value = _native(signature, key, value)
             if not isinstance(value, Value):
                 return _compose(signature, given, options, fields.out, name)
@@ -54,7 +61,7 @@ def run(signature: JavaSignature, fields: Any, name: str | None = None) -> list[
         apply(op, inputs, [_native(signature, "out", value) for value in _listed(fields.out)])
         return _listed(fields.out)
     outputs = apply(op, inputs)
-    return list(map(wrapper, outputs)) if wrapper else outputs
+    return [wrapper(output) for output in outputs] if wrapper else outputs
 
 
 def _compose(

@@ -7,8 +7,8 @@ from types import SimpleNamespace
 from typing import Any
 
 from mxparams.frontend.signatures import documentation
+from mxparams.frontend.wrapper import Wrapper
 from mxparams.javaapi.execution import execute, run
-from mxparams.javaapi.operands import Wrapper
 from mxparams.javaapi.param import Param
 from mxparams.javaapi.signatures import JavaSignature, function_names, signature_of
 from mxparams.ops.errors import InvalidType, kind_of

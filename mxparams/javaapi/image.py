@@ -8,22 +8,43 @@ import numpy as np
 
 from mxparams import image
 from mxparams.formats.files import FilePath
+from mxparams.io import pictures
 from mxparams.javaapi.ndarray import NDArray
 from mxparams.javaapi.operands import native
 from mxparams.ops.errors import require
 from mxparams.ops.vision.image_opencv import opencv
 
 _STROKE, _FONT_SCALE, _WHITE = 3, 0.45, (255, 255, 255)
+_PNG_GREYS = (0, 4)  # the colour types without and with an alpha channel
 
 
 def rgb_pixels(name: str, picture: Any) -> np.ndarray:
     """A javaapi, `mx.nd`, NumPy or Pillow picture as a NumPy array, checked to be RGB bytes."""
-    pixels = np.asarray(picture.nd if isinstance(picture, NDArray) else picture)
+    pixels = np.asarray(picture)
     require(
         pixels.dtype == np.uint8 and pixels.ndim == 3 and pixels.shape[2] == 3,
         f"{name} must be uint8 of shape (height, width, 3), but is {pixels.dtype} of shape {pixels.shape}",
     )
     return pixels
+
+
+def drawn_pixels(encoded: bytes) -> np.ndarray:
+    """The RGB bytes that the JVM gets by reading a picture file with `ImageIO` and drawing it on black."""
+    if encoded.startswith(b"\x89PNG"):
+        stored = pictures.decode(encoded, pictures.UNCHANGED)
+        most, colour_type = np.iinfo(stored.dtype).max, encoded[25]
+        if stored.ndim == 2 and (chunk := encoded.find(b"tRNS", 0, encoded.find(b"IDAT"))) > 0:
+            # One shade of grey is transparent, which OpenCV ignores.
+            shade = int.from_bytes(encoded[chunk + 4 : chunk + 6], "big")
+            stored = np.dstack([stored, stored, stored, (stored != shade) * most])
+        if stored.ndim == 3 and stored.shape[2] == 4:
+            rgb, alpha = stored[..., 2::-1] / most, stored[..., 3:] / most
+            if colour_type in _PNG_GREYS:  # Java takes grey with alpha for linear light, and makes it sRGB
+                rgb = np.where(rgb <= 0.0031308, 12.92 * rgb, 1.055 * rgb ** (1 / 2.4) - 0.055)
+            return np.rint(np.rint(255 * rgb) * np.rint(255 * alpha) / 255).astype(np.uint8, order="C")
+    cv2 = opencv()
+    pixels = pictures.decode(encoded, pictures.COLOUR | cv2.IMREAD_IGNORE_ORIENTATION)
+    return cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB)
 
 
 class Image:

@@ -1,6 +1,6 @@
 """Java's `NDArray`: its own members, beside the operators."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import MethodType
 from typing import Any, Self
 
@@ -38,7 +38,7 @@ def _in_place(arithmetic: operand.Arithmetic) -> Callable[[Any, Any], "NDArray"]
     return method
 
 
-def _creating(create: Callable[..., nd.NDArray]) -> Any:
+def _creating(create: Callable[..., nd.NDArray]) -> "staticmethod[..., NDArray]":
     def function(shape: Any, ctx: Any = None, dtype: Any = None) -> "NDArray":
         if isinstance(shape, context.Context):
             shape, ctx = ctx, shape
@@ -72,11 +72,10 @@ class NDArray(OperatorFunctions):
 
     def __init__(self, values: Any, shape: Any = None, ctx: context.Context | None = None) -> None:
         if shape is None and ctx is None and is_operand(values):
-            array = native("values", values)
+            array = values if isinstance(values, nd.NDArray) else native("values", values)
         else:
             doubles = isinstance(values, np.ndarray) and values.dtype == np.float64
-            source = values.nd if isinstance(values, NDArray) else values
-            array = nd.array(source, ctx, np.float64 if doubles else None)
+            array = nd.array(values, ctx, np.float64 if doubles else None)
             shape = Shape(array.shape if shape is None else shape)
             require(array.size == shape.product(), f"{array.size} values do not fill the shape {shape}")
             array = array if array.shape == shape else array.reshape(shape)
@@ -134,6 +133,7 @@ class NDArray(OperatorFunctions):
     pow = __pow__ = _combining(operand.POWER)
     mod = __mod__ = _combining(operand.MODULO)
     __rsub__, __rtruediv__ = _combining(operand.SUBTRACT, True), _combining(operand.DIVIDE, True)
+    __rpow__, __rmod__ = _combining(operand.POWER, True), _combining(operand.MODULO, True)
     addInplace = __iadd__ = _in_place(operand.ADD)
     subtractInplace = __isub__ = _in_place(operand.SUBTRACT)
     multiplyInplace = __imul__ = _in_place(operand.MULTIPLY)
@@ -142,6 +142,9 @@ class NDArray(OperatorFunctions):
     equal, notEqual = _combining(operand.EQUAL), _combining(operand.NOT_EQUAL)
     greater, greaterEqual = _combining(operand.GREATER), _combining(operand.GREATER_EQUAL)
     lesser, lesserEqual = _combining(operand.LESSER), _combining(operand.LESSER_EQUAL)
+
+    def __neg__(self) -> "NDArray":
+        return NDArray(-self.nd)
 
     # What it is.
 
@@ -191,9 +194,6 @@ class NDArray(OperatorFunctions):
 
     toFloat64Scalar = toScalar
 
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
-        return self.nd.__array__(dtype, copy)
-
     def serialize(self) -> bytes:
         """The array in MXNet's binary form."""
         return bytes(to_bytes(self.nd))
@@ -226,6 +226,21 @@ class NDArray(OperatorFunctions):
     def reshape(self, dims: Any) -> "NDArray":
         """A view in another shape."""
         return NDArray(self.nd.reshape(Shape(dims)))
+
+    def __len__(self) -> int:
+        return len(self.nd)
+
+    def __bool__(self) -> bool:
+        return True  # as any Java reference; otherwise `__len__` would decide
+
+    def __iter__(self) -> Iterator["NDArray"]:
+        return map(NDArray, self.nd)
+
+    def __getitem__(self, key: Any) -> "NDArray":
+        return NDArray(self.nd[key])
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        self.nd[key] = value
 
     def at(self, idx: int) -> "NDArray":
         """A view of one row, without the first axis."""

@@ -7,27 +7,16 @@ import numpy as np
 from mxparams import ndarray as nd
 from mxparams.executor.devices import is_cupy
 from mxparams.frontend.operand import Operand
+from mxparams.frontend.wrapper import Wrapper
 from mxparams.ndarray.creation import shared
-from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, kind_of
+from mxparams.ops.errors import InvalidType, InvalidValue, kind_of
 
-
-class Wrapper:
-    """The base of Java's NDArray: it holds an `mx.nd` array."""
-
-    __slots__ = ("_nd",)
-    _nd: nd.NDArray | None
-
-    @property
-    def nd(self) -> nd.NDArray:
-        """The `mx.nd` array on the same memory."""
-        if self._nd is None:
-            raise MXNetError("this NDArray cannot be used any more: dispose() was called on it")
-        return self._nd
+_OPERANDS = (Operand, Wrapper, np.ndarray)
 
 
 def is_operand(value: Any) -> bool:
     """Whether this can be an input or output of an operator."""
-    return isinstance(value, Wrapper | Operand | np.ndarray) or is_cupy(value)
+    return isinstance(value, _OPERANDS) or is_cupy(value)
 
 
 def native(name: str, value: Any, written: bool = False) -> Any:

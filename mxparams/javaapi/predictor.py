@@ -1,7 +1,9 @@
 """`Predictor`: running a saved model, as `org.apache.mxnet.infer.javaapi` does."""
 
 import os
+import re
 import threading
+import warnings
 from collections.abc import Iterable
 from functools import lru_cache
 from importlib import import_module
@@ -14,17 +16,19 @@ from mxparams.context import Context, cpu
 from mxparams.javaapi.basics import DataDesc
 from mxparams.javaapi.ndarray import NDArray
 from mxparams.javaapi.operands import native
-from mxparams.ops.errors import require
+from mxparams.ops.errors import MXNetError, located, require
 from mxparams.ops.options import Shape
 from mxparams.ops.shapes import replaced
 
 _BOUND_SIZES = 8  # batch sizes that stay bound on each context
+_LABEL_OR_STATE = re.compile(r"label|state|init_[ch]")
 
 
 class Predictor:
     """The checkpoint `<modelPathPrefix>-symbol.json` and `-<epoch>.params`, ready for the described inputs.
 
     A batch is shared out among the contexts. Threads may share a predictor, and are served in turn.
+    Variables that are neither saved nor described, such as labels and an RNN's first states, are 0.
     """
 
     def __init__(
@@ -42,11 +46,17 @@ class Predictor:
 
         names = [desc.name for desc in self._inputs]
         free = set(self._symbol.list_inputs()) - set(self._weights)
-        needed = {name for name in free if not name.endswith("label")}  # a prediction reads no label
         require(
-            needed <= set(names) <= set(self._symbol.list_inputs()),
+            set(names) <= set(self._symbol.list_inputs()),
             f"{modelPathPrefix}: its inputs are {sorted(free)}, but {names} were described",
         )
+        unset = free - set(names)
+        try:
+            import_module("mxparams.module.weights").require_weights(self._symbol, unset, names)
+        except MXNetError as error:
+            raise located(error, os.fspath(modelPathPrefix)) from None
+        if forgotten := sorted(name for name in unset if not _LABEL_OR_STATE.search(name)):
+            warnings.warn(f"{modelPathPrefix}: {forgotten} are not described, so they are 0", stacklevel=2)
         self._lock, self._first_bound = threading.Lock(), dict[Context, Any]()
         self._executor = lru_cache(_BOUND_SIZES * len(self._contexts))(self._bind)
         self._executor(self._contexts[0], *(tuple(desc.shape) for desc in self._inputs))
@@ -68,16 +78,24 @@ class Predictor:
             wanted = replaced(desc.shape, _batch_axis(desc), batch)
             require(array.shape == wanted, f"{desc.name} must have shape {wanted}, but has {array.shape}")
 
+        require(batch > 0, f"{self._inputs[0].name} has no examples")
+        if len(self._contexts) == 1:
+            return [NDArray(output) for output in self._forward(self._contexts[0], arrays)]
         parts = []
         for context, rows in zip(self._contexts[:batch], np.array_split(range(batch), len(self._contexts))):
-            share = {
-                desc.name: array.slice_axis(_batch_axis(desc), rows[0], rows[-1] + 1)
+            share = [
+                array.slice_axis(_batch_axis(desc), rows[0], rows[-1] + 1)
                 for array, desc in zip(arrays, self._inputs)
-            }
-            with self._lock:
-                outputs = self._executor(context, *(x.shape for x in share.values())).forward(**share)
-                parts.append([output.copyto(self._contexts[0]) for output in outputs])
+            ]
+            parts.append(self._forward(context, share))
         return [NDArray(nd.concatenate(pieces, always_copy=False)) for pieces in zip(*parts)]
+
+    def _forward(self, context: Context, arrays: list[nd.NDArray]) -> list[nd.NDArray]:
+        """Copies of the outputs, on the first context."""
+        named = {desc.name: array for desc, array in zip(self._inputs, arrays)}
+        with self._lock:
+            outputs = self._executor(context, *(array.shape for array in arrays)).forward(**named)
+            return [output.copyto(self._contexts[0]) for output in outputs]
 
     def _counted(self, inputs: Iterable[Any]) -> list[Any]:
         inputs, names = list(inputs), [desc.name for desc in self._inputs]

@@ -12,6 +12,7 @@ from mxparams import optimizer as opt
 from mxparams.context import Context, cpu
 from mxparams.formats.atomic import save_bytes
 from mxparams.formats.files import FilePath, reading
+from mxparams.frontend.wrapper import unwrapping
 from mxparams.kvstore.base import KVStoreBase
 from mxparams.kvstore.compression import TwoBitCompression
 from mxparams.ndarray import NDArray
@@ -192,6 +193,7 @@ class KVStore(KVStoreBase):
         return groups
 
 
+@unwrapping
 def _arrays(value: Any, argument: str) -> list[NDArray]:
     if isinstance(value, NDArray):
         return [value]

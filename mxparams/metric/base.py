@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mxparams import registry
+from mxparams.frontend.wrapper import Unwrapping
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidValue
 
@@ -43,7 +44,7 @@ def name_value_pairs(names: Any, values: Any) -> list[tuple[str, Any]]:
     return list(zip(names, map(_plain, values)))
 
 
-class EvalMetric:
+class EvalMetric(Unwrapping, methods="update update_dict"):
     """A running figure of merit. A subclass's `update` adds to `sum_metric` and `num_inst`.
 
     Those local sums cover the batches since `reset_local`. With `has_global_stats=True` the subclass

@@ -12,6 +12,7 @@ from mxparams import metric
 from mxparams.callback import LogValidationMetricsCallback
 from mxparams.executor_manager import _check_arguments
 from mxparams.formats.files import FilePath
+from mxparams.frontend.wrapper import unwrapping
 from mxparams.io import NDArrayIter
 from mxparams.io.naming import with_names
 from mxparams.module import BucketingModule, Module
@@ -256,6 +257,7 @@ class FeedForward:
             self._predictor = module
         return self._predictor
 
+    @unwrapping
     def _iterator(self, X: Any, y: Any, training: bool) -> Any:
         if hasattr(X, "provide_data"):
             return X

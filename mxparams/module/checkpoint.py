@@ -9,6 +9,7 @@ from mxparams import symbol as sym
 from mxparams.context import cpu
 from mxparams.formats.atomic import saving_together
 from mxparams.formats.files import FilePath, local_path
+from mxparams.frontend.wrapper import unwrapping
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidType, InvalidValue
 from mxparams.symbol import Symbol
@@ -32,6 +33,7 @@ def epoch_file(prefix: FilePath, epoch: int, extension: str = "params") -> str:
     return f"{local_path(prefix)}-{number:04d}.{extension}"
 
 
+@unwrapping
 def marked(arg_params: Mapping[str, NDArray], aux_params: Mapping[str, NDArray]) -> Params:
     """Weights and auxiliary states in one dict, on the CPU, their names marked `arg:` and `aux:`."""
     arrays = {}

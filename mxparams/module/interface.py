@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from mxparams.frontend.wrapper import Unwrapping
 from mxparams.initializer import Uniform
 from mxparams.module.checkpoint import Params
 from mxparams.ops.errors import Unsupported
@@ -10,7 +11,9 @@ DEFAULT_INITIALIZER = Uniform(0.01)
 DEFAULT_OPTIMIZER_PARAMS = (("learning_rate", 0.01),)
 
 
-class ModuleInterface:
+class ModuleInterface(
+    Unwrapping, methods="forward backward predict init_params set_params set_states update_metric"
+):
     """What a subclass of `BaseModule` defines, as far as it needs. A step that it leaves out raises."""
 
     def _lacks(self, member: str) -> Unsupported:

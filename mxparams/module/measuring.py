@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mxparams import metric as metrics
+from mxparams.frontend.wrapper import unwrap
 from mxparams.io import DataDesc
 from mxparams.metric import CompositeEvalMetric, EvalMetric
 from mxparams.ops.errors import require
@@ -75,6 +76,7 @@ def records_in(batch: Any, data_shapes: Sequence[Any]) -> int:
     if isinstance(batch, list):
         return sum(records_in(part, data_shapes) for part in batch)
     for desc, array in zip(data_shapes, getattr(batch, "data", None) or ()):
+        array = unwrap(array)
         if 0 <= (axis := DataDesc.get_batch_axis(getattr(desc, "layout", None))) < len(array.shape):
             return array.shape[axis] - (getattr(batch, "pad", None) or 0)
     return 0

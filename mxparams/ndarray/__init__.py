@@ -8,27 +8,47 @@ if TYPE_CHECKING:
 from mxparams.executor.devices import synchronize as waitall
 from mxparams.frontend.functions import Functions as _Functions
 from mxparams.frontend.namespaces import operators_in as _operators_in
-from mxparams.ndarray import _internal, contrib, image, linalg, op, operators, random, sparse, utils
-from mxparams.ndarray.cached_op import CachedOp
-from mxparams.ndarray.creation import (
-    arange,
-    array,
-    concatenate,
-    empty,
-    eye,
-    from_dlpack,
-    from_numpy,
-    full,
-    linspace,
-    moveaxis,
-    onehot_encode,
-    ones,
-    zeros,
+from mxparams.frontend.wrapper import unwrapping as _unwrapping
+from mxparams.ndarray import (
+    _internal as _internal,
+    contrib as contrib,
+    image as image,
+    linalg as linalg,
+    op as op,
+    operators as operators,
+    random as random,
+    sparse as sparse,
+    utils as utils,
 )
-from mxparams.ndarray.ndarray import _DTYPE_MX_TO_NP, _DTYPE_NP_TO_MX, NDArray
-from mxparams.ndarray.saving import load, load_frombuffer, save
-from mxparams.ndarray.sparse import BaseSparseNDArray, CSRNDArray, RowSparseNDArray
+from mxparams.ndarray.cached_op import CachedOp as CachedOp
+from mxparams.ndarray.creation import (
+    arange as arange,
+    array as array,
+    concatenate as concatenate,
+    empty as empty,
+    eye as eye,
+    from_dlpack as from_dlpack,
+    from_numpy as from_numpy,
+    full as full,
+    linspace as linspace,
+    moveaxis as moveaxis,
+    onehot_encode as onehot_encode,
+    ones as ones,
+    zeros as zeros,
+)
+from mxparams.ndarray.ndarray import (
+    _DTYPE_MX_TO_NP as _DTYPE_MX_TO_NP,
+    _DTYPE_NP_TO_MX as _DTYPE_NP_TO_MX,
+    NDArray as NDArray,
+)
+from mxparams.ndarray.saving import load as load, load_frombuffer as load_frombuffer, save as save
+from mxparams.ndarray.sparse import (
+    BaseSparseNDArray as BaseSparseNDArray,
+    CSRNDArray as CSRNDArray,
+    RowSparseNDArray as RowSparseNDArray,
+)
 
-to_dlpack_for_read = to_dlpack_for_write = NDArray.to_dlpack_for_read
+to_dlpack_for_read = to_dlpack_for_write = _unwrapping(NDArray.to_dlpack_for_read)
 
-__getattr__, __dir__ = _operators_in(globals(), operators.array_function, "", _Functions(operators.call))
+if not TYPE_CHECKING:  # a checker reads `op.pyi`, and so knows a misspelt name
+    __getattr__, __dir__ = _operators_in(globals(), operators.array_function, "", _Functions(operators.call))

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from mxparams.frontend.nesting import leaves, nested_like
+from mxparams.frontend.wrapper import unwrapping
 from mxparams.ndarray.creation import zeros
 from mxparams.ndarray.ndarray import NDArray
 from mxparams.ndarray.operators import call
 from mxparams.ops.errors import require
 
 
+@unwrapping
 def foreach(body: Callable[..., Any], data: Any, init_states: Any) -> tuple[Any, Any]:
     """Call `body(step of data, states) -> (outputs, states)` along the first axis.
 
@@ -27,6 +29,7 @@ def foreach(body: Callable[..., Any], data: Any, init_states: Any) -> tuple[Any,
     return nested_like(outputs, (call("stack", *column) for column in zip(*steps))), states
 
 
+@unwrapping
 def while_loop(
     cond: Callable[..., Any], func: Callable[..., Any], loop_vars: Any, max_iterations: Any = None
 ) -> tuple[Any, Any]:
@@ -56,6 +59,7 @@ def while_loop(
     return nested_like(outputs, map(stacked, zip(*steps))), nested_like(last, variables)
 
 
+@unwrapping
 def cond(pred: Any, then_func: Callable[[], Any], else_func: Callable[[], Any]) -> Any:
     """The result of `then_func()` if `pred` is not zero, and otherwise that of `else_func()`."""
     return then_func() if pred else else_func()

@@ -11,6 +11,7 @@ import numpy as np
 from mxparams.context import Context
 from mxparams.executor.devices import device_holding, device_of, is_cupy
 from mxparams.executor.values import allocate, wrap
+from mxparams.frontend.wrapper import unwrapping
 from mxparams.ndarray.indexing import host_array
 from mxparams.ndarray.ndarray import NDArray
 from mxparams.ndarray.operators import call
@@ -21,6 +22,7 @@ from mxparams.ops.options import NonNegative, Option
 _SHAPE = Option("shape", tuple[NonNegative, ...], ())
 
 
+@unwrapping
 def array(source_array: Any, ctx: Context | None = None, dtype: Any = None) -> NDArray:
     """A new array with these values. Its dtype is float32 unless one is given or the source is an NDArray."""
     device = device_of(ctx)
@@ -58,6 +60,7 @@ def ones(shape: Any, ctx: Context | None = None, dtype: Any = None, **kwargs: An
     return call("_ones", shape=shape, ctx=ctx, dtype=as_dtype(dtype), **kwargs)
 
 
+@unwrapping
 def full(
     shape: Any, val: Any, ctx: Context | None = None, dtype: Any = None, out: NDArray | None = None
 ) -> NDArray:
@@ -96,11 +99,13 @@ def eye(
     return call("_eye", N=N, M=M, k=k, ctx=ctx, dtype=as_dtype(dtype), **kwargs)
 
 
+@unwrapping
 def concatenate(arrays: Sequence[NDArray], axis: int = 0, always_copy: bool = True) -> NDArray:
     """The arrays joined along an axis."""
     return arrays[0] if len(arrays) == 1 and not always_copy else call("Concat", *arrays, dim=axis)
 
 
+@unwrapping
 def moveaxis(tensor: NDArray, source: Any, destination: Any) -> NDArray:
     """A copy with some axes in new places."""
     # NumPy works out the order on an array that needs no memory: each axis is marked by its stride.
@@ -109,6 +114,7 @@ def moveaxis(tensor: NDArray, source: Any, destination: Any) -> NDArray:
     return call("transpose", tensor, np.moveaxis(marked, source, destination).strides)
 
 
+@unwrapping
 def onehot_encode(indices: NDArray, out: NDArray) -> NDArray:
     """Fill each row of `out` with zeros and a one at that row's index."""
     return call("_onehot_encode", indices, out, out=out)

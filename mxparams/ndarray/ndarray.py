@@ -55,7 +55,7 @@ class NDArray(Value, Operand):
     def __init__(self, handle: "NDArray | None" = None, writable: bool = True) -> None:
         """Another name for an existing array. None leaves it for `pickle` to fill."""
         if handle is not None:
-            if not isinstance(handle, NDArray):
+            if not isinstance(handle, Value):
                 raise InvalidType(f"use mx.nd.array to make an NDArray from {kind_of(handle)}")
             self._data, self._spec, self._origin = handle._data, handle._spec, handle._origin
 
@@ -207,7 +207,7 @@ class NDArray(Value, Operand):
         return call("_slice_assign_scalar", self, value, begin=begin, end=end, step=step, out=self)
 
     def _combine(self, arithmetic: Arithmetic, other: Any, reflected: bool, out: Any = ()) -> Self:
-        if isinstance(other, NDArray):
+        if isinstance(other, Value):
             op = _configured(arithmetic.arrays)
             first, second = (other, self) if reflected else (self, other)
             return apply(op, (first, second), out)[0] if out else apply_one(op, first, second)
@@ -216,7 +216,6 @@ class NDArray(Value, Operand):
             op = _configured(name, float(other) or repr(float(other)))  # as text, -0.0 is not 0.0
             return apply(op, (self,), out)[0] if out else apply_one(op, self)
         hint = "; mx.nd.array converts it" if isinstance(other, np.ndarray | list) else ""
-        hint = " of the Java interface; use its .nd" if hasattr(other, "nd") else hint
         raise InvalidType(f"{arithmetic.arrays} cannot combine an NDArray and {kind_of(other)}{hint}")
 
     __iadd__, __isub__ = _in_place(operand.ADD), _in_place(operand.SUBTRACT)
@@ -259,7 +258,7 @@ class NDArray(Value, Operand):
 
     def broadcast_like(self, other: "NDArray") -> "NDArray":
         """A copy stretched to the shape of another array."""
-        return self.broadcast_to(other.shape)
+        return self.broadcast_to(other._spec.shape)
 
     def _view(self, name: str, **options: Any) -> "NDArray":
         return apply(registry.lookup(name).configure(options), (self,), share=True)[0]

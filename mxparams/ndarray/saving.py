@@ -11,12 +11,14 @@ from mxparams.executor.values import wrap
 from mxparams.formats import params
 from mxparams.formats.atomic import atomic_write, reserve
 from mxparams.formats.files import FilePath, naming, reading
+from mxparams.frontend.wrapper import unwrapping
 from mxparams.ndarray.ndarray import NDArray
 from mxparams.ops.dtypes import INT64
 from mxparams.ops.errors import InvalidType, InvalidValue, kind_of
 from mxparams.ops.sparse.storage import KINDS, Sparse
 
 
+@unwrapping
 def save(fname: FilePath, data: NDArray | Sequence[NDArray] | Mapping[str, NDArray]) -> None:
     """Save an array, a list of arrays or a dict of them. If that fails, an existing file stays whole."""
     if isinstance(data, NDArray):

@@ -10,6 +10,7 @@ from mxparams.executor.devices import device_of, is_cupy, to_host
 from mxparams.executor.values import allocate, wrap
 from mxparams.frontend.functions import Functions as _Functions
 from mxparams.frontend.namespaces import operators_in as _operators_in
+from mxparams.frontend.wrapper import unwrapping
 from mxparams.ndarray import creation as _creation
 from mxparams.ndarray import operators as _operators
 from mxparams.ndarray.ndarray import NDArray
@@ -47,6 +48,7 @@ def array(source_array: Any, ctx: Context | None = None, dtype: Any = None) -> A
     )
 
 
+@unwrapping
 def csr_matrix(arg1: Any, shape: Any = None, ctx: Context | None = None, dtype: Any = None) -> Any:
     """A csr matrix from a dense or sparse one, a shape, `(data, indices, indptr)` or `(data, (row, col))`."""
     if not isinstance(arg1, tuple) or _is_shape(arg1):
@@ -70,6 +72,7 @@ def csr_matrix(arg1: Any, shape: Any = None, ctx: Context | None = None, dtype: 
     return wrap(Csr(values, (starts, columns), shape, unchecked=True), device_of(ctx))
 
 
+@unwrapping
 def row_sparse_array(arg1: Any, shape: Any = None, ctx: Context | None = None, dtype: Any = None) -> Any:
     """A row_sparse array from a dense or sparse one, a shape, or `(data, indices)`."""
     if not isinstance(arg1, tuple) or _is_shape(arg1):

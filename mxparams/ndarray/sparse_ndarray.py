@@ -7,7 +7,7 @@ import numpy as np
 
 from mxparams.executor import values
 from mxparams.executor.devices import to_host
-from mxparams.executor.values import allocate, wrap
+from mxparams.executor.values import Value, allocate, wrap
 from mxparams.frontend import operand
 from mxparams.frontend.operand import Arithmetic
 from mxparams.ndarray import indexing
@@ -81,7 +81,7 @@ class BaseSparseNDArray(NDArray):
             dense.copyto(self)
 
     def _combine(self, arithmetic: Arithmetic, other: Any, reflected: bool, out: Any = ()) -> Any:
-        if arithmetic in _KEEP_SPARSE and isinstance(other, NDArray) and other.shape == self.shape:
+        if arithmetic in _KEEP_SPARSE and isinstance(other, Value) and other._spec.shape == self.shape:
             arithmetic = arithmetic._replace(arrays=arithmetic.symbols)  # the form that does not broadcast
         return super()._combine(arithmetic, other, reflected, out)
 

@@ -13,6 +13,7 @@ import numpy as np
 from mxparams import ndarray as nd
 from mxparams.executor.dispatch import apply
 from mxparams.executor.modes import current
+from mxparams.frontend.wrapper import Unwrapping
 from mxparams.ndarray import NDArray
 from mxparams.ops.declaration import Operator
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, Unsupported
@@ -26,7 +27,9 @@ class RateIsScheduled(MXNetError, UserWarning):
     """A learning rate was set by hand although a scheduler sets it. MXNet raised `UserWarning` for it."""
 
 
-class Optimizer:
+class Optimizer(
+    Unwrapping, methods="create_state create_state_multi_precision update update_multi_precision"
+):
     """The base of all optimizers. A subclass defines `create_state` and `update`.
 
     rescale_grad: a factor on every gradient, often 1 / batch size.

@@ -8,6 +8,7 @@ from typing import Any
 
 from mxparams.context import Context
 from mxparams.formats.states import appendix
+from mxparams.frontend.wrapper import unwrapping
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidType, kind_of, require
 from mxparams.optimizer import saving
@@ -26,6 +27,7 @@ class Updater:
         self.aggregate_updates = optimizer.aggregate_num > 0
         self._appendix: dict[str, Any] = {}  # of the states last loaded
 
+    @unwrapping
     def __call__(self, index: Index, grad: Any, weight: Any) -> None:
         if not isinstance(index, list | tuple):
             members = [self._member(index, weight, grad)]

@@ -169,7 +169,7 @@ class BaseRNNCell:
     def _check_unmodified(self) -> None:
         require(not self._modified, f"this {type(self).__name__} is inside a modifier cell; use that instead")
 
-    def _get_activation(self, inputs: Symbol, activation: str | Callable, **kwargs: Any) -> Symbol:
+    def _get_activation(self, inputs: Symbol, activation: Any, **kwargs: Any) -> Symbol:
         if callable(activation):
             return activation(inputs, **kwargs)
         return sym.Activation(inputs, act_type=activation, **kwargs)

@@ -43,7 +43,7 @@ class BaseConvRNNCell(ProjectingCell):
         activation: str | Callable = _leaky_relu,
         prefix: str | None = None,
         params: RNNParams | None = None,
-        conv_layout: str = "NCHW",
+        conv_layout: Any = "NCHW",
     ) -> None:
         require(all(size % 2 for size in h2h_kernel), f"h2h_kernel must have odd sizes, not {h2h_kernel}")
         super().__init__(

@@ -1,6 +1,6 @@
 """FusedRNNCell: several layers over a whole sequence in the one operator `RNN`."""
 
-from typing import Any
+from typing import Any, Literal
 
 from mxparams import ndarray as nd
 from mxparams import symbol as sym
@@ -22,7 +22,7 @@ class FusedRNNCell(BaseRNNCell):
         self,
         num_hidden: int,
         num_layers: int = 1,
-        mode: str = "lstm",
+        mode: Literal["rnn_relu", "rnn_tanh", "lstm", "gru"] = "lstm",
         bidirectional: bool = False,
         dropout: float = 0.0,
         get_next_state: bool = False,

@@ -7,9 +7,29 @@ if TYPE_CHECKING:
 
 from mxparams.frontend.functions import Functions as _Functions
 from mxparams.frontend.namespaces import operators_in as _operators_in
-from mxparams.symbol import _internal, contrib, image, linalg, op, operators, random, sparse
-from mxparams.symbol.creation import Group, Variable, arange, eye, full, linspace, ones, var, zeros
-from mxparams.symbol.saving import load, load_json
-from mxparams.symbol.symbol import Symbol
+from mxparams.symbol import (
+    _internal as _internal,
+    contrib as contrib,
+    image as image,
+    linalg as linalg,
+    op as op,
+    operators as operators,
+    random as random,
+    sparse as sparse,
+)
+from mxparams.symbol.creation import (
+    Group as Group,
+    Variable as Variable,
+    arange as arange,
+    eye as eye,
+    full as full,
+    linspace as linspace,
+    ones as ones,
+    var as var,
+    zeros as zeros,
+)
+from mxparams.symbol.saving import load as load, load_json as load_json
+from mxparams.symbol.symbol import Symbol as Symbol
 
-__getattr__, __dir__ = _operators_in(globals(), operators.symbol_function, "", _Functions(operators.call))
+if not TYPE_CHECKING:  # a checker reads `op.pyi`, and so knows a misspelt name
+    __getattr__, __dir__ = _operators_in(globals(), operators.symbol_function, "", _Functions(operators.call))

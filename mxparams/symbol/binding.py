@@ -12,6 +12,7 @@ from mxparams.executor.modes import current
 from mxparams.executor.tape import GRAD_REQUESTS
 from mxparams.executor.values import Spec, spec_of
 from mxparams.executor.walk import in_bulk
+from mxparams.frontend.wrapper import unwrapping
 from mxparams.ndarray import NDArray
 from mxparams.ndarray.ndarray import _STORAGE_TYPE_STR_TO_ID
 from mxparams.ops.dtypes import as_dtype
@@ -118,6 +119,7 @@ def _declared_storage(variable: Node) -> str:
     return _STORAGE_BY_CODE.get(variable.attrs.get("__storage_type__", ""), "default")
 
 
+@unwrapping
 def _in_order(what: str, arrays: Any, names: list[str], optional: bool = False) -> list[Any]:
     if isinstance(arrays, Mapping):
         arrays = [arrays.get(name) for name in names]

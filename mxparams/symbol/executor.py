@@ -17,6 +17,7 @@ from mxparams.executor.tape import Leaf
 from mxparams.executor.values import Spec, allocate, new_value, spec_of, wrap
 from mxparams.executor.walk import in_bulk
 from mxparams.executor.watching import Watcher
+from mxparams.frontend.wrapper import Unwrapping
 from mxparams.ndarray import NDArray, zeros
 from mxparams.ops.declaration import Array
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, kind_of
@@ -41,7 +42,7 @@ class _Family:
                 previous._give_up_pass()
 
 
-class Executor:
+class Executor(Unwrapping, methods="forward backward copy_params_from"):
     """A graph planned for given arrays. `Symbol.bind` and `simple_bind` make one.
 
     `forward` reads `arg_arrays` and overwrites `outputs`; `backward` fills `grad_arrays`.

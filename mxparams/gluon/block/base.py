@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from mxparams import ndarray as nd
 from mxparams.formats.files import FilePath, local_path
+from mxparams.frontend.wrapper import unwrap, unwrapping
 from mxparams.gluon.block.naming import _BlockScope
 from mxparams.gluon.errors import expect
 from mxparams.gluon.parameter import Parameter, ParameterDict, loading
@@ -146,6 +147,7 @@ class Block:
 
     def __call__(self, *args: Any) -> Any:
         """Run `forward`, between the hooks."""
+        args = unwrap(args)
         if not self._forward_pre_hooks and not self._forward_hooks:
             return self.forward(*args)
         for before in list(self._forward_pre_hooks.values()):
@@ -172,6 +174,7 @@ class Block:
         for child in self._children.values():
             child.register_op_hook(callback, monitor_all)
 
+    @unwrapping
     def summary(self, *inputs: Any) -> None:
         """Run on these inputs, and print each layer's output shape and number of weights."""
         from mxparams.gluon.block.summary import table

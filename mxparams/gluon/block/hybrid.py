@@ -10,6 +10,7 @@ from mxparams import ndarray, symbol
 from mxparams.base import NotImplementedForSymbol
 from mxparams.context import Context
 from mxparams.formats.atomic import save_bytes, saving_together
+from mxparams.frontend.wrapper import unwrapping
 from mxparams.gluon.block.base import Block
 from mxparams.gluon.block.nesting import _flatten, _regroup, leaves, same_arguments
 from mxparams.gluon.errors import DeferredInitializationError, expect
@@ -116,12 +117,14 @@ class HybridBlock(Block):
         super().cast(dtype)
         self._clear_cached_op()
 
+    @unwrapping
     def infer_shape(self, *args: Any) -> None:
         """Settle the shapes of the parameters from these inputs."""
         for param, shape in self._inferred(Symbol.infer_shape_partial, "shape", args):
             if shape:
                 param.shape = shape
 
+    @unwrapping
     def infer_type(self, *args: Any) -> None:
         """Settle the dtypes of the parameters from these inputs."""
         for param, dtype in self._inferred(Symbol.infer_type_partial, "dtype", args):

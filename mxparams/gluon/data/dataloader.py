@@ -14,6 +14,7 @@ import numpy as np
 from mxparams import absent as _absent
 from mxparams import ndarray as nd
 from mxparams.context import Context, cpu_pinned
+from mxparams.frontend.wrapper import unwrapping
 from mxparams.gluon.data.sampler import BatchSampler, RandomSampler, SequentialSampler
 from mxparams.gluon.data.workers import WorkerDied, Workers
 from mxparams.ops.errors import FailedCheck, InvalidType, InvalidValue, MXNetError, require
@@ -27,6 +28,7 @@ class WorkerTimeout(MXNetError, multiprocessing.TimeoutError):
     """No batch came in time."""
 
 
+@unwrapping
 def default_batchify_fn(data: Any) -> Any:
     """Examples stacked into an array of their dtype; tuples give a list with an array for each part."""
     if isinstance(data[0], tuple):

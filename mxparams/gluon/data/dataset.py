@@ -7,6 +7,7 @@ from typing import Any
 
 from mxparams import recordio
 from mxparams.formats.files import FilePath, local_path
+from mxparams.frontend.wrapper import Wrapper
 from mxparams.gluon.data.sampler import FilterSampler, Sampler
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import FailedCheck, InvalidType, kind_of
@@ -98,6 +99,7 @@ class ArrayDataset(Dataset):
     """Equally long lists, arrays or data sets side by side: an example is a tuple with an item of each."""
 
     def __init__(self, *args: Any) -> None:
+        args = tuple(column.nd if isinstance(column, Wrapper) else column for column in args)
         lengths = [len(column) for column in args]
         if len(set(lengths)) != 1:
             raise FailedCheck(

@@ -8,6 +8,7 @@ from mxparams import ndarray as nd
 from mxparams.context import Context, cpu
 from mxparams.executor.devices import device_of
 from mxparams.formats.files import FilePath, local_path
+from mxparams.frontend.wrapper import unwrapping
 from mxparams.gluon.errors import Mismatch, expect
 from mxparams.gluon.parameter.first_values import context_list, merged_shape
 from mxparams.gluon.parameter.variable import Parameter
@@ -44,6 +45,7 @@ def check_names(params: Named, arrays: Arrays, source: str, allow_missing: bool,
         )
 
 
+@unwrapping
 def assign(params: Named, arrays: Arrays, source: str, ctx: Any, cast_dtype: bool, dtype_source: str) -> None:
     """Give each parameter the array of its name, if there is one."""
     if cast_dtype and dtype_source not in ("current", "saved"):

@@ -9,6 +9,7 @@ from mxparams import autograd, initializer, symbol
 from mxparams import ndarray as nd
 from mxparams.context import Context, cpu, current_context
 from mxparams.executor.tape import GRAD_REQUESTS
+from mxparams.frontend.wrapper import unwrapping
 from mxparams.gluon.errors import DeferredInitializationError, Mismatch, expect
 from mxparams.gluon.parameter.first_values import Pending, as_shape, context_list, merged_shape
 from mxparams.gluon.utils import shape_is_known
@@ -160,6 +161,7 @@ class Parameter:
         if self._trainer is not None:
             self._trainer._weight_replaced(self)
 
+    @unwrapping
     def set_data(self, data: Any) -> None:
         """Write these values into every copy. If initialization is waiting, they are kept until then."""
         expect(self._data or self._deferred_init, f"Parameter '{self.name}' needs initialize() first")
@@ -233,6 +235,7 @@ class Parameter:
         """The contexts that it is on, or will be on once its shape is known."""
         return self._deferred_init[1] if self._deferred_init else self._check_and_get(self._ctx_list, list)
 
+    @unwrapping
     def row_sparse_data(self, row_id: NDArray) -> NDArray:
         """Some rows of a row_sparse weight, on the context of `row_id`. They come from its Trainer."""
         return self._rows(row_id, getattr(row_id, "context", None))

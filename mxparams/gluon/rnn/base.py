@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from mxparams import ndarray
+from mxparams.frontend.wrapper import Unwrapping
 from mxparams.gluon.block import Block, HybridBlock
 from mxparams.gluon.errors import expect
 from mxparams.gluon.nn import LeakyReLU
@@ -12,7 +13,7 @@ from mxparams.gluon.rnn.timeline import Timeline
 Step = tuple[Any, Any]  # the output, and the list of states
 
 
-class RecurrentCell(Block):
+class RecurrentCell(Block, Unwrapping, methods="unroll"):
     """One step of a recurrent network: `output, states = cell(input, states)`."""
 
     def __init__(self, prefix: str | None = None, params: Any = None) -> None:

@@ -6,6 +6,7 @@ from itertools import product
 from typing import Any
 
 from mxparams import ndarray, symbol
+from mxparams.frontend.wrapper import unwrapping
 from mxparams.gluon.block import HybridBlock
 from mxparams.gluon.errors import Mismatch, expect
 from mxparams.gluon.parameter import Parameter, tensor_types
@@ -115,6 +116,7 @@ class _RNNLayer(HybridBlock):
         self._dtype = dtype
         super().cast(dtype)
 
+    @unwrapping
     def __call__(self, inputs: Any, states: Any = None, sequence_length: Any = None) -> Any:
         if self.skip_states != (states is None):  # the graph has other outputs then
             self.skip_states = states is None
