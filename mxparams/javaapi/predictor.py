@@ -3,7 +3,6 @@
 import os
 import re
 import threading
-import warnings
 from collections.abc import Iterable
 from functools import lru_cache
 from importlib import import_module
@@ -28,7 +27,7 @@ class Predictor:
     """The checkpoint `<modelPathPrefix>-symbol.json` and `-<epoch>.params`, ready for the described inputs.
 
     A batch is shared out among the contexts. Threads may share a predictor, and are served in turn.
-    Variables that are neither saved nor described, such as labels and an RNN's first states, are 0.
+    Labels and an RNN's first states need no description, and are 0.
     """
 
     def __init__(
@@ -55,8 +54,11 @@ class Predictor:
             import_module("mxparams.module.weights").require_weights(self._symbol, unset, names)
         except MXNetError as error:
             raise located(error, os.fspath(modelPathPrefix)) from None
-        if forgotten := sorted(name for name in unset if not _LABEL_OR_STATE.search(name)):
-            warnings.warn(f"{modelPathPrefix}: {forgotten} are not described, so they are 0", stacklevel=2)
+        forgotten = sorted(name for name in unset if not _LABEL_OR_STATE.search(name))
+        require(
+            not forgotten,
+            f"{modelPathPrefix}: its inputs are {sorted(free)}, but {forgotten} are not described",
+        )
         self._lock, self._first_bound = threading.Lock(), dict[Context, Any]()
         self._executor = lru_cache(_BOUND_SIZES * len(self._contexts))(self._bind)
         self._executor(self._contexts[0], *(tuple(desc.shape) for desc in self._inputs))

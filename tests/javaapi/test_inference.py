@@ -31,7 +31,7 @@ def test_a_missing_weight_is_refused(tmp_path):
 
 
 def test_an_input_that_was_not_described_is_named(tmp_path):
-    with pytest.warns(UserWarning, match="offsets"):
+    with pytest.raises(mx.MXNetError, match="offsets"):
         Predictor(checkpoint(tmp_path, "offsets", fc_weight=[[1, 10]], fc_bias=[5]), INPUTS)
 
 

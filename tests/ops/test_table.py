@@ -140,7 +140,7 @@ def test_out_receives_the_result_and_results_own_their_memory(name, ctx):
 
 def smooth_cases(name):
     """Drawn cases in float64, with the inputs that it makes sense to nudge."""
-    for label, case in table.drawn(name, range(table.RECORDED_DRAWS)).items():
+    for label, case in table.drawn(name, range(2 * table.RECORDED_DRAWS)).items():
         op = configured(name, case)
         if not case.settings.smooth or not op.differentiable or op.adds_own_gradient():
             continue
