@@ -210,15 +210,15 @@ class Trainer:
         net: the Block. Without it, only this Trainer's parameters are saved, under their own names.
         data: the iterator, or a DataLoader in an `mx.training.Resumable`, to save its position too.
         """
-        from mxparams.training import trainer_files
+        from mxparams._resume import trainer
 
-        return trainer_files.save(self, prefix, net, data)
+        return trainer.save(self, prefix, net, data)
 
     def load_checkpoint(self, prefix: FilePath, net: Any = None, data: Any = None) -> bool:
         """Go on from the newest whole checkpoint of `save_checkpoint`, and say whether there was one."""
-        from mxparams.training import trainer_files
+        from mxparams._resume import trainer
 
-        return trainer_files.load(self, prefix, net, data)
+        return trainer.load(self, prefix, net, data)
 
     def _active_updaters(self) -> list[Any]:
         self._prepare()

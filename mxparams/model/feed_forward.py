@@ -16,11 +16,11 @@ from mxparams.frontend.wrapper import unwrapping
 from mxparams.io import NDArrayIter
 from mxparams.io.naming import with_names
 from mxparams.module import BucketingModule, Module
+from mxparams.module.base_module import DEFAULT_INITIALIZER
 from mxparams.module.batches import without_padding
 from mxparams.module.calling import BatchEndParam, call_each
 from mxparams.module.checkpoint import Params, load_checkpoint, save_checkpoint
 from mxparams.module.checks import as_contexts, describe
-from mxparams.module.interface import DEFAULT_INITIALIZER
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidType, require
 from mxparams.symbol import Symbol

@@ -10,12 +10,10 @@ from mxparams import ndarray as nd
 from mxparams import symbol as sym
 from mxparams.formats.atomic import saving_together
 from mxparams.formats.files import FilePath, local_path
-from mxparams.module.base_module import BaseModule
+from mxparams.module.base_module import DEFAULT_INITIALIZER, DEFAULT_OPTIMIZER_PARAMS, BaseModule
 from mxparams.module.checkpoint import Params, epoch_file, read_params, symbol_file
 from mxparams.module.checks import BOUND, INITIALIZED, OPTIMIZING, needs
-from mxparams.module.graph_module import Names
-from mxparams.module.interface import DEFAULT_INITIALIZER, DEFAULT_OPTIMIZER_PARAMS
-from mxparams.module.module import Module
+from mxparams.module.module import Module, Names
 from mxparams.name import NameManager
 from mxparams.ops.errors import InvalidValue, Unsupported, require
 from mxparams.symbol import Symbol

@@ -82,7 +82,7 @@ class Run:
                     measuring.require_score(plan.validation_metric)
         self._saver: Any = None
         if plan.checkpoint_prefix is not None:
-            from mxparams.module.saver import Saver
+            from mxparams._resume.fit import Saver
 
             self._saver = Saver(self, plan.checkpoint_prefix)
         if plan.resume:

@@ -6,10 +6,9 @@ from collections import Counter
 from typing import Any
 
 from mxparams.module import measuring
-from mxparams.module.base_module import BaseModule
+from mxparams.module.base_module import DEFAULT_INITIALIZER, DEFAULT_OPTIMIZER_PARAMS, BaseModule
 from mxparams.module.checkpoint import Params
 from mxparams.module.checks import BOUND, INITIALIZED, OPTIMIZING, needs
-from mxparams.module.interface import DEFAULT_INITIALIZER, DEFAULT_OPTIMIZER_PARAMS
 from mxparams.ops.errors import InvalidValue, Unsupported, require
 
 

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from mxparams._resume import snapshots
 from mxparams.io.positions import position_of
 from mxparams.ops.errors import Unsupported
-from mxparams.training import snapshots
 
 
 def saved_position(data: Any) -> dict[str, Any]:

@@ -55,7 +55,6 @@ def watching(rounds):
     import mxnet as mx
 
     from mxparams.module import measuring
-    from mxparams.module.graph_module import GraphModule
 
     module, batch = ready_module("autoencoder_module")
     metric = mx.metric.MSE()
@@ -65,10 +64,11 @@ def watching(rounds):
         """Runs between the steps of `fit`, so that the machine's moods strike both alike."""
         marks.append(time.process_time())
         note_update, measuring.note_update = measuring.note_update, lambda *_: None
-        GraphModule.forward(module, batch, True)
+        module._reshape_for(batch)
+        module._exec_group.forward(batch, True)
         module.backward()
         module.update()
-        GraphModule.update_metric(module, metric, batch.label)
+        module._exec_group.update_metric(metric, batch.label, False)
         module.prepare(batch)
         measuring.note_update = note_update
         marks.append(time.process_time())

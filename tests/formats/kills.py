@@ -17,7 +17,7 @@ from collections import Counter
 from contextlib import chdir
 
 import mxparams as mx
-from mxparams.training import archive
+from mxparams._resume import archive
 
 WIDTH = 64
 

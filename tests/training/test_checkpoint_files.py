@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import mxparams as mx
-from mxparams.training import archive, checkpoints
+from mxparams._resume import archive, checkpoints
 from tests.training.networks import batches, bits, classifier, hidden, seed
 
 

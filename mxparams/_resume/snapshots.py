@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from mxparams._resume.archive import is_plain
 from mxparams.executor import devices
 from mxparams.lr_scheduler import LRScheduler
 from mxparams.metric import EvalMetric
 from mxparams.metric.tallies import Confusion
 from mxparams.ndarray import NDArray
 from mxparams.optimizer import Optimizer
-from mxparams.training.archive import is_plain
 
 _FROM_THE_NETWORK = ("param_dict", "sym_info", "idx2name")  # attributes of optimizers
 

@@ -5,15 +5,18 @@ import json
 import os
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from mxparams import symbol as sym
+from mxparams._resume import snapshots
+from mxparams._resume.checkpoints import Checkpoint, Checkpoints
 from mxparams.formats.atomic import saving_together
 from mxparams.formats.files import FilePath
 from mxparams.io.positions import packed, unpacked
-from mxparams.module import resuming
-from mxparams.module.checkpoint import log_saved, symbol_file
+from mxparams.module.checkpoint import log_saved, marked, symbol_file
+from mxparams.ndarray import NDArray
 from mxparams.ops.errors import MXNetError, Unsupported, kind_of, located, require
-from mxparams.training import Trigger, snapshots
-from mxparams.training.checkpoints import Checkpoints
+from mxparams.training import Trigger
 from mxparams.training.positions import saved_position, warn_if_lost
 from mxparams.training.train_state import EPOCH, NEVAL
 
@@ -32,7 +35,7 @@ class Saver:
             # With `begin_epoch`, a module's count of iterations goes on from its own last checkpoint.
             own = run.module._last_checkpoint if run.plan.begin_epoch else None
             self._files.claim("give fit resume=True", ("resume", "params"), own)
-        self._description = resuming.describe(run.module) | {"train_data": type(run.train_data).__name__}
+        self._description = _describe(run.module) | {"train_data": type(run.train_data).__name__}
         self._triggers = {
             f"{name} {index} {type(part).__name__}": part
             for name, trigger in run.plan.triggers.items()
@@ -52,7 +55,7 @@ class Saver:
     def save(self, triggers: dict[str, Any]) -> None:
         """Write a checkpoint of the present moment."""
         run = self._run
-        weights, shared_parts, own_parts = resuming.capture(run.module)
+        weights, shared_parts, own_parts = _capture(run.module)
         data = saved_position(run.train_data)
         own = {
             "parts": own_parts,
@@ -86,7 +89,7 @@ class Saver:
             self._restore_data(own, nbatch)
         except MXNetError as error:
             raise located(error, checkpoint.path) from None
-        resuming.restore(run.module, checkpoint)
+        _restore(run.module, checkpoint)
         run.state.set_position(checkpoint.shared["state"])
         if own["metric"][0] == type(run.metric).__name__:
             snapshots.restore_fields(run.metric, own["metric"][1])
@@ -119,6 +122,61 @@ class Saver:
             run.skip(nbatch)
         if "position" in own["eval_data"] and own["eval_data"]["kind"] == type(run.eval_data).__name__:
             run.eval_data.set_position(own["eval_data"]["position"])
+
+
+def _describe(module: Any) -> dict[str, str]:
+    """What must be the same in a run that resumes this one."""
+    found = {}
+    for number, part in enumerate(module._parts()):
+        where, group = f" of module {number + 1}" if number else "", part._exec_group
+        names, arrays = group.param_names + group.aux_names, group.param_arrays + group.aux_arrays
+        for name, (array, *_) in zip(names, arrays):
+            found[repr(name)] = f"{np.dtype(array.dtype).name} of shape {array.shape}"
+        nodes = json.loads(part.symbol.tojson(), strict=False)["nodes"]
+        layers = [node for node in nodes if node["op"] != "null"]
+        for index, node in enumerate(layers, 1):
+            options = sorted(item for item in node.get("attrs", {}).items() if not item[0].startswith("__"))
+            found[f"layer {index}{where}"] = f"{node['op']}({', '.join(map('='.join, options))})"
+        found[f"the optimizer{where}"] = snapshots.describe_optimizer(part._optimizer)
+        found[f"the number of devices{where}"] = str(len(part._context))
+        found[f"the place of updates{where}"] = "the kvstore" if part._update_on_kvstore else "the devices"
+    return found
+
+
+def _capture(module: Any) -> tuple[dict[str, NDArray], list[Any], list[Any]]:
+    """The weights for the `.params` file, what else all workers have alike, and what is this worker's."""
+    args, auxs = module.get_params()
+    shared, own = [], []
+    for part in module._parts():
+        copies = {name: snapshots.deviations(each, args[name]) for name, each in _copies(part).items()}
+        shared.append({"copies": copies, **snapshots.optimizer_states([_updater(part)])})
+        own.append({"arrays": _own_arrays(part), "residuals": snapshots.residuals(part._kvstore)})
+    return marked(args, auxs), shared, own
+
+
+def _restore(module: Any, checkpoint: Checkpoint) -> None:
+    """Go back to what `_capture` gave."""
+    for part, shared, own in zip(module._parts(), checkpoint.shared["parts"], checkpoint.own["parts"]):
+        for name, copies in _copies(part).items():
+            snapshots.restore_copies(copies, shared["copies"][name], checkpoint.weights[f"arg:{name}"])
+        for copies, saved in zip(_own_arrays(part), own["arrays"]):
+            snapshots.restore_copies(copies, saved)
+        snapshots.restore_optimizer([_updater(part)], shared)
+        snapshots.residuals(part._kvstore).update(own["residuals"])
+        part._params_dirty = True
+
+
+def _updater(part: Any) -> Any:
+    return part._kvstore._updater if part._update_on_kvstore else part._updater
+
+
+def _copies(part: Any) -> dict[str, list[NDArray]]:
+    arrays = zip(part._param_names, part._exec_group.param_arrays)
+    return {name: [*copies, *snapshots.stored(part._kvstore, name)] for name, copies in arrays}
+
+
+def _own_arrays(part: Any) -> list[list[NDArray]]:
+    return part._exec_group.aux_arrays + part._exec_group.state_arrays
 
 
 def _structure(symbol: sym.Symbol) -> list[Any]:
