@@ -79,7 +79,7 @@ def bn_grad(
     axes = _other_axes(x, axis)
     if passes != "all":
         y, (low, high) = bn_apply.reference(xp, x, mean, var, gamma, beta, axis=axis, eps=eps), bounds
-        dy = dy * (y > low) if passes == "positive" else zero_unless(xp, (y >= low) & (y <= high), dy)
+        dy = zero_unless(xp, y > low if passes == "positive" else (y >= low) & (y <= high), dy)
     x_hat = x - along(mean, axis, x.ndim)
     x_hat *= along(bn_scale(xp, var, None, eps), axis, x.ndim)
     dbeta, dgamma = sum_of_products(xp, axes, dy), sum_of_products(xp, axes, dy, x_hat)

@@ -1,93 +1,170 @@
-"""Vectors of 16 float32 values for compiled code. LLVM splits them over the registers that the CPU has.
+"""Vectors of float32 values for compiled code, as wide as the CPU's registers. They have `+`, `-` and `*`."""
 
-numba's cache does not notice a change here: touch the files that import this one.
-"""
-
-from typing import Any
+import operator
+import platform
+from typing import Annotated, Any
 
 from llvmlite import ir
-from numba import types
+from numba import config, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.core.codegen import get_host_cpu_features
+from numba.extending import models, register_model
 
-LANES = 16
-_VECTOR = ir.VectorType(ir.FloatType(), LANES)
+from mxparams.ops.kernels.cpu.native import Floats, declare, instruction
+
+Builder = Any
+_FEATURES = (get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES).split(",")
+LANES = 16 if "+avx512f" in _FEATURES else 8 if "+avx" in _FEATURES else 4
+REGISTERS = 32 if LANES == 16 or platform.machine().lower() in ("arm64", "aarch64") else 16
+
+INT, INT32 = ir.IntType(64), ir.IntType(32)
+VECTOR, _INTEGERS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(INT32, LANES)
+ZERO = VECTOR(None)
 
 
 class VectorType(types.Type):
     """What numba calls such a vector."""
 
 
-vector = VectorType("mxparams_vector")
-register_model(VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+_vector = VectorType("mxparams_vector")
+register_model(VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, VECTOR))
+Vector = Annotated[Any, _vector]
+
+for _operator, _name in ((operator.add, "fadd"), (operator.sub, "fsub"), (operator.mul, "fmul")):
+    declare(_operator, _vector(_vector, _vector), getattr(ir.IRBuilder, _name))
 
 
-def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    """That of element `args[1]` of the array `args[0]`, counted through its memory and unchecked."""
-    return builder.gep(context.make_array(signature.args[0])(context, builder, args[0]).data, [args[1]])
+def _call(builder: Builder, name: str, result: Any, *arguments: Any) -> Any:
+    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}"), arguments)
 
 
-@intrinsic
-def item(typing: Any, array: Any, at: Any) -> Any:
-    """One value from this place in an array's memory."""
-    return types.float32(array, types.intp), lambda c, builder, *rest: builder.load(
-        _address(c, builder, *rest)
-    )
+def _splat(builder: Builder, value: Any) -> Any:
+    first = builder.insert_element(ir.VectorType(value.type, LANES)(ir.Undefined), value, INT32(0))
+    return builder.shuffle_vector(first, first, _INTEGERS(None))
 
 
-@intrinsic
-def load(typing: Any, array: Any, at: Any) -> Any:
-    """The values from this place in an array's memory on."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        address = builder.bitcast(_address(context, builder, signature, args), _VECTOR.as_pointer())
-        return builder.load(address, align=4)
-
-    return vector(array, types.intp), emit
+def _first_lanes(builder: Builder, count: Any) -> Any:
+    count = builder.select(builder.icmp_signed("<", count, INT(LANES)), count, INT(LANES))
+    return builder.icmp_signed("<", _INTEGERS([*range(LANES)]), _splat(builder, builder.trunc(count, INT32)))
 
 
-@intrinsic
-def store(typing: Any, array: Any, at: Any, values: Any) -> Any:
+@instruction
+def load(builder: Builder, address: Floats) -> Vector:
+    """The values from this address on."""
+    return builder.load(builder.bitcast(address, VECTOR.as_pointer()), align=4)
+
+
+@instruction
+def store(builder: Builder, address: Floats, values: Vector) -> None:
     """The inverse of `load`."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        address = builder.bitcast(_address(context, builder, signature, args), _VECTOR.as_pointer())
-        builder.store(args[2], address, align=4)
-
-    return types.void(array, types.intp, vector), emit
+    builder.store(values, builder.bitcast(address, VECTOR.as_pointer()), align=4)
 
 
-@intrinsic
-def repeated(typing: Any, value: Any) -> Any:
+@instruction
+def load_first(builder: Builder, address: Floats, count: int) -> Vector:
+    """At most `count` values, and then zeros."""
+
+    def masked() -> Any:
+        arguments = address, INT32(4), _first_lanes(builder, count), ZERO
+        return _call(builder, f"masked.load.v{LANES}f32.p0", VECTOR, *arguments)
+
+    if LANES == 16:  # only AVX-512 has masks at no cost
+        return masked()
+    result = cgutils.alloca_once(builder, VECTOR)
+    with builder.if_else(builder.icmp_signed(">=", count, INT(LANES)), likely=True) as (whole, part):
+        with whole:
+            builder.store(load(builder, address), result)
+        with part:
+            builder.store(masked(), result)
+    return builder.load(result)
+
+
+@instruction
+def store_first(builder: Builder, address: Floats, count: int, values: Vector) -> None:
+    """Store at most `count` values."""
+
+    def masked() -> None:
+        arguments = values, address, INT32(4), _first_lanes(builder, count)
+        _call(builder, f"masked.store.v{LANES}f32.p0", ir.VoidType(), *arguments)
+
+    if LANES == 16:
+        return masked()
+    with builder.if_else(builder.icmp_signed(">=", count, INT(LANES)), likely=True) as (whole, part):
+        with whole:
+            store(builder, address, values)
+        with part:
+            masked()
+
+
+@instruction
+def keep_first(builder: Builder, values: Vector, count: int) -> Vector:
+    """The first `count` values, and then zeros."""
+    return builder.select(_first_lanes(builder, count), values, ZERO)
+
+
+@instruction
+def prefetch(builder: Builder, address: Floats) -> None:
+    """Ask for a line in the second-level cache. The address need not be valid."""
+    _call(builder, "prefetch.p0", ir.VoidType(), address, INT32(0), INT32(2), INT32(1))
+
+
+@instruction
+def repeated(builder: Builder, value: float) -> Vector:
     """One value in every lane."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        first = builder.insert_element(_VECTOR(ir.Undefined), args[0], ir.IntType(32)(0))
-        return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
-
-    return vector(types.float32), emit
+    return _splat(builder, value)
 
 
-@intrinsic
-def multiply_add(typing: Any, left: Any, right: Any, addend: Any) -> Any:
+@instruction
+def multiply_add(builder: Builder, left: Vector, right: Vector, addend: Vector) -> Vector:
     """`left * right + addend`, in one instruction where the CPU has it."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        kind = ir.FunctionType(_VECTOR, [_VECTOR] * 3)
-        return builder.call(
-            cgutils.get_or_insert_function(builder.module, kind, f"llvm.fmuladd.v{LANES}f32"), args
-        )
-
-    return vector(vector, vector, vector), emit
+    return _call(builder, f"fmuladd.v{LANES}f32", VECTOR, left, right, addend)
 
 
-@intrinsic
-def clipped(typing: Any, values: Any, low: Any, high: Any) -> Any:
+@instruction
+def absolute(builder: Builder, values: Vector) -> Vector:
+    """The magnitudes."""
+    return _call(builder, f"fabs.v{LANES}f32", VECTOR, values)
+
+
+def _selection(comparison: str) -> Any:
+    def select(builder: Builder, left: Vector, right: Vector, yes: Vector, no: Vector) -> Vector:
+        return builder.select(builder.fcmp_ordered(comparison, left, right), yes, no)
+
+    return instruction(select)
+
+
+if_less, if_at_most, if_equal = map(_selection, ("<", "<=", "=="))
+"""`yes` where `left` and `right` compare so, which NaN never does, and else `no`."""
+
+
+@instruction
+def maximum(builder: Builder, left: Vector, right: Vector) -> Vector:
+    """The larger values, or NaN where either is."""
+    return if_equal(builder, right, right, if_less(builder, left, right, right, left), right)
+
+
+@instruction
+def clipped(builder: Builder, values: Vector, low: Vector, high: Vector) -> Vector:
     """Each value within its bounds. NaN stays NaN."""
+    values = if_less(builder, values, low, low, values)
+    return if_less(builder, high, values, high, values)
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        values, low, high = args
-        values = builder.select(builder.fcmp_ordered("<", values, low), low, values)
-        return builder.select(builder.fcmp_ordered(">", values, high), high, values)
 
-    return vector(vector, vector, vector), emit
+@instruction
+def largest_magnitude(builder: Builder, values: Vector) -> float:
+    """That of all the lanes. Compared by their bits, NaN is the largest."""
+    bits = builder.bitcast(absolute(builder, values), _INTEGERS)
+    return builder.bitcast(_call(builder, f"vector.reduce.smax.v{LANES}i32", INT32, bits), ir.FloatType())
+
+
+def transposed(builder: Builder, rows: list[Any]) -> list[Any]:
+    """The columns of a square of vectors. Each round swaps one bit of the row with that bit of the lane."""
+    for bit in (1 << power for power in range(LANES.bit_length() - 1)):
+        low = _INTEGERS([lane - bit + LANES if lane & bit else lane for lane in range(LANES)])
+        high = _INTEGERS([lane + LANES if lane & bit else lane + bit for lane in range(LANES)])
+        rows = [
+            builder.shuffle_vector(rows[row & ~bit], rows[row | bit], high if row & bit else low)
+            for row in range(LANES)
+        ]
+    return rows

@@ -1,0 +1,259 @@
+"""Direct convolution and its gradients, for any window and any groups, as products with panels."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from mxparams.ops.declaration import Array
+from mxparams.ops.kernels import jit
+from mxparams.ops.kernels.cpu.epilogue import Epilogue, epilogue_of, finish, has_steps
+from mxparams.ops.kernels.cpu.layouts import (
+    Offsets,
+    channels_last,
+    copy_rows,
+    new_image,
+    padding,
+    plain,
+    split,
+    steps_of,
+    transpose,
+)
+from mxparams.ops.kernels.cpu.native import Floats, Ints, aligned, native
+from mxparams.ops.kernels.cpu.product import PANEL, ROWS, even_share, multiply, panel_width
+from mxparams.ops.kernels.cpu.regions import tap_boxes
+from mxparams.ops.kernels.cpu.vectors import LANES, load_first
+from mxparams.ops.options import Shape
+from mxparams.ops.primitives.base import Operands
+from mxparams.ops.primitives.convolution import Window
+from mxparams.ops.primitives.windows import WindowAxis
+
+DEPTH = 256  # rows of a packed panel
+BLOCK = 80 * ROWS  # pixels that share one packing
+STRIP = 4 * ROWS  # pixels that are finished together, while they are in the first-level cache
+PRODUCTS_PER_BYTE = 4  # what takes as long as a byte of the work that `in_threads` counts
+
+
+class Panels(NamedTuple):
+    """Columns in groups, each cut into `count` panels of a `width`. The last of a group may be narrower."""
+
+    groups: int
+    columns: int
+    width: int
+    count: int
+
+
+def panels_of(columns: int, groups: int) -> Panels:
+    """The panels for this many columns in all."""
+    width = panel_width(columns // groups)
+    return Panels(groups, columns // groups, width, -(-(columns // groups) // width))
+
+
+def with_scratch(function: Callable[..., None], size: int, panels: Panels) -> Callable[..., None]:
+    """The function of a range of jobs, with memory of its own as its last argument."""
+
+    def run(*arguments: object) -> None:
+        scratch = aligned(size)
+        if panels.columns % LANES:  # stray subnormal numbers in the spare lanes would be slow
+            scratch.fill(0)
+        function(*arguments, scratch)
+
+    return run
+
+
+class Patches:
+    """The matrix of windows (im2col) as offsets into a padded image, with columns in the weights' order."""
+
+    def __init__(self, shape: Shape, window: Window, groups: int, sizes: Shape = ()) -> None:
+        sizes = sizes or tuple(size + 2 * axis.pad for size, axis in zip(shape[2:], window))
+        batch, *steps = self.steps = steps_of((*shape[:2], *sizes))
+        self.pad = padding(shape, tuple(axis.pad for axis in window), sizes)
+        self.counts, self.channels = tuple(map(WindowAxis.count, window, shape[2:])), shape[1] // groups
+        between = [step * axis.stride for step, axis in zip(steps, window)]
+        within = [step * axis.dilate for step, axis in zip(steps, window)]
+        self.rows = Offsets((0, (shape[0], *self.counts), (batch, *between)))
+        self.columns = Offsets((0, (self.channels, *(axis.kernel for axis in window)), (1, *within)))()
+
+
+class Direct:
+    """The convolution of padded images."""
+
+    def __init__(self, patches: Patches, filters: int, groups: int) -> None:
+        self._patches, self._panels = patches, panels_of(filters, groups)
+        self._depth = even_share(-(-len(patches.columns) // LANES), DEPTH // LANES) * LANES
+        self._jobs = with_scratch(_convolve, self._depth * PANEL, self._panels)
+        self.y_rows = Offsets((0, (patches.rows.count,), (filters,)))
+
+    def __call__(self, x: Array, rows: Array, w: Array, y: Array, y_rows: Array, epilogue: Epilogue) -> None:
+        """Compute the pixels of `y` at `y_rows`, from the windows at `rows`."""
+        panels, columns, height = self._panels, self._patches.columns, len(rows)
+        blocks = -(-height // BLOCK)
+        if panels.groups * panels.count * blocks % jit.thread_count() and height > 2 * STRIP:
+            blocks += -blocks % jit.thread_count()
+        block = -(-height // (blocks * ROWS)) * ROWS
+        operands = x, rows, height, block, columns, len(columns), self._depth, self._patches.channels, w
+        count = -(-height // block) * panels.groups * panels.count
+        split(self._jobs, count, height * w.size // PRODUCTS_PER_BYTE, *operands, panels, y, y_rows, epilogue)
+
+
+def conv(call: Operands) -> Callable[..., Array]:
+    """`y`, with its fused steps."""
+    patches = Patches(call.x.shape, call.window, call.groups)
+    direct = Direct(patches, call.w.shape[0], call.groups)
+    new = new_image((call.x.shape[0], call.w.shape[0], *patches.counts))
+
+    def run(x: Array, w: Array, *fused: Array) -> Array:
+        y = new()
+        direct(patches.pad(x), patches.rows(), plain(w), y, direct.y_rows(), epilogue_of(call, *fused))
+        return y
+
+    return run
+
+
+@native
+def _convolve(
+    first: int, stop: int, x: Floats, rows: Ints, height: int, block: int, columns: Ints, depth: int, chunk: int,
+    channels: int, w: Floats, panels: Panels, y: Floats, y_rows: Ints, epilogue: Epilogue, packed: Floats,
+) -> None:  # fmt: skip
+    """A job is a block of pixels and a panel of filters."""
+    for job in range(first, stop):
+        top, group = job // (panels.count * panels.groups) * block, job // panels.count % panels.groups
+        bottom, left = min(top + block, height), job % panels.count * panels.width
+        width, channel = min(panels.width, panels.columns - left), group * panels.columns + left
+        pace = min(-(-panels.width * ROWS // (bottom - top)), 16)
+        ahead, a, c = w + (channel + width) * depth, x + group * channels, y + channel
+        for k in range(0, depth, chunk):
+            count, i = min(chunk, depth - k), top
+            transpose(w + (channel * depth + k), depth, width, count, packed, panels.width)
+            while i < bottom:
+                strip = STRIP if bottom - i >= STRIP + 2 * ROWS else bottom - i
+                multiply(a, rows + i, strip, columns + k, count, packed, panels.width, width, c, y_rows + i, k > 0, ahead, pace)  # fmt: skip
+                if k + count == depth and has_steps(epilogue):
+                    _finish_rows(epilogue, y, y_rows + i, strip, channel, width)
+                ahead, i = ahead + STRIP // ROWS * count * pace, i + strip
+
+
+@native
+def _finish_rows(epilogue: Epilogue, y: Floats, rows: Ints, height: int, left: int, width: int) -> None:
+    for channel in range(left, left + width, LANES):
+        count = left + width - channel
+        for i in range(height):
+            finish(epilogue, load_first(y + (rows[i] + channel), count), y, rows[i], channel, count)
+
+
+def conv_grad_input(call: Operands) -> Callable[..., Array]:
+    """`dx`. Each tap of the kernel adds its product to the pixels that it read."""
+    filters, channels, *kernel = call.w.shape
+    batch, taps, panels = call.shape[0], math.prod(kernel), panels_of(call.shape[1], call.groups)
+    samples = even_share(batch, max(BLOCK // math.prod(call.dy.shape[2:]), 1))
+    while batch % samples:
+        samples -= 1
+    numbers, dy_rows, dx_rows = tap_boxes(call.window, (samples, *call.shape[1:]), call.dy.shape)
+    chunk = even_share(filters // call.groups, max(4 * DEPTH // taps, LANES) if taps > 1 else DEPTH)
+    jobs, new = with_scratch(_scatter, taps * (chunk + 1) * PANEL, panels), new_image(call.shape)
+    steps = samples * math.prod(call.dy.shape[1:]), samples * math.prod(call.shape[1:])
+    covers = taps == 1 and dx_rows.count * call.shape[1] == steps[1]
+    columns, work = np.arange(chunk, dtype=np.int64), call.dy.size * channels * taps // PRODUCTS_PER_BYTE
+
+    def run(dy: Array, w: Array, addend: Array = None) -> Array:
+        dx, adds = new(), addend is not None or not covers
+        if adds:
+            dx[...] = 0 if addend is None else channels_last(addend)
+        boxes = len(numbers), numbers, dy_rows.edges, dy_rows(), dx_rows(), *steps
+        operands = channels_last(dy), plain(w), filters // call.groups, taps, chunk, columns, panels, dx, adds
+        split(jobs, batch // samples * call.groups * panels.count, work, *boxes, *operands)
+        return dx
+
+    return run
+
+
+@native
+def _scatter(
+    first: int, stop: int, boxes: int, numbers: Ints, edges: Ints, dy_rows: Ints, dx_rows: Ints, dy_step: int,
+    dx_step: int, dy: Floats, w: Floats, filters: int, taps: int, chunk: int, columns: Ints, panels: Panels,
+    dx: Floats, adds: bool, packed: Floats,
+) -> None:  # fmt: skip
+    """A job is a block of samples and a panel of channels."""
+    w_step, tap_step = panels.columns * taps, (chunk + 1) * panels.width
+    for job in range(first, stop):
+        block, group = job // (panels.count * panels.groups), job // panels.count % panels.groups
+        left = job % panels.count * panels.width
+        width, c = (
+            min(panels.width, panels.columns - left),
+            dx + (block * dx_step + group * panels.columns + left),
+        )
+        for k in range(0, filters, chunk):
+            count, start = min(chunk, filters - k), group * filters + k
+            pack_channels(
+                w + (start * w_step + left * taps), w_step, count, width, taps, packed, panels.width, tap_step
+            )
+            for box in range(boxes):
+                a, b, at = dy + (block * dy_step + start), packed + numbers[box] * tap_step, edges[box]
+                multiply(a, dy_rows + at, edges[box + 1] - at, columns, count, b, panels.width, width, c, dx_rows + at, adds or k > 0, b, 0)  # fmt: skip
+
+
+@native
+def pack_channels(
+    w: Floats, w_step: int, filters: int, width: int, taps: int, packed: Floats, step: int, tap_step: int
+) -> None:
+    """A panel whose columns are channels: `packed[tap * tap_step + filter * step + channel]`."""
+    if taps == 1:
+        copy_rows(w, w_step, filters, width, packed, step)
+    else:
+        for i in range(filters):
+            transpose(w + i * w_step, taps, width, taps, packed + i * step, tap_step)
+
+
+def weight_buffer(out: Array, shape: Shape) -> Array:
+    """`out` if a kernel can write to it, and otherwise a new array."""
+    return out if out is not None and out.flags.carray else np.empty(shape, np.float32)
+
+
+def conv_grad_weight(call: Operands) -> Callable[..., Array]:
+    """`dw`, transposed: the matrix of windows, transposed, times `dy`."""
+    patches, panels = Patches(call.x.shape, call.window, call.groups), panels_of(call.shape[0], call.groups)
+    height, pixels = len(patches.columns), patches.rows.count
+    shares = jit.thread_count() if call.groups * panels.count % jit.thread_count() else 1
+    block = -(-even_share(height, min(BLOCK, -(-height // shares))) // ROWS) * ROWS
+    jobs = with_scratch(_correlate, (DEPTH + block) * PANEL, panels)
+    count, sum_rows = (
+        -(-height // block) * call.groups * panels.count,
+        np.arange(block, dtype=np.int64) * PANEL,
+    )
+
+    def run(dy: Array, x: Array, out: Array = None) -> Array:
+        dw = weight_buffer(out, call.shape)
+        windows = patches.pad(x), patches.columns, height, block, patches.rows(), pixels, patches.channels
+        split(
+            jobs,
+            count,
+            pixels * dw.size // PRODUCTS_PER_BYTE,
+            *windows,
+            channels_last(dy),
+            panels,
+            dw,
+            sum_rows,
+        )
+        return dw
+
+    return run
+
+
+@native
+def _correlate(
+    first: int, stop: int, x: Floats, taps: Ints, height: int, block: int, windows: Ints, pixels: int,
+    channels: int, dy: Floats, panels: Panels, dw: Floats, sum_rows: Ints, packed: Floats,
+) -> None:  # fmt: skip
+    """A job is a block of a filter's weights and a panel of filters."""
+    filters, sums = panels.groups * panels.columns, packed + DEPTH * PANEL
+    for job in range(first, stop):
+        top, group = job // (panels.count * panels.groups) * block, job // panels.count % panels.groups
+        rows, left = min(block, height - top), job % panels.count * panels.width
+        width, channel = min(panels.width, panels.columns - left), group * panels.columns + left
+        a = x + group * channels
+        for k in range(0, pixels, DEPTH // 2):
+            count = min(DEPTH // 2, pixels - k)
+            copy_rows(dy + (k * filters + channel), filters, count, width, packed, panels.width)
+            multiply(a, taps + top, rows, windows + k, count, packed, panels.width, width, sums, sum_rows, k > 0, packed, 0)  # fmt: skip
+        transpose(sums, PANEL, rows, width, dw + (channel * height + top), height)
