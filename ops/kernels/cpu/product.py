@@ -113,6 +113,8 @@ def _tile(
                 left = repeated(builder, builder.load(at(a_row, column)))
                 for j in starts:
                     builder.store(multiply_add(builder, left, right[j], builder.load(sums[i, j])), sums[i, j])
+            body = builder.block
+        _forbid_unrolling(builder, body)
         for address, j, total in [(target(i, j), j, builder.load(total)) for (i, j), total in sums.items()]:
             store_first(builder, address, rest, total) if j == last else store(builder, address, total)
 
@@ -124,3 +126,11 @@ def _tile(
         unrolled(row_count, range(0, (vector + 1) * LANES, LANES))
         builder.branch(end)
     builder.position_at_end(end)
+
+
+def _forbid_unrolling(builder: Builder, body: Any) -> None:
+    """Two rounds at once would need more registers than there are."""
+    option = builder.module.add_metadata(["llvm.loop.unroll.disable"])
+    loop = builder.module.add_metadata([option, str(len(builder.module.metadata))])
+    loop.operands = (loop, option)  # LLVM wants it to name itself
+    body.terminator.set_metadata("llvm.loop", loop)
