@@ -7,11 +7,22 @@ One hierarchy serves MXNet's Python interface and its Scala one. After `mx.rando
 a CPU are MXNet's own.
 """
 
+from mxparams.formats import moved as _moved
 from mxparams.initializer.base import InitDesc, Initializer, alias, create, register
-from mxparams.initializer.choosing import Load, Mixed
-from mxparams.initializer.fixed import Bilinear, Constant, One, Zero
-from mxparams.initializer.recurrent import FusedRNN, LSTMBias
-from mxparams.initializer.sampled import MSRAPrelu, Normal, Orthogonal, Uniform, Xavier
+from mxparams.initializer.mixed import Load, Mixed
+from mxparams.initializer.weights import (
+    Bilinear,
+    Constant,
+    FusedRNN,
+    LSTMBias,
+    MSRAPrelu,
+    Normal,
+    One,
+    Orthogonal,
+    Uniform,
+    Xavier,
+    Zero,
+)
 
 __all__ = [
     "Bilinear",
@@ -33,3 +44,5 @@ __all__ = [
     "create",
     "register",
 ]
+
+_moved.register(__name__)

@@ -1,6 +1,7 @@
 """Which hook fills a parameter of a given name. Each entry point has its own table; the first match wins."""
 
 from fnmatch import fnmatchcase
+from typing import Any, NamedTuple
 
 Table = dict[str, str]
 
@@ -44,6 +45,9 @@ DESCRIBED: Table = {
     "*bias_quantize": "_init_quantized_bias",
 }
 
+# A variable's own initializer, and in Gluon the network's too
+OWN: Table = {"*": "_init_weight"}
+
 # The two spellings of each hook.
 TWINS = {
     "initWeight": "_init_weight",
@@ -56,6 +60,31 @@ TWINS = {
 }
 
 
-def hook_name(table: Table, name: str) -> str | None:
-    """The hook for a parameter, or None if the table does not know its name."""
-    return next((hook for pattern, hook in table.items() if fnmatchcase(name, pattern)), None)
+def match(table: Table, name: str) -> tuple[str, str]:
+    """The first pattern that matches a name, and its hook."""
+    matches = (row for row in table.items() if fnmatchcase(name, row[0]))
+    return next(matches, ("any other name", "_init_default"))
+
+
+class Explained(NamedTuple):
+    """How one parameter would be filled."""
+
+    rule: str  # what matched, step by step; or the error that filling would raise
+    initializer: Any  # the one that wins; None if there is none
+    hook: str  # its method that fills the array
+    scale: float | None  # the bound or standard deviation of random weights
+    overridden: tuple[Any, ...]  # the initializers that lost
+
+
+class Explanation(dict[str, Explained]):
+    """An `Explained` for each parameter's name. It prints as a table."""
+
+    def __repr__(self) -> str:
+        rows: list[tuple[str, ...]] = [("name", "rule", "filled by", "scale", "overrides")]
+        for name, (rule, initializer, hook, scale, overridden) in self.items():
+            winner = "" if initializer is None else f"{initializer!r}{hook and '.'}{hook}"
+            shown_scale = "" if scale is None else f"{scale:.4g}"
+            cells = name, rule, winner, shown_scale, ", ".join(map(repr, overridden))
+            rows.append(tuple(" ".join(cell.split()) for cell in cells))
+        widths = [max(map(len, column)) for column in zip(*rows)]
+        return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

@@ -10,8 +10,8 @@ import attrs
 import numpy as np
 
 from mxparams.context import num_gpus
-from mxparams.initializer.targets import readable, unwrapped, writable
 from mxparams.ndarray import NDArray
+from mxparams.ndarray.targets import readable, unwrapped, writable
 from mxparams.ops.errors import InvalidType, InvalidValue
 from mxparams.ops.optim.torch_rmsprop import TorchRmsprop
 from mxparams.optimizer.base import Index, Optimizer, register, run_rule, zeros_for

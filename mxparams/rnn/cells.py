@@ -5,7 +5,7 @@ from typing import Any
 
 from mxparams import symbol as sym
 from mxparams.initializer import LSTMBias
-from mxparams.initializer.recurrent import GATES
+from mxparams.initializer.weights import GATES
 from mxparams.rnn.base import BaseRNNCell, RNNParams, Step
 from mxparams.rnn.gates import gru_step, lstm_step
 from mxparams.symbol import Symbol

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from mxparams import symbol as sym
-from mxparams.initializer.recurrent import GATES
+from mxparams.initializer.weights import GATES
 from mxparams.ops.errors import require
 from mxparams.rnn.base import RNNParams, Step
 from mxparams.rnn.cells import ProjectingCell

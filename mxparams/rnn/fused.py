@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from mxparams import ndarray as nd
 from mxparams import symbol as sym
-from mxparams.initializer.recurrent import GATES, FusedLayout, FusedRNN
+from mxparams.initializer.weights import GATES, FusedLayout, FusedRNN
 from mxparams.ops.errors import require
 from mxparams.rnn.base import BaseRNNCell, RNNParams, Step, Weights, arrange, take, time_axis
 from mxparams.rnn.cells import GRUCell, LSTMCell, RNNCell

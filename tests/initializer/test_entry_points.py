@@ -143,7 +143,7 @@ def test_apply_all_equals_apply_in_turn():
         np.testing.assert_array_equal(np.asarray(array), alone)
 
 
-@pytest.mark.parametrize("last", ["unknown", "vector_weight"])
+@pytest.mark.parametrize("last", ["unknown", "upsampling_vector"])
 @pytest.mark.parametrize("initializer", [mx.Xavier(), mx.Mixed([".*"], [mx.Xavier()])], ids=repr)
 def test_apply_all_changes_nothing_if_one_fails(initializer, last):
     arrays = {"a_weight": np.ones((2, 2)), "a_bias": np.ones(2), last: np.ones(2)}

@@ -77,7 +77,7 @@ def test_fused_rnn_keeps_its_own_initializer_through_json():
         (lambda: mx.Normal(-1), "sigma .* at least 0"),
         (lambda: mx.Xavier("normal"), "rnd_type .*gaussian"),
         (lambda: mx.Xavier(factor_type="both"), "factor_type"),
-        (lambda: mx.Xavier().apply("a_weight", np.zeros(3)), r"a_weight has shape \(3,\)"),
+        (lambda: mx.Xavier()("a_weight", np.zeros(3)), r"a_weight has shape \(3,\)"),
         (lambda: mx.Bilinear().apply("a_weight", np.zeros(3)), "4 axes"),
         (lambda: mx.Constant([1, 2]).apply("a_weight", np.zeros(3)), "a_weight"),
         (lambda: mx.init.FusedRNN(mx.One(), 2, 1, "gru").apply("a_weight", np.zeros(7)), "7 values"),

@@ -7,7 +7,7 @@ two by its rule. The rules also serve the convolutional cells.
 from typing import Any, ClassVar
 
 from mxparams.gluon.rnn.base import HybridRecurrentCell, Step
-from mxparams.initializer.recurrent import GATES
+from mxparams.initializer.weights import GATES
 
 
 class ProjectingCell(HybridRecurrentCell):

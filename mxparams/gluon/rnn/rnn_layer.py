@@ -13,7 +13,7 @@ from mxparams.gluon.parameter import Parameter, tensor_types
 from mxparams.gluon.rnn.cells import GRUCell, LSTMCell, RNNCell
 from mxparams.gluon.rnn.containers import BidirectionalCell, HybridSequentialRNNCell
 from mxparams.gluon.rnn.modifiers import DropoutCell
-from mxparams.initializer.recurrent import GATES
+from mxparams.initializer.weights import GATES
 
 _CELLS: dict[str, Callable] = {
     "rnn_relu": partial(RNNCell, activation="relu"),

@@ -1,41 +1,35 @@
-"""Initializers that decide, name by name, where the values come from."""
+"""`Mixed` and `Load`, which decide, name by name, where the values come from."""
 
 import logging
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from mxparams import ndarray as nd
-from mxparams.initializer.base import Hook, Initializer, create
-from mxparams.initializer.fixed import Constant
-from mxparams.initializer.targets import readable
+from mxparams.initializer import names
+from mxparams.initializer.base import Choice, Initializer, create, own_init
+from mxparams.initializer.weights import Constant
 from mxparams.ndarray import NDArray
+from mxparams.ndarray.targets import readable
 from mxparams.ops.errors import InvalidValue, Unsupported, require
-from mxparams.ops.printing import printable
 
 
 class _Chooser(Initializer):
     """Hands each parameter on, through the kind of entry point by which it came."""
 
-    def _choose(self, name: str, anywhere: bool) -> Callable[[str, Any], None]:
-        raise NotImplementedError
+    _yields_to_own_init = False  # the delegate does
 
-    def __call__(self, desc: str, arr: Any) -> None:
-        self._fill(self._choose(desc, anywhere=False), desc, arr)
-
-    def _scala_hook(self, name: str) -> Hook:
-        chosen = self._choose(name, anywhere=True)
-        if not isinstance(chosen, Initializer):
-            return chosen
-        return chosen._scala_hook(name) if type(chosen).apply is Initializer.apply else chosen.apply
+    def _delegate(self, rule: str, delegate: Any, rules: names.Table) -> Choice:
+        by_call = rules in (names.PLAIN, names.DESCRIBED) or not isinstance(delegate, Initializer)
+        return Choice(rule, delegate if by_call else partial(delegate._run, rules), delegate, rules)
 
     def _init_weight(self, name: str, arr: NDArray) -> None:
-        chosen = self._choose(name, anywhere=False)
-        getattr(chosen, "_init_weight", chosen)(name, arr)
+        self._carry_out(self._match(name, names.OWN), name, arr)
 
     def _for_variable(self, name: str, shape: Any) -> tuple[Initializer, Any]:
-        chosen = self._choose(name, anywhere=False)
+        chosen = self._match(name, names.OWN).delegate
         if not isinstance(chosen, Initializer):
             raise Unsupported(f"{name}: a symbol cannot hold {chosen!r}; give it to the whole network")
         return chosen._for_variable(name, shape)
@@ -62,10 +56,10 @@ class Mixed(_Chooser):
         except re.error as error:
             raise InvalidValue(f"Mixed: {error.pattern!r} is no regular expression: {error}") from None
 
-    def _choose(self, name: str, anywhere: bool) -> Callable[[str, Any], None]:
+    def _match(self, name: str, rules: names.Table) -> Choice:
         for pattern, initializer in self.map:
-            if pattern.search(name) if anywhere else pattern.match(name):
-                return initializer
+            if pattern.search(name) if rules is names.SCALA else pattern.match(name):
+                return self._delegate(f"Mixed {pattern.pattern!r}", initializer, rules)
         tried = [pattern.pattern for pattern, _ in self.map]
         raise InvalidValue(f"Mixed: {name} matches none of {tried}; a last pattern '.*' takes all the rest")
 
@@ -85,12 +79,18 @@ class Load(_Chooser):
     def __repr__(self) -> str:
         return f"Load(param=<{len(self.param)} arrays>, default_init={self.default_init!r})"
 
-    def _choose(self, name: str, anywhere: bool) -> Callable[[str, Any], None]:
+    def _match(self, name: str, rules: names.Table) -> Choice:
         found = name in self.param
         require(found or self.default_init is not None, f"Load has no array {name}, and no default_init")
+        if found:
+            own = own_init(name, rules)
+            return Choice("loaded", self._copy, overridden=None if own is self else own)
+        return self._delegate("not loaded", self.default_init, rules)
+
+    def _carry_out(self, choice: Choice, name: str, arr: Any) -> None:
+        super()._carry_out(choice, name, arr)
         if self.verbose:
-            logging.info("Initialized %s by %s", printable(name), "loading" if found else "default")
-        return self._copy if found else self.default_init
+            logging.info("Initialized %s by %s", name, "loading" if name in self.param else "default")
 
     def _for_variable(self, name: str, shape: Any) -> tuple[Initializer, Any]:
         if name not in self.param:
