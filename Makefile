@@ -62,6 +62,7 @@ stubs: .venv/ready
 bench: .venv/ready $(ORACLE)
 	$(BIN)/python -m tests.benchmarks.compare --mxnet $(MXNET_PYTHON) $(ARGS)
 	$(if $(ARGS),,$(BIN)/python -m tests.benchmarks.scaling)
+	$(if $(ARGS),,$(BIN)/python -m tests.benchmarks.scala)
 	$(if $(ARGS),,$(BIN)/python -m tests.benchmarks.tools $(EXAMPLES))
 
 .venv/ready: setup.cfg

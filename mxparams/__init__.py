@@ -120,7 +120,18 @@ _MEMBERS = {
 }
 _HOMES = {member: home for home, members in _MEMBERS.items() for member in members}
 # A star import of these would hide NumPy, or a script's own modules.
-_NOT_STARRED = ("np", "numpy", "absent", "formats", "frontend", "ops", "porting", "training", "version")
+_NOT_STARRED = (
+    "np",
+    "numpy",
+    "absent",
+    "formats",
+    "frontend",
+    "ops",
+    "porting",
+    "scala",
+    "training",
+    "version",
+)
 
 
 def _public_names() -> list[str]:

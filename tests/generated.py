@@ -14,6 +14,7 @@ from mxparams.javaapi.signatures import accessors, function_names, java_name, si
 from mxparams.ops import registry
 from mxparams.ops.declaration import Operator
 from mxparams.ops.options import REQUIRED
+from mxparams.scala import operators as scala_operators
 from mxparams.symbol.attributes import HIDDEN_KEYS
 from tests.processes import ROOT
 
@@ -38,6 +39,31 @@ from mxparams.symbol.symbol import Symbol
 _In: TypeAlias = Symbol | None
 
 _Attrs = TypedDict("_Attrs", {{{ATTRIBUTES}}}, total=False)
+"""
+SCALA_STUB = """\
+A = TypeVar("A")
+R = TypeVar("R")
+Invoke = Callable[[str, Sequence[Any], dict[str, Any]], Any]
+
+class _More(TypedDict, total=False):
+    out: Any
+    name: str | None
+    attr: dict[str, str] | None
+
+class _ArrayForm:
+    def __call__(self, *args: Any, kwargs: dict[str, Any] | None = None) -> Any: ...
+
+class _SymbolForm:
+    def __call__(self, name: str | None = None, attr: dict[str, str] | None = None) -> Any: ...
+
+_array_form: _ArrayForm
+_symbol_form: _SymbolForm
+
+def public_names() -> list[str]: ...
+
+class RandomOperators(Generic[R]):
+    def __init__(self, invoke: Invoke, *extras: str) -> None: ...
+    def __getattr__(self, name: str) -> Callable[..., R]: ...
 """
 
 
@@ -187,6 +213,30 @@ def functions_stub():
     return "\n".join(lines) + "\n"
 
 
+def scala_stub():
+    names = [name for name in scala_operators.public_names() if not keyword.iskeyword(name)]
+    lines = [
+        HEADER + IMPORTS.format("Any, Generic, Literal, TypeAlias, TypedDict, TypeVar, Unpack"),
+        ALIASES,
+        SCALA_STUB,
+        "class Operators(Generic[A, R]):",
+        "    def __init__(self, invoke: Invoke, *extras: str) -> None: ...",
+        "    def Custom(self, op_type: str, kwargs: dict[str, Any], **more: Unpack[_More]) -> R: ...",
+    ]
+    first_names = {}
+    for name in (name for name in names if name != "Custom"):
+        signature = signature_of(name)
+        array = "Sequence[A]" if signature.variadic else "A | None"
+        listed = [parameter(signature.declaration, field, array) for field in signature.fields[:-1]]
+        taken = ", ".join(["self", *listed, "**more: Unpack[_More]"])
+        first = first_names.setdefault(taken, name)
+        lines.append(f"    def {name}({taken}) -> R: ..." if first == name else f"    {name} = {first}")
+    for kind, methods in ("Array", {"slice", "reshape"}), ("Symbol", {"max", "min"}):
+        forms = " = ".join(name for name in names if name not in methods)
+        lines += ["", f"class {kind}Forms:", f"    {forms} = _{kind.lower()}_form"]
+    return "\n".join(lines).replace("import Sequence", "import Callable, Sequence") + "\n"
+
+
 def operator_table():
     lines = [
         "# Operators\n",
@@ -214,6 +264,7 @@ FILES = {
     "mxparams/symbol/op.pyi": lambda: front_end_stub("Symbol", ("name", "attr", "out")),
     "mxparams/javaapi/params.pyi": params_stub,
     "mxparams/javaapi/functions.pyi": functions_stub,
+    "mxparams/scala/operators.pyi": scala_stub,
     "compat_docs/operators.md": operator_table,
 }
 

@@ -47,6 +47,12 @@ sumParam(x).setAxes(0)  # attr-defined
 mx.nd.reul(x)  # attr-defined
 mx.nd.FullyConnected(x, x, x, num_hiden=2)  # call-arg
 mx.sym.FullyConnected(data, num_hiden=2)  # call-arg
+from mxparams import scala
+assert_type(scala.NDArray.api.relu(scala.NDArray.ones(2))[0], scala.NDArray)
+scala.NDArray.api.reul()  # attr-defined
+scala.Symbol.api.Activation(act_type="rleu")  # arg-type
+scala.Symbol.api.FullyConnected(num_hiden=2)  # call-arg
+scala.FitParams().setBeginEpoch(1).setOptimiser(scala.SGD())  # attr-defined
 """
 
 

@@ -140,6 +140,11 @@ def loads(data: bytes, classes: Mapping[str, type]) -> Any:
 
 def loads_with_appendix(data: bytes, classes: Mapping[str, type]) -> tuple[Any, dict[str, Any]]:
     """What `loads` gives, and the entries of any `appendix`."""
+    if data.startswith(b"\xac\xed\x00\x05"):
+        raise InvalidValue(
+            "these states are in Java's serialization, which only MXNet's Scala package reads. "
+            "Load the checkpoint without them; the optimizer then starts afresh"
+        )
     if not data.startswith(_FIRST_OPCODES):
         raise wrong_format(data, "a .states file")
     stream, entries = io.BytesIO(data), {}

@@ -63,7 +63,15 @@ class Shape(tuple[int, ...]):
         """A hash of the sizes."""
         return hash(self)
 
-    apply, size, toVector = get, length, toArray
+    def __add__(self, other: tuple[Any, ...]) -> "Shape":
+        return Shape((*self, *other))
+
+    @classmethod
+    def create(cls, *dims: int) -> Self:
+        """The shape with these sizes."""
+        return cls(dims)
+
+    apply, __call__, size, toVector = get, get, length, toArray
 
 
 class Context(context.Context):
@@ -83,6 +91,11 @@ class Context(context.Context):
     def defaultCtx(cls) -> Self:
         """The device of new arrays."""
         return cls(context.current_context())
+
+    @property
+    def deviceId(self) -> int:
+        """The device's number among those of its kind."""
+        return self.device_id
 
     def deviceType(self) -> str:
         """The kind of device, such as "cpu"."""

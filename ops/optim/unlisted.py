@@ -15,8 +15,8 @@ class Rule(Update):
     clip_gradient: float = OFF
 
 
-def _blend(average: Array, keep: float, value: Array) -> None:
-    # Unlike MXNet's operators, its Python code works out `1 - keep` before rounding.
+def blend(average: Array, keep: float, value: Array) -> None:
+    """Update a moving average. Unlike MXNet's operators, this works out `1 - keep` before rounding."""
     average *= keep
     average += value * (1 - keep)
 
@@ -29,9 +29,9 @@ class AdaDelta(Rule):
 
     def rule(self, xp: Backend, weight: Array, grad: Array, grad_square: Array, step_square: Array) -> None:
         step = scaled(xp, grad, self.rescale_grad, self.clip_gradient)
-        _blend(grad_square, self.rho, step * step)
+        blend(grad_square, self.rho, step * step)
         step *= xp.sqrt((step_square + self.epsilon) / (grad_square + self.epsilon))
-        _blend(step_square, self.rho, step * step)
+        blend(step_square, self.rho, step * step)
         weight -= step + self.wd * weight
 
 
@@ -43,7 +43,7 @@ class Adamax(Rule):
 
     def rule(self, xp: Backend, weight: Array, grad: Array, mean: Array, peak: Array) -> None:
         grad = scaled(xp, grad, self.rescale_grad, self.clip_gradient, weight, self.wd)
-        _blend(mean, self.beta1, grad)
+        blend(mean, self.beta1, grad)
         xp.maximum(peak * self.beta2, abs(grad), out=peak)
         weight -= self.lr * mean / xp.maximum(peak, np.finfo(peak.dtype).tiny)  # or no gradient gives 0 / 0
 
@@ -62,8 +62,8 @@ class Nadam(Rule):
 
     def rule(self, xp: Backend, weight: Array, grad: Array, mean: Array, var: Array) -> None:
         grad = scaled(xp, grad, self.rescale_grad, self.clip_gradient, weight, self.wd)
-        _blend(mean, self.beta1, grad)
-        _blend(var, self.beta2, grad * grad)
+        blend(mean, self.beta1, grad)
+        blend(var, self.beta2, grad * grad)
         ahead = self.grad_share * grad + self.mean_share * mean
         weight -= self.lr * ahead / (xp.sqrt(var / (1 - self.beta2**self.t)) + self.epsilon)
 
