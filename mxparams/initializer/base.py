@@ -191,8 +191,9 @@ class Initializer:
         hook = names.TWINS.get(spelling := getattr(fill, "__name__", ""), spelling)
         draws = isinstance(winner, Initializer) and hook == "_init_weight" and is_ours(fill)
         scale = winner._scale(shape, scala=spelling == "initWeight") if draws else None
-        losers = [choice.overridden for choice in choices if choice.overridden is not None]
-        rule = " > ".join(dict.fromkeys(choice.rule for choice in choices))
+        steps = [choice for choice in choices if choice.delegate is not self]  # Gluon comes back to a Mixed
+        losers = [choice.overridden for choice in steps if choice.overridden is not None]
+        rule = " > ".join(dict.fromkeys(choice.rule for choice in steps))
         shown = {python: scala for scala, python in names.TWINS.items()}.get(hook, hook)
         return names.Explained(rule, winner, "" if winner is fill else shown, scale, tuple(losers))
 

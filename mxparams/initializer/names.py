@@ -58,6 +58,7 @@ TWINS = {
     "initBilinear": "_init_bilinear",
     "initDefault": "_init_default",
 }
+_CONSTANT_HOOKS = {"initZero": "0", "_init_one": "1"}
 
 
 def match(table: Table, name: str) -> tuple[str, str]:
@@ -82,7 +83,10 @@ class Explanation(dict[str, Explained]):
     def __repr__(self) -> str:
         rows: list[tuple[str, ...]] = [("name", "rule", "filled by", "scale", "overrides")]
         for name, (rule, initializer, hook, scale, overridden) in self.items():
-            winner = "" if initializer is None else f"{initializer!r}{hook and '.'}{hook}"
+            method = "" if hook in ("", "initWeight", "_copy") else f".{hook}"
+            winner = "" if initializer is None else f"{initializer!r}{method}"
+            if type(initializer).__module__.startswith("mxparams."):  # a subclass may fill in other values
+                winner = _CONSTANT_HOOKS.get(hook, winner)
             shown_scale = "" if scale is None else f"{scale:.4g}"
             cells = name, rule, winner, shown_scale, ", ".join(map(repr, overridden))
             rows.append(tuple(" ".join(cell.split()) for cell in cells))

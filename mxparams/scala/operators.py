@@ -25,12 +25,13 @@ def public_names() -> list[str]:
 def _typed_function(name: str, invoke: Invoke, extras: tuple[str, ...]) -> Any:
     signature = signature_of(name)
     fields, renamed = [*signature.fields[:-1], *extras], dict(signature.arrays)
-    kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
+    known, kind = set(fields), inspect.Parameter.POSITIONAL_OR_KEYWORD
 
     def function(*args: Any, **kwargs: Any) -> Any:
         given = dict(zip(fields, args), **kwargs)
-        if len(given) < len(args) + len(kwargs):
-            raise InvalidType(f"{name} takes each of these at most once: {', '.join(fields)}")
+        if len(given) < len(args) + len(kwargs) or not known.issuperset(kwargs):
+            unknown = "".join(f", and not {key}" for key in kwargs if key not in known)
+            raise InvalidType(f"{name} takes each of these at most once: {', '.join(fields)}{unknown}")
         options = {renamed.get(key, key): value for key, value in given.items() if value is not None}
         inputs = options.pop(signature.inputs[0], ()) if signature.variadic else ()
         return invoke(name, inputs, options)

@@ -58,6 +58,8 @@ def test_a_layers_own_initializer_wins():
     report = mx.Uniform(0.2).explain(mx.gluon.nn.Dense(3, prefix=""))
     assert (report["weight"].scale, report["weight"].overridden) == (0.2, ())
     assert (report["bias"].initializer, report["bias"].overridden) == (mx.Zero(), (mx.Uniform(0.2),))
+    weight = mx.Mixed([".*"], [mx.Normal(0.3)]).explain(mx.gluon.nn.Dense(3, prefix=""))["weight"]
+    assert weight == ("Mixed '.*' > *", mx.Normal(0.3), "initWeight", 0.3, ())
 
 
 @pytest.mark.parametrize("initializer", [Doubled(), mx.Mixed([".*"], [Doubled()])], ids=repr)

@@ -32,6 +32,11 @@ def test_arrays():
     assert values(s.SparseNDArray.csrMatrix([5], [1], [0, 1], Shape(1, 2), Context.cpu())) == [0, 5]
 
 
+def test_a_wrong_keyword_is_refused():
+    with pytest.raises(TypeError, match="relu takes.*not slope"):
+        NDArray.api.relu(NDArray.ones(1), slope=0.1)
+
+
 def test_symbols():
     a = Symbol.Variable("a", lrMult=2)
     net = Symbol.loadJson((Symbol.max(1 - a, 0) + Symbol.max("top")(a)({"keepdims": True})).clone().toJson())

@@ -232,3 +232,12 @@ def test_an_image_classifier(tmp_path):
     assert classifier.outputShapes() == [("colour_output", (1, 3))]
     picture = s.Image.copyMakeBorder(s.Image.imResize(s.Image.imRead("leaf.png"), 2, 3), 1, 1, 0, 0)
     assert s.Image.toImage(picture)[:, 0, 1].tolist() == [0, 3, 3, 3, 0]
+
+
+def test_an_object_detector(tmp_path):
+    pytest.importorskip("cv2")
+    s.Model.saveCheckpoint("net", 0, Symbol.api.reshape(Symbol.Variable("data"), Shape(0, -1, 6)), {}, {})
+    (tmp_path / "synset.txt").write_text("cat\ndog\n")
+    detector = s.ObjectDetector("net", [DataDesc("data", Shape(1, 3, 1, 2), layout="NCHW")])
+    found = detector.objectDetectWithNDArray([NDArray.array([1, 0.5, 2, 3, 4, 5], Shape(1, 3, 1, 2))], 1)
+    assert found == [[("dog", [0.5, 2, 3, 4, 5])]]
