@@ -22,7 +22,7 @@ test: .venv/ready
 
 # `make test` is too short for numba's kernels to come into use. Here they run from the first call.
 test-fast: .venv/ready
-	MXPARAMS_FAST=always $(PYTEST) tests/ops tests/optimizer tests/initializer tests/sparse $(ARGS)
+	MXPARAMS_FAST=always $(PYTEST) tests/ops tests/optimizer tests/initializer tests/sparse tests/scala $(ARGS)
 
 # Kills a process in the middle of saving each kind of set of files, and counts what is left.
 KILLS ?= 200

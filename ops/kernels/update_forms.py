@@ -7,6 +7,7 @@ from typing import Any
 from mxparams.ops import registry
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.optim import layerwise
+from mxparams.ops.optim.scala import ScalaAdam, ScalaNesterov, ScalaRmsprop
 from mxparams.ops.optim.several import Several
 from mxparams.ops.optim.torch_rmsprop import TorchRmsprop
 from mxparams.ops.optim.update import Update
@@ -40,7 +41,7 @@ def register_forms(
             type(plain.__name__, (plain,) if issubclass(plain, base) else (base, plain), members)
         )
 
-    declarations: list[Any] = [*registry.declarations(), TorchRmsprop]
+    declarations: list[Any] = [*registry.declarations(), TorchRmsprop, ScalaAdam, ScalaNesterov, ScalaRmsprop]
     singles = {plain: register(plain, single) for plain in declarations if _is_elementwise(plain)}
     for plain in declarations:
         if issubclass(plain, Several) and plain.single in singles:
