@@ -20,9 +20,9 @@ demo: .venv/ready
 test: .venv/ready
 	$(PYTEST) $(ARGS)
 
-# `make test` is too short for numba's kernels to come into use. Here they run from the first call.
+# Most tests' arrays are too small for the fast paths. Here every threshold is 0.
 test-fast: .venv/ready
-	MXPARAMS_FAST=always $(PYTEST) tests/ops tests/optimizer tests/initializer tests/sparse tests/scala $(ARGS)
+	MXPARAMS_FAST=always $(PYTEST) tests/ops tests/executor tests/optimizer tests/initializer tests/sparse tests/scala $(ARGS)
 
 # Kills a process in the middle of saving each kind of set of files, and counts what is left.
 KILLS ?= 200
