@@ -1,13 +1,24 @@
 """MXNet 1.9.1's Python and Java interfaces on NumPy and CuPy.
 
-Every name is imported on first use. That keeps start-up short, and lets a script set
-`OMP_NUM_THREADS` before NumPy loads even when `mxparams run` started it.
+    ops/                          every operator, declared once, with its primitives and kernels
+    executor/                     runs operators: eagerly, on the tape, or as one compiled Program
+    ndarray/ symbol/ autograd/    arrays, graphs and gradients; _frontend/ is what they share
+    module/ model/ gluon/ rnn/    networks and their training loops
+    optimizer/ initializer/ io/   with metric/, image/ and kvstore/: what those loops use
+    javaapi/ scala/               MXNet's JVM interfaces
+    training/ _resume/            triggers, progress and exact resume
+    _formats/                     files: bytes to plain data and back
+    _porting/                     the `mxnet` alias and the command line
+    _absent.py                    the parts of MXNet that are refused
+
+A leading underscore marks a private part. Every name is imported on first use, which keeps start-up short and
+lets a script set `OMP_NUM_THREADS` before NumPy loads, even under `mxparams run`.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from mxparams.version import MXNET_VERSION
+from mxparams import _absent, _lazy, version
+from mxparams._formats import moved as _moved
 
 if TYPE_CHECKING:  # for editors; the tables below do the same when the program runs
     from mxparams import (
@@ -61,7 +72,7 @@ if TYPE_CHECKING:  # for editors; the tables below do the same when the program 
     )
     from mxparams.ops.errors import MXNetError as MXNetError
     from mxparams.optimizer import GpuRmsprop as GpuRmsprop, RmspropParams as RmspropParams
-    from mxparams.porting.alias import install as install
+    from mxparams._porting.alias import install as install
     from mxparams.training import StateEntry as StateEntry, Trigger as Trigger
 
     init = initializer
@@ -72,7 +83,7 @@ if TYPE_CHECKING:  # for editors; the tables below do the same when the program 
     viz = visualization
 
 # Libraries compare `mxnet.__version__`, and `mxnet` is this same module. Ours is `version.VERSION`.
-__version__ = MXNET_VERSION
+__version__ = version.MXNET_VERSION
 
 _SHORT_NAMES = {
     "img": "image",
@@ -88,71 +99,18 @@ _SHORT_NAMES = {
     "viz": "visualization",
 }
 _MEMBERS = {
-    "attribute": ["AttrScope"],
-    "context": ["Context", "cpu", "cpu_pinned", "current_context", "gpu", "num_gpus"],
-    "initializer": [
-        "Bilinear",
-        "Constant",
-        "Initializer",
-        "Load",
-        "Mixed",
-        "Normal",
-        "One",
-        "Uniform",
-        "Xavier",
-        "Zero",
-    ],
-    "javaapi": ["IdentityAttachKLSparseRegParam", "MakeLossParam", "execute"],
-    "ops.errors": ["MXNetError"],
-    "optimizer": ["GpuRmsprop", "RmspropParams"],
-    "porting.alias": ["install", "load_ipython_extension"],
-    "training": ["StateEntry", "Trigger"],
-    "util": [
-        "is_np_array",
-        "is_np_shape",
-        "np_array",
-        "np_shape",
-        "set_np_shape",
-        "use_np",
-        "use_np_array",
-        "use_np_shape",
-    ],
+    "_porting.alias": "install load_ipython_extension",
+    "attribute": "AttrScope",
+    "context": "Context cpu cpu_pinned current_context gpu num_gpus",
+    "initializer": "Bilinear Constant Initializer Load Mixed Normal One Uniform Xavier Zero",
+    "javaapi": "IdentityAttachKLSparseRegParam MakeLossParam execute",
+    "ops.errors": "MXNetError",
+    "optimizer": "GpuRmsprop RmspropParams",
+    "training": "StateEntry Trigger",
+    "util": "is_np_array is_np_shape np_array np_shape set_np_shape use_np use_np_array use_np_shape",
 }
-_HOMES = {member: home for home, members in _MEMBERS.items() for member in members}
-# A star import of these would hide NumPy, or a script's own modules.
-_NOT_STARRED = (
-    "np",
-    "numpy",
-    "absent",
-    "formats",
-    "frontend",
-    "ops",
-    "porting",
-    "scala",
-    "training",
-    "version",
-)
+# A star import must hide neither NumPy nor a script's own modules.
+__getattr__, __dir__ = _lazy.attach(__name__, _SHORT_NAMES, _MEMBERS, "np numpy ops scala training version")
 
-
-def _public_names() -> list[str]:
-    import pkgutil
-
-    modules = [module.name for module in pkgutil.iter_modules(__path__) if module.name[0] != "_"]
-    return sorted({*modules, *_SHORT_NAMES, *_HOMES})
-
-
-def __getattr__(name: str) -> Any:
-    if name == "__all__":
-        return [public for public in _public_names() if public not in _NOT_STARRED]
-    if name in _HOMES:
-        value = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
-    elif name in _public_names():
-        value = import_module(f"{__name__}.{_SHORT_NAMES.get(name, name)}")
-    else:
-        raise import_module(f"{__name__}.absent").missing(__name__, name)
-    globals()[name] = value
-    return value
-
-
-def __dir__() -> list[str]:
-    return sorted({*globals(), *_public_names()})
+_absent.register()
+_moved.register()

@@ -2,7 +2,7 @@
 
 import sys
 
-from mxparams.porting.cli import main
+from mxparams._porting.cli import main
 
 if __name__ == "__main__":
     sys.exit(main())

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mxparams import absent
+from mxparams import _absent
 from mxparams.ops.errors import MXNetError, Unsupported
 from mxparams.version import MXNET_VERSION
 
@@ -37,7 +37,7 @@ def py_str(text: bytes | str) -> str:
 
 def data_dir() -> str:
     """The folder for downloaded models and data sets."""
-    from mxparams.formats import download  # it brings in the network modules
+    from mxparams._formats import download  # it brings in the network modules
 
     return download.data_dir()
 
@@ -49,5 +49,5 @@ def _as_list(value: Any) -> Any:
 
 def __getattr__(name: str) -> Any:
     if name in _C_INTERFACE:
-        return absent.Absent(f"mxnet.base.{name}", "it belongs to MXNet's C library")
-    raise absent.missing(__name__, name)
+        return _absent.Absent(f"mxnet.base.{name}", "it belongs to MXNet's C library")
+    raise _absent.missing(__name__, name)

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from mxparams.formats.files import FilePath
+from mxparams._formats.files import FilePath
 from mxparams.module.calling import BatchEndParam
 from mxparams.module.checkpoint import save_checkpoint
 

@@ -1,6 +1,6 @@
 """The exceptions, under the names that MXNet 1.7 added."""
 
-from mxparams import absent as _absent
+from mxparams import _absent
 from mxparams.ops.errors import MXNetError
 
 __all__ = ["InternalError", "MXNetError"]

@@ -10,9 +10,9 @@ import time
 from collections import defaultdict
 from typing import Any, Self
 
-from mxparams import absent as _absent
+from mxparams import _absent
+from mxparams._formats.atomic import save_bytes
 from mxparams.executor.observing import observers
-from mxparams.formats.atomic import save_bytes
 from mxparams.ops.errors import InvalidValue, Unsupported, require
 from mxparams.ops.printing import printable
 

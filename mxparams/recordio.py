@@ -8,11 +8,11 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any, ClassVar, Self
 
-from mxparams.formats import recordio as framing
-from mxparams.formats.atomic import PendingFile, commit
-from mxparams.formats.endings import Ending
-from mxparams.formats.files import FilePath, local_path, naming, open_current, seekable, version_of
-from mxparams.formats.recordio import IRHeader, pack, unpack
+from mxparams._formats import recordio as framing
+from mxparams._formats.atomic import PendingFile, commit
+from mxparams._formats.endings import Ending
+from mxparams._formats.files import FilePath, local_path, naming, open_current, seekable, version_of
+from mxparams._formats.recordio import IRHeader, pack, unpack
 from mxparams.io import pictures
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, require
 

@@ -5,7 +5,7 @@ import os
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
-from mxparams import absent as _absent
+from mxparams import _absent
 from mxparams.context import gpu_memory_info, num_gpus
 from mxparams.executor import modes
 from mxparams.ops.errors import InvalidType, Unsupported

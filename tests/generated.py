@@ -7,8 +7,8 @@ import typing
 
 import numpy as np
 
-from mxparams.frontend.functions import Functions
-from mxparams.frontend.signatures import Arguments, described
+from mxparams._frontend.functions import Functions
+from mxparams._frontend.signatures import Arguments, described
 from mxparams.javaapi import loss_params, params
 from mxparams.javaapi.signatures import accessors, function_names, java_name, signature_of
 from mxparams.ops import registry
@@ -27,7 +27,7 @@ from numpy.typing import DTypeLike
 """
 ALIASES = "_Ints: TypeAlias = Sequence[int] | int\n_Flag: TypeAlias = bool | int\n"
 ARRAY_HEAD = """\
-from mxparams.frontend.wrapper import Wrapper
+from mxparams._frontend.wrapper import Wrapper
 from mxparams.ndarray.ndarray import NDArray
 
 _In: TypeAlias = NDArray | Wrapper | None
@@ -194,7 +194,7 @@ def params_stub():
 def functions_stub():
     lines = [
         HEADER + IMPORTS.format("Any, Literal, TypeAlias").replace("Sequence\n", "Callable, Sequence\n"),
-        "from mxparams.frontend.wrapper import Wrapper",
+        "from mxparams._frontend.wrapper import Wrapper",
         "from mxparams.javaapi import params",
         "from mxparams.javaapi.ndarray import NDArray",
         "from mxparams.javaapi.param import A, First, Input, Out\n",

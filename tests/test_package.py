@@ -10,9 +10,9 @@ from tests.processes import ROOT, run_python
 
 # A part imports only from its own layer and those below. Parts that are not named belong with the top one.
 LAYERS = [
-    "ops version absent",
-    "executor formats context",
-    "frontend ndarray symbol autograd operator random name attribute base util registry",
+    "ops version _absent _lazy",
+    "executor _formats context",
+    "_frontend ndarray symbol autograd operator random name attribute base util registry",
     "optimizer initializer lr_scheduler io recordio",
 ]
 SOURCES = [path for top in ("mxparams", "ops") for path in (ROOT / top).rglob("*.py")]
@@ -24,7 +24,7 @@ def module_of(path):
 
 
 def layer_of(part):
-    default = len(LAYERS) + (part in ("porting", "__main__", "__init__"))
+    default = len(LAYERS) + (part in ("_porting", "__main__", "__init__"))
     return next((height for height, names in enumerate(LAYERS) if part in names.split()), default)
 
 

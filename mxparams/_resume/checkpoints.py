@@ -15,10 +15,10 @@ from collections.abc import Mapping
 from itertools import count
 from typing import Any, NamedTuple
 
+from mxparams._formats import params
+from mxparams._formats.atomic import PendingFile, save_bytes, saving_together
+from mxparams._formats.files import FileError, FilePath, local_path, reading
 from mxparams._resume import archive
-from mxparams.formats import params
-from mxparams.formats.atomic import PendingFile, save_bytes, saving_together
-from mxparams.formats.files import FileError, FilePath, local_path, reading
 from mxparams.ndarray import NDArray, saving
 from mxparams.ops.errors import InvalidValue, Unsupported, require
 from mxparams.training.team import Team

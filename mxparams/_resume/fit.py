@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mxparams import symbol as sym
+from mxparams._formats.atomic import saving_together
+from mxparams._formats.files import FilePath
 from mxparams._resume import snapshots
 from mxparams._resume.checkpoints import Checkpoint, Checkpoints
-from mxparams.formats.atomic import saving_together
-from mxparams.formats.files import FilePath
 from mxparams.io.positions import packed, unpacked
 from mxparams.module.checkpoint import log_saved, marked, symbol_file
 from mxparams.ndarray import NDArray

@@ -3,9 +3,9 @@
 from typing import Any
 
 from mxparams import autograd
+from mxparams._formats.files import FilePath, local_path
 from mxparams._resume import snapshots
 from mxparams._resume.checkpoints import Checkpoints
-from mxparams.formats.files import FilePath, local_path
 from mxparams.gluon.parameter.loading import assign
 from mxparams.ops.errors import InvalidType, MXNetError, kind_of, located, require
 from mxparams.training.positions import Resumable, saved_position, warn_if_lost

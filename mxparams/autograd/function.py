@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from mxparams._frontend.wrapper import unwrapping
 from mxparams.executor.dispatch import Computed, attach
 from mxparams.executor.modes import current, switched
 from mxparams.executor.values import wrap
-from mxparams.frontend.wrapper import unwrapping
 from mxparams.ndarray import NDArray
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.errors import InvalidValue, MXNetError

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
+from mxparams._frontend.wrapper import unwrapping
 from mxparams.executor.dispatch import tied
 from mxparams.executor.graph import Node
 from mxparams.executor.modes import switched
 from mxparams.executor.tape import Leaf, Origin, Record, backpropagate, origin_of
 from mxparams.executor.values import allocate
 from mxparams.executor.walk import post_order
-from mxparams.frontend.wrapper import unwrapping
 from mxparams.ndarray import NDArray, ones_like
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, kind_of
 from mxparams.ops.registry import lookup

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from mxparams import absent as _absent
+from mxparams import _absent
 from mxparams.ops.errors import InvalidType, kind_of
 
 _amp_initialized = False  # libraries read it to choose float16 paths, so it stays off

@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any
 
-from mxparams import absent as _absent
-from mxparams import autograd
+from mxparams import _absent, autograd
 from mxparams.autograd import backward
 from mxparams.autograd import mark_variables as mark_variables
 from mxparams.ndarray import NDArray

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
-from mxparams.formats.files import FilePath, local_path
+from mxparams._formats.files import FilePath, local_path
 from mxparams.ops.errors import InvalidType, Unsupported, require
 from mxparams.training import StateEntry
 from mxparams.training.team import ALONE

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from mxparams.gluon import lazy
+from mxparams import _lazy
 from mxparams.gluon.block import Block, HybridBlock, SymbolBlock
 from mxparams.gluon.parameter import (
     Constant,
@@ -22,4 +22,4 @@ if TYPE_CHECKING:
     import mxparams.gluon.rnn as rnn
     import mxparams.gluon.utils as utils
 
-__getattr__, __dir__ = lazy.submodules(__name__)
+__getattr__, __dir__ = _lazy.attach(__name__)

@@ -7,9 +7,9 @@ from typing import Any
 from mxparams import autograd
 from mxparams import kvstore as kv
 from mxparams import optimizer as opt
+from mxparams._formats.atomic import save_bytes
+from mxparams._formats.files import FilePath
 from mxparams.context import Context
-from mxparams.formats.atomic import save_bytes
-from mxparams.formats.files import FilePath
 from mxparams.gluon.errors import Mismatch, StaleGradient, expect
 from mxparams.gluon.parameter import Parameter, ParameterDict
 from mxparams.kvstore.kvstore import load_states

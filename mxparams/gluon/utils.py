@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 import numpy as np
 
 from mxparams import ndarray as nd
+from mxparams._frontend.wrapper import unwrap, unwrapping
 from mxparams.context import Context
-from mxparams.frontend.wrapper import unwrap, unwrapping
 from mxparams.gluon.errors import expect
 from mxparams.ndarray import NDArray
 from mxparams.util import is_np_shape
@@ -92,7 +92,7 @@ def download(
 
     A file that exists is kept, unless `overwrite` is set or it lacks the hash `sha1_hash`.
     """
-    from mxparams.formats.download import fetch, is_cached
+    from mxparams._formats.download import fetch, is_cached
 
     target = "" if path is None else os.path.expanduser(path)
     if path is None or os.path.isdir(target):

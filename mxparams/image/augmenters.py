@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from mxparams.frontend.wrapper import Unwrapping
+from mxparams._frontend.wrapper import Unwrapping
 from mxparams.image import geometry
 from mxparams.image.geometry import Size
 from mxparams.ndarray import NDArray

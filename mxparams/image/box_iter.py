@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mxparams.formats.files import FilePath, naming
+from mxparams._formats.files import FilePath, naming
 from mxparams.image.box_augmenters import EDGES, Labelled, areas
 from mxparams.image.image_iter import Example, ImageIter
 from mxparams.image.recipes import CreateDetAugmenter, channel_values

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mxparams import ndarray as nd
-from mxparams.frontend.wrapper import unwrapping
+from mxparams._frontend.wrapper import unwrapping
 from mxparams.image.augmenters import Augmenter, RandomOrderAug, Sometimes
 from mxparams.ndarray import NDArray
 from mxparams.ops.vision.image_colour import LUMA

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from mxparams import ndarray as nd
-from mxparams.frontend.wrapper import unwrapping
+from mxparams._frontend.wrapper import unwrapping
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import FailedCheck, InvalidType, require
 from mxparams.ops.vision import image_opencv as cv

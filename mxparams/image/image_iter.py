@@ -11,7 +11,7 @@ import numpy as np
 
 from mxparams import ndarray as nd
 from mxparams import recordio
-from mxparams.formats.files import FilePath, local_path, naming, reading
+from mxparams._formats.files import FilePath, local_path, naming, reading
 from mxparams.image.reading import imdecode
 from mxparams.image.recipes import CreateAugmenter
 from mxparams.io import DataBatch, DataIter, arguments

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from mxparams._formats.files import FilePath, reading
+from mxparams._frontend.wrapper import unwrapping
 from mxparams.context import cpu
 from mxparams.executor.devices import device_of
 from mxparams.executor.values import wrap
-from mxparams.formats.files import FilePath, reading
-from mxparams.frontend.wrapper import unwrapping
 from mxparams.io import arguments, pictures
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import kind_of, require

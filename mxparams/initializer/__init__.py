@@ -7,7 +7,6 @@ One hierarchy serves MXNet's Python interface and its Scala one. After `mx.rando
 a CPU are MXNet's own.
 """
 
-from mxparams.formats import moved as _moved
 from mxparams.initializer.base import InitDesc, Initializer, alias, create, register
 from mxparams.initializer.mixed import Load, Mixed
 from mxparams.initializer.weights import (
@@ -44,5 +43,3 @@ __all__ = [
     "create",
     "register",
 ]
-
-_moved.register(__name__)

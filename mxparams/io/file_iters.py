@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from mxparams import ndarray as nd
+from mxparams._formats import csv_rows, libsvm, pairing
+from mxparams._formats.files import FilePath, local_path
 from mxparams.context import cpu
-from mxparams.formats import csv_rows, libsvm, pairing
-from mxparams.formats.files import FilePath, local_path
 from mxparams.io import arguments
 from mxparams.io.file_base import MXDataIter
 from mxparams.io.protocol import DataBatch

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mxparams.formats.files import FilePath
-from mxparams.formats.text import Line, lines
+from mxparams._formats.files import FilePath
+from mxparams._formats.text import Line, lines
 
 
 class Entry(NamedTuple):

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from mxparams import ndarray as nd
+from mxparams._formats.files import FilePath, local_path
+from mxparams._formats.mnist import read_idx
 from mxparams.context import cpu
-from mxparams.formats.files import FilePath, local_path
-from mxparams.formats.mnist import read_idx
 from mxparams.io import arguments
 from mxparams.io.file_base import MXDataIter
 from mxparams.io.protocol import DataBatch

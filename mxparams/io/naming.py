@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from types import SimpleNamespace
 from typing import Any
 
-from mxparams.frontend.wrapper import unwrap
+from mxparams._frontend.wrapper import unwrap
 
 NAMED_ARRAYS = "_named_arrays"  # a batch's attribute: for each role, its (name, array) pairs
 _ROLES = ("data", "label")

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mxparams.formats.files import HEAD_SIZE, recognise
+from mxparams._formats.files import HEAD_SIZE, recognise
 from mxparams.ops.errors import InvalidValue
 from mxparams.ops.vision.image_opencv import opencv
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from mxparams.frontend.wrapper import unwrap
+from mxparams._frontend.wrapper import unwrap
 from mxparams.ops.errors import InvalidType
 
 

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mxparams._formats.files import naming
+from mxparams._formats.recordio import IRHeader
 from mxparams.context import cpu
 from mxparams.executor.devices import device_of
 from mxparams.executor.values import wrap
-from mxparams.formats.files import naming
-from mxparams.formats.recordio import IRHeader
 from mxparams.io import pictures
 from mxparams.io.file_base import MXDataIter
 from mxparams.io.image_list import read_image_list

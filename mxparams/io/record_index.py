@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mxparams.formats import recordio
-from mxparams.formats.files import FilePath, local_path, reading, version_of
-from mxparams.formats.text import data_files
+from mxparams._formats import recordio
+from mxparams._formats.files import FilePath, local_path, reading, version_of
+from mxparams._formats.text import data_files
 from mxparams.ops.errors import require
 
 

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from mxparams import ndarray as nd
+from mxparams._formats.files import naming
 from mxparams.context import cpu
-from mxparams.formats.files import naming
 from mxparams.io import arguments
 from mxparams.io.box_labels import split_label
 from mxparams.io.record_augmenter import Augmenter

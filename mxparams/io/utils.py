@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mxparams import ndarray as nd
-from mxparams.frontend.wrapper import unwrapping
+from mxparams._frontend.wrapper import unwrapping
 from mxparams.ops.errors import InvalidType, require
 
 NamedArrays = list[tuple[str, Any]]

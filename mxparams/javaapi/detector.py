@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from mxparams import ndarray as nd
+from mxparams._formats.files import FilePath, reading
+from mxparams._formats.text import lines
 from mxparams.context import Context, cpu
-from mxparams.formats.files import FilePath, reading
-from mxparams.formats.text import lines
 from mxparams.javaapi.basics import DataDesc
 from mxparams.javaapi.image import drawn_pixels, rgb_pixels
 from mxparams.javaapi.ndarray import NDArray

@@ -3,9 +3,9 @@
 from importlib import import_module
 from typing import Any
 
+from mxparams._frontend.wrapper import Wrapper
 from mxparams.executor.dispatch import apply
 from mxparams.executor.values import Value
-from mxparams.frontend.wrapper import Wrapper
 from mxparams.javaapi.operands import native
 from mxparams.javaapi.param import A, Param
 from mxparams.javaapi.signatures import JavaSignature

@@ -6,8 +6,8 @@ from functools import cache
 from types import SimpleNamespace
 from typing import Any
 
-from mxparams.frontend.signatures import documentation
-from mxparams.frontend.wrapper import Wrapper
+from mxparams._frontend.signatures import documentation
+from mxparams._frontend.wrapper import Wrapper
 from mxparams.javaapi.execution import execute, run
 from mxparams.javaapi.param import Param
 from mxparams.javaapi.signatures import JavaSignature, function_names, signature_of

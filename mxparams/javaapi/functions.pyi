@@ -4,7 +4,7 @@ from typing import Any, Literal, TypeAlias
 
 from numpy.typing import DTypeLike
 
-from mxparams.frontend.wrapper import Wrapper
+from mxparams._frontend.wrapper import Wrapper
 from mxparams.javaapi import params
 from mxparams.javaapi.ndarray import NDArray
 from mxparams.javaapi.param import A, First, Input, Out

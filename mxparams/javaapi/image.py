@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mxparams import image
-from mxparams.formats.files import FilePath
+from mxparams._formats.files import FilePath
 from mxparams.io import pictures
 from mxparams.javaapi.ndarray import NDArray
 from mxparams.javaapi.operands import native

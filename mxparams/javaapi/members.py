@@ -6,8 +6,8 @@ from typing import Any, Self, TypeVar, cast
 import numpy as np
 
 from mxparams import ndarray as nd
-from mxparams.frontend import operand
-from mxparams.frontend.wrapper import Wrapper
+from mxparams._frontend import operand
+from mxparams._frontend.wrapper import Wrapper
 from mxparams.javaapi.basics import Context, DType, Shape
 from mxparams.javaapi.operands import is_operand, native
 from mxparams.ndarray.saving import to_bytes

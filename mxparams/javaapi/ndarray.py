@@ -8,7 +8,7 @@ import numpy as np
 
 from mxparams import context
 from mxparams import ndarray as nd
-from mxparams.frontend import operand
+from mxparams._frontend import operand
 from mxparams.javaapi.basics import Shape
 from mxparams.javaapi.functions import OperatorFunctions, static_function
 from mxparams.javaapi.members import ArrayMembers, combining, in_place, in_shape

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from mxparams import ndarray as nd
+from mxparams._frontend.operand import Operand
+from mxparams._frontend.wrapper import Wrapper
 from mxparams.executor.devices import is_cupy
-from mxparams.frontend.operand import Operand
-from mxparams.frontend.wrapper import Wrapper
 from mxparams.ndarray.creation import shared
 from mxparams.ops.errors import InvalidType, InvalidValue, kind_of
 

@@ -9,9 +9,9 @@ import attrs
 import numpy as np
 
 from mxparams import ndarray as nd
-from mxparams.frontend.operand import Operand
-from mxparams.frontend.signatures import described, documentation
-from mxparams.frontend.wrapper import Wrapper
+from mxparams._frontend.operand import Operand
+from mxparams._frontend.signatures import described, documentation
+from mxparams._frontend.wrapper import Wrapper
 from mxparams.javaapi.basics import Shape
 from mxparams.javaapi.operands import is_operand, summary
 from mxparams.javaapi.signatures import JavaSignature, accessors, java_name, signature_of

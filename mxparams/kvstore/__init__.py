@@ -1,6 +1,6 @@
 """Stores that sum gradients from several devices and hand out weights: `mx.kv`."""
 
-from mxparams import absent as _absent
+from mxparams import _absent
 from mxparams.kvstore.base import KVStoreBase
 from mxparams.kvstore.kvstore import KVStore, create
 

@@ -3,8 +3,8 @@
 import builtins
 from typing import Any, ClassVar
 
-from mxparams import absent as _absent
-from mxparams.formats.files import FilePath
+from mxparams import _absent
+from mxparams._formats.files import FilePath
 from mxparams.ops.errors import InvalidType, Unsupported
 
 

@@ -9,10 +9,10 @@ import numpy as np
 
 from mxparams import ndarray as nd
 from mxparams import optimizer as opt
+from mxparams._formats.atomic import save_bytes
+from mxparams._formats.files import FilePath, reading
+from mxparams._frontend.wrapper import unwrapping
 from mxparams.context import Context, cpu
-from mxparams.formats.atomic import save_bytes
-from mxparams.formats.files import FilePath, reading
-from mxparams.frontend.wrapper import unwrapping
 from mxparams.kvstore.base import KVStoreBase
 from mxparams.kvstore.compression import TwoBitCompression
 from mxparams.ndarray import NDArray

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mxparams import registry
-from mxparams.frontend.wrapper import Unwrapping
+from mxparams._frontend.wrapper import Unwrapping
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidValue
 

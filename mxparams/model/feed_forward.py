@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from mxparams import metric
+from mxparams._formats.files import FilePath
+from mxparams._frontend.wrapper import unwrapping
 from mxparams.callback import LogValidationMetricsCallback
 from mxparams.executor_manager import _check_arguments
-from mxparams.formats.files import FilePath
-from mxparams.frontend.wrapper import unwrapping
 from mxparams.io import NDArrayIter
 from mxparams.io.naming import with_names
 from mxparams.module import BucketingModule, Module

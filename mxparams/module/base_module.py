@@ -12,9 +12,9 @@ import numpy as np
 
 from mxparams import metric
 from mxparams import ndarray as nd
+from mxparams._formats.files import FilePath
+from mxparams._frontend.wrapper import Unwrapping
 from mxparams.base import _as_list  # noqa: F401 (scripts import it from here)
-from mxparams.formats.files import FilePath
-from mxparams.frontend.wrapper import Unwrapping
 from mxparams.initializer import Uniform
 from mxparams.io import DataBatch
 from mxparams.io.naming import with_names

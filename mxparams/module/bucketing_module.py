@@ -8,8 +8,8 @@ from typing import Any
 
 from mxparams import ndarray as nd
 from mxparams import symbol as sym
-from mxparams.formats.atomic import saving_together
-from mxparams.formats.files import FilePath, local_path
+from mxparams._formats.atomic import saving_together
+from mxparams._formats.files import FilePath, local_path
 from mxparams.module.base_module import DEFAULT_INITIALIZER, DEFAULT_OPTIMIZER_PARAMS, BaseModule
 from mxparams.module.checkpoint import Params, epoch_file, read_params, symbol_file
 from mxparams.module.checks import BOUND, INITIALIZED, OPTIMIZING, needs

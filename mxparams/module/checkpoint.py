@@ -6,10 +6,10 @@ from collections.abc import Mapping
 
 from mxparams import ndarray as nd
 from mxparams import symbol as sym
+from mxparams._formats.atomic import saving_together
+from mxparams._formats.files import FilePath, local_path
+from mxparams._frontend.wrapper import unwrapping
 from mxparams.context import cpu
-from mxparams.formats.atomic import saving_together
-from mxparams.formats.files import FilePath, local_path
-from mxparams.frontend.wrapper import unwrapping
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidType, InvalidValue
 from mxparams.symbol import Symbol

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mxparams import metric as metrics
-from mxparams.frontend.wrapper import unwrap
+from mxparams._frontend.wrapper import unwrap
 from mxparams.io import DataDesc
 from mxparams.metric import CompositeEvalMetric, EvalMetric
 from mxparams.ops.errors import require

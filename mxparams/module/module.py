@@ -12,10 +12,10 @@ import numpy as np
 
 from mxparams import ndarray as nd
 from mxparams import optimizer as opt
+from mxparams._formats.atomic import save_bytes, saving_together
+from mxparams._formats.files import FilePath, local_path
+from mxparams._formats.states import appendix
 from mxparams.context import Context, cpu
-from mxparams.formats.atomic import save_bytes, saving_together
-from mxparams.formats.files import FilePath, local_path
-from mxparams.formats.states import appendix
 from mxparams.initializer import InitDesc
 from mxparams.io.naming import in_order
 from mxparams.kvstore.kvstore import load_states

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from mxparams.formats.files import FilePath
+from mxparams._formats.files import FilePath
 from mxparams.io.naming import with_names
 from mxparams.module import measuring
 from mxparams.ops.errors import InvalidType, InvalidValue, require

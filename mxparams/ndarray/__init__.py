@@ -6,9 +6,9 @@ if TYPE_CHECKING:
     from mxparams.ndarray.op import *  # noqa: F403
 
 from mxparams.executor.devices import synchronize as waitall
-from mxparams.frontend.functions import Functions as _Functions
-from mxparams.frontend.namespaces import operators_in as _operators_in
-from mxparams.frontend.wrapper import unwrapping as _unwrapping
+from mxparams._frontend.functions import Functions as _Functions
+from mxparams._frontend.namespaces import operators_in as _operators_in
+from mxparams._frontend.wrapper import unwrapping as _unwrapping
 from mxparams.ndarray import (
     _internal as _internal,
     contrib as contrib,

@@ -1,6 +1,6 @@
 """The operators whose names begin with an underscore, on NDArrays."""
 
-from mxparams.frontend.namespaces import operators_in as _operators_in
+from mxparams._frontend.namespaces import operators_in as _operators_in
 from mxparams.ndarray import operators as _operators
 
 __getattr__, __dir__ = _operators_in(globals(), _operators.array_function, "_")

@@ -1,7 +1,7 @@
 """MXNet's contributed operators, on NDArrays."""
 
-from mxparams.frontend.contrib import Contributed as _Contributed
-from mxparams.frontend.namespaces import operators_in as _operators_in
+from mxparams._frontend.contrib import Contributed as _Contributed
+from mxparams._frontend.namespaces import operators_in as _operators_in
 from mxparams.ndarray import operators as _operators
 from mxparams.ndarray.control_flow import cond, foreach, while_loop  # noqa: F401
 from mxparams.ndarray.updates import Updates as _Updates

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from mxparams.frontend.nesting import leaves, nested_like
-from mxparams.frontend.wrapper import unwrapping
+from mxparams._frontend.nesting import leaves, nested_like
+from mxparams._frontend.wrapper import unwrapping
 from mxparams.ndarray.creation import zeros
 from mxparams.ndarray.ndarray import NDArray
 from mxparams.ndarray.operators import call

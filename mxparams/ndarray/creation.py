@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from mxparams._frontend.wrapper import unwrapping
 from mxparams.context import Context
 from mxparams.executor.devices import device_holding, device_of, is_cupy
 from mxparams.executor.values import allocate, wrap
-from mxparams.frontend.wrapper import unwrapping
 from mxparams.ndarray.indexing import host_array
 from mxparams.ndarray.ndarray import NDArray
 from mxparams.ndarray.operators import call

@@ -9,15 +9,15 @@ from typing import Any, Self
 
 import numpy as np
 
-from mxparams import absent
+from mxparams import _absent
+from mxparams._frontend import operand
+from mxparams._frontend.operand import NUMBERS, Arithmetic, Operand
 from mxparams.context import Context
 from mxparams.executor import values
 from mxparams.executor.devices import device_of, to_host
 from mxparams.executor.dispatch import apply, apply_one, moved
 from mxparams.executor.tape import Leaf
 from mxparams.executor.values import Value, new_value
-from mxparams.frontend import operand
-from mxparams.frontend.operand import NUMBERS, Arithmetic, Operand
 from mxparams.ndarray import indexing
 from mxparams.ndarray.operators import call
 from mxparams.ndarray.scalars import as_numpy_1_did
@@ -355,5 +355,5 @@ values.CLASSES["default"] = NDArray
 def __getattr__(name: str) -> Any:
     """In MXNet this module also holds `array`, `zeros` and the other functions of `mx.nd`."""
     if name.startswith("_") or not hasattr(import_module(NDArray._namespace), name):
-        raise absent.missing(__name__, name)
+        raise _absent.missing(__name__, name)
     return getattr(import_module(NDArray._namespace), name)

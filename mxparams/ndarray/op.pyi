@@ -4,7 +4,7 @@ from typing import Any, Literal, TypeAlias
 
 from numpy.typing import DTypeLike
 
-from mxparams.frontend.wrapper import Wrapper
+from mxparams._frontend.wrapper import Wrapper
 from mxparams.ndarray.ndarray import NDArray
 
 _In: TypeAlias = NDArray | Wrapper | None

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
+from mxparams._frontend.signatures import Arguments
 from mxparams.executor.dispatch import apply, apply_one
 from mxparams.executor.modes import current
 from mxparams.executor.values import Value, allocate
-from mxparams.frontend.signatures import Arguments
 from mxparams.ops import registry
 from mxparams.ops.declaration import Operator
 from mxparams.ops.errors import InvalidValue, MXNetError, located

@@ -1,7 +1,7 @@
 """Random sampling, on NDArrays."""
 
-from mxparams.frontend.functions import Samplers as _Samplers
-from mxparams.frontend.namespaces import operators_in as _operators_in
+from mxparams._frontend.functions import Samplers as _Samplers
+from mxparams._frontend.namespaces import operators_in as _operators_in
 from mxparams.ndarray import operators as _operators
 
 __getattr__, __dir__ = _operators_in(

@@ -4,14 +4,14 @@ import io
 from collections.abc import Mapping, Sequence
 from typing import Any, BinaryIO
 
+from mxparams._formats import params
+from mxparams._formats.atomic import atomic_write, reserve
+from mxparams._formats.files import FilePath, naming, reading
+from mxparams._frontend.wrapper import unwrapping
 from mxparams.context import cpu, gpu
 from mxparams.executor import devices
 from mxparams.executor.modes import current
 from mxparams.executor.values import wrap
-from mxparams.formats import params
-from mxparams.formats.atomic import atomic_write, reserve
-from mxparams.formats.files import FilePath, naming, reading
-from mxparams.frontend.wrapper import unwrapping
 from mxparams.ndarray.ndarray import NDArray
 from mxparams.ops.dtypes import INT64
 from mxparams.ops.errors import InvalidType, InvalidValue, kind_of

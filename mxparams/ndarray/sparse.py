@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from mxparams._frontend.functions import Functions as _Functions
+from mxparams._frontend.namespaces import operators_in as _operators_in
+from mxparams._frontend.wrapper import unwrapping
 from mxparams.context import Context
 from mxparams.executor.devices import device_of, is_cupy, to_host
 from mxparams.executor.values import allocate, wrap
-from mxparams.frontend.functions import Functions as _Functions
-from mxparams.frontend.namespaces import operators_in as _operators_in
-from mxparams.frontend.wrapper import unwrapping
 from mxparams.ndarray import creation as _creation
 from mxparams.ndarray import operators as _operators
 from mxparams.ndarray.ndarray import NDArray

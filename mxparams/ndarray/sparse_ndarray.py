@@ -5,11 +5,11 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from mxparams._frontend import operand
+from mxparams._frontend.operand import Arithmetic
 from mxparams.executor import values
 from mxparams.executor.devices import to_host
 from mxparams.executor.values import Value, allocate, wrap
-from mxparams.frontend import operand
-from mxparams.frontend.operand import Arithmetic
 from mxparams.ndarray import indexing
 from mxparams.ndarray.ndarray import NDArray
 from mxparams.ndarray.operators import call

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
-from mxparams.frontend.functions import FrontEnd
+from mxparams._frontend.functions import FrontEnd
 from mxparams.ops.errors import require
 
 

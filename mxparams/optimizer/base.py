@@ -11,9 +11,9 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 
 from mxparams import ndarray as nd
+from mxparams._frontend.wrapper import Unwrapping
 from mxparams.executor.dispatch import apply
 from mxparams.executor.modes import current
-from mxparams.frontend.wrapper import Unwrapping
 from mxparams.ndarray import NDArray
 from mxparams.ops.declaration import Operator
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, Unsupported

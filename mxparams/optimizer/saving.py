@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from mxparams import ndarray as nd
-from mxparams.formats import states
+from mxparams._formats import states
 from mxparams.lr_scheduler import LRScheduler
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidType, kind_of

@@ -6,9 +6,9 @@ from contextlib import AbstractContextManager, nullcontext
 from numbers import Real
 from typing import Any
 
+from mxparams._formats.states import appendix
+from mxparams._frontend.wrapper import unwrapping
 from mxparams.context import Context
-from mxparams.formats.states import appendix
-from mxparams.frontend.wrapper import unwrapping
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidType, kind_of, require
 from mxparams.optimizer import saving

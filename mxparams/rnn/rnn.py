@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from mxparams import symbol as sym
+from mxparams._formats.files import FilePath
 from mxparams.callback import every_few_epochs
-from mxparams.formats.files import FilePath
 from mxparams.module.checkpoint import Params, load_checkpoint, save_checkpoint
 from mxparams.rnn.base import BaseRNNCell, Step
 from mxparams.symbol import Symbol

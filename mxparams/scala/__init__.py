@@ -1,6 +1,6 @@
 """MXNet's Scala interface: `org.apache.mxnet`, with its packages `module`, `io`, `optimizer` and `infer`."""
 
-from mxparams.absent import Absent
+from mxparams._absent import Absent
 from mxparams.javaapi.basics import Context, DataDesc, DType, Layout, Shape
 from mxparams.ops.errors import MXNetError
 from mxparams.scala.executor import Executor, Monitor

@@ -5,7 +5,7 @@ from functools import singledispatch
 from typing import Any, Self
 
 from mxparams import io
-from mxparams.frontend.wrapper import Wrapper
+from mxparams._frontend.wrapper import Wrapper
 from mxparams.javaapi.basics import DataDesc, Layout, Shape
 
 Descs = Any  # a list of DataDescs, or a dict of names to shapes

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from mxparams import initializer as init
 from mxparams import model
 from mxparams import ndarray as nd
-from mxparams.formats.files import FilePath
+from mxparams._formats.files import FilePath
 from mxparams.ops.errors import Unsupported, require
 from mxparams.scala.boundary import Peered, to_python, to_scala
 from mxparams.scala.builder import Builder, Setter

@@ -8,8 +8,8 @@ import numpy as np
 
 from mxparams import ndarray as nd
 from mxparams import symbol as sym
-from mxparams.formats.files import FilePath
-from mxparams.formats.text import lines
+from mxparams._formats.files import FilePath
+from mxparams._formats.text import lines
 from mxparams.javaapi import detector, image, predictor
 from mxparams.javaapi.basics import DataDesc, DType, Shape
 from mxparams.module.checkpoint import symbol_file

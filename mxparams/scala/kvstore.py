@@ -3,7 +3,7 @@
 from typing import Any
 
 from mxparams import kvstore
-from mxparams.formats.files import FilePath
+from mxparams._formats.files import FilePath
 from mxparams.ops.errors import Unsupported
 from mxparams.scala.boundary import Peered, to_python, to_scala
 from mxparams.scala.optimizer import MXKVStoreUpdater, Optimizer, PythonOptimizer

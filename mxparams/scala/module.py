@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from mxparams import initializer as init
 from mxparams import module as mod
-from mxparams.formats.files import FilePath
+from mxparams._formats.files import FilePath
 from mxparams.javaapi.basics import DataDesc, Shape
 from mxparams.module.batches import without_padding
 from mxparams.ops.errors import require

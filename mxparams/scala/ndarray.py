@@ -8,9 +8,9 @@ import numpy as np
 
 from mxparams import context, random
 from mxparams import ndarray as nd
-from mxparams.formats.files import FilePath
-from mxparams.frontend import operand
-from mxparams.frontend.wrapper import Wrapper
+from mxparams._formats.files import FilePath
+from mxparams._frontend import operand
+from mxparams._frontend.wrapper import Wrapper
 from mxparams.javaapi.basics import Shape
 from mxparams.javaapi.members import ArrayMembers, combining, in_shape
 from mxparams.javaapi.operands import native

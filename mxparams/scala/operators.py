@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, Generic, TypeVar
 
-from mxparams.frontend.signatures import documentation
+from mxparams._frontend.signatures import documentation
 from mxparams.javaapi.signatures import signature_of
 from mxparams.ops import registry
 from mxparams.ops.errors import InvalidType

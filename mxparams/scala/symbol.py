@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, cast
 
 from mxparams import symbol as sym
+from mxparams._formats.files import FilePath
+from mxparams._frontend import operand
 from mxparams.context import Context
-from mxparams.formats.files import FilePath
-from mxparams.frontend import operand
 from mxparams.javaapi.basics import DataDesc, DType, Shape
 from mxparams.scala.boundary import Descs, Peered, scala_descs, shapes_by_name, to_python, to_scala
 from mxparams.scala.executor import Executor

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from mxparams.symbol.op import *  # noqa: F403
 
-from mxparams.frontend.functions import Functions as _Functions
-from mxparams.frontend.namespaces import operators_in as _operators_in
+from mxparams._frontend.functions import Functions as _Functions
+from mxparams._frontend.namespaces import operators_in as _operators_in
 from mxparams.symbol import (
     _internal as _internal,
     contrib as contrib,

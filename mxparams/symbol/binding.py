@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection, Mapping
 from typing import Any
 
+from mxparams._frontend.wrapper import unwrapping
 from mxparams.context import Context
 from mxparams.executor.devices import device_of
 from mxparams.executor.graph import Entry, Node
@@ -12,7 +13,6 @@ from mxparams.executor.modes import current
 from mxparams.executor.tape import GRAD_REQUESTS
 from mxparams.executor.values import Spec, spec_of
 from mxparams.executor.walk import in_bulk
-from mxparams.frontend.wrapper import unwrapping
 from mxparams.ndarray import NDArray
 from mxparams.ndarray.ndarray import _STORAGE_TYPE_STR_TO_ID
 from mxparams.ops.dtypes import as_dtype

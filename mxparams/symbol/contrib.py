@@ -1,7 +1,7 @@
 """MXNet's contributed operators, on Symbols."""
 
-from mxparams.frontend.contrib import Contributed as _Contributed
-from mxparams.frontend.namespaces import operators_in as _operators_in
+from mxparams._frontend.contrib import Contributed as _Contributed
+from mxparams._frontend.namespaces import operators_in as _operators_in
 from mxparams.symbol import operators as _operators
 from mxparams.symbol.control_flow import cond, foreach, while_loop  # noqa: F401
 

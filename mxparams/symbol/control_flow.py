@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Any
 
+from mxparams._frontend.nesting import leaves, nested_like
 from mxparams.attribute import AttrScope
 from mxparams.executor.graph import Entry, Graph, Node
 from mxparams.executor.walk import post_order
-from mxparams.frontend.nesting import leaves, nested_like
 from mxparams.name import NameManager
 from mxparams.ops.errors import FailedCheck, InvalidType, require
 from mxparams.ops.registry import lookup

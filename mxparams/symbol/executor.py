@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
+from mxparams._frontend.wrapper import Unwrapping
 from mxparams.context import Context
 from mxparams.executor.devices import device_of
 from mxparams.executor.execution import BoundGraph
@@ -17,7 +18,6 @@ from mxparams.executor.tape import Leaf
 from mxparams.executor.values import Spec, allocate, new_value, spec_of, wrap
 from mxparams.executor.walk import in_bulk
 from mxparams.executor.watching import Watcher
-from mxparams.frontend.wrapper import Unwrapping
 from mxparams.ndarray import NDArray, zeros
 from mxparams.ops.declaration import Array
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, kind_of

@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
+from mxparams._frontend.signatures import Arguments
 from mxparams.attribute import AttrScope
 from mxparams.executor.graph import Entry, Node
 from mxparams.executor.values import Value
-from mxparams.frontend.signatures import Arguments
 from mxparams.name import NameManager
 from mxparams.ops import registry
 from mxparams.ops.declaration import Operator

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from mxparams.frontend.functions import Samplers as _Samplers
-from mxparams.frontend.namespaces import operators_in as _operators_in
+from mxparams._frontend.functions import Samplers as _Samplers
+from mxparams._frontend.namespaces import operators_in as _operators_in
 from mxparams.symbol import operators as _operators
 
 

@@ -4,13 +4,13 @@ import re
 import warnings
 from collections import Counter
 
+from mxparams._formats import symbol_json
+from mxparams._formats.atomic import save_bytes
+from mxparams._formats.files import FilePath, reading
+from mxparams._formats.symbol_json import CURRENT_VERSION, GraphData, NodeData
 from mxparams.executor.graph import Entry, Node
 from mxparams.executor.modes import current
 from mxparams.executor.walk import in_bulk, post_order
-from mxparams.formats import symbol_json
-from mxparams.formats.atomic import save_bytes
-from mxparams.formats.files import FilePath, reading
-from mxparams.formats.symbol_json import CURRENT_VERSION, GraphData, NodeData
 from mxparams.ops import registry
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, kind_of, located
 from mxparams.symbol.attributes import HIDDEN_KEYS

@@ -7,10 +7,10 @@ from importlib import import_module
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, NoReturn, Self
 
+from mxparams._frontend.operand import NUMBERS, Arithmetic, Fluent, Operand
 from mxparams.base import NotImplementedForSymbol
 from mxparams.context import Context, current_context
 from mxparams.executor.graph import Entry, Graph
-from mxparams.frontend.operand import NUMBERS, Arithmetic, Fluent, Operand
 from mxparams.ops.errors import InvalidType, InvalidValue, OutOfRange, Unsupported, kind_of
 from mxparams.ops.printing import printable
 from mxparams.symbol import attributes, inference

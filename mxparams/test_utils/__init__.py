@@ -1,6 +1,6 @@
 """Helpers for testing code that uses mxparams, under the names of `mxnet.test_utils`."""
 
-from mxparams import absent as _absent
+from mxparams import _absent
 from mxparams.context import current_context as default_context
 from mxparams.context import set_default_context
 from mxparams.test_utils.comparing import (

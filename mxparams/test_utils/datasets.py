@@ -13,10 +13,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from mxparams.formats import mnist
-from mxparams.formats.atomic import atomic_write
-from mxparams.formats.download import fetch, is_cached
-from mxparams.formats.files import FileError
+from mxparams._formats import mnist
+from mxparams._formats.atomic import atomic_write
+from mxparams._formats.download import fetch, is_cached
+from mxparams._formats.files import FileError
 from mxparams.io import MNISTIter
 from mxparams.ops.errors import InvalidValue
 

@@ -1,7 +1,8 @@
 """The state of a training run and conditions on it, as in BigDL's `optim` package; and tools for loops."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from mxparams import _lazy
 from mxparams.training.progress import Progress
 from mxparams.training.state import StateEntry, initial_state
 from mxparams.training.train_state import TrainState
@@ -12,10 +13,4 @@ if TYPE_CHECKING:
 
 __all__ = ["Progress", "Resumable", "StateEntry", "TrainState", "Trigger", "initial_state"]
 
-
-def __getattr__(name: str) -> Any:
-    if name != "Resumable":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from mxparams.training.positions import Resumable  # it needs most of the package
-
-    return Resumable
+__getattr__, __dir__ = _lazy.attach(__name__, members={"positions": "Resumable"})  # it needs most of mxparams

@@ -12,13 +12,13 @@ from pathlib import Path
 
 import numpy as np
 
-from mxparams.formats import params
+from mxparams._formats import params
 
 ARRAYS, ARRAY_SHAPE, RUNS = 1024, (512, 512), 3
 
 _CHILD = """
 import sys
-from mxparams.porting.cli import main
+from mxparams._porting.cli import main
 status = main(sys.argv[1:])
 from tests.benchmarks.measure import peak_mb
 print(peak_mb())

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from mxparams import MXNetError
-from mxparams.formats import csv_rows, files, libsvm, mnist, params, recordio, states, symbol_json
+from mxparams._formats import csv_rows, files, libsvm, mnist, params, recordio, states, symbol_json
 from tests.formats.cases import SAMPLES
 from tests.formats.stand_ins import CLASSES
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from mxparams import MXNetError
-from mxparams.formats import params
+from mxparams._formats import params
 from tests.formats.cases import DENSE, MATRIX, SAMPLES
 
 

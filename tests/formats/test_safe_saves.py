@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from mxparams import MXNetError
-from mxparams.formats.atomic import atomic_write, reserve, save_bytes
+from mxparams._formats.atomic import atomic_write, reserve, save_bytes
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs fork, signals and file modes")
 
@@ -18,7 +18,7 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs fork, signals 
 SAVE_EACH_KIND = """
 import os, resource, signal, sys
 import mxparams as mx
-from mxparams.formats import states
+from mxparams._formats import states
 
 def records():
     writer = mx.recordio.MXIndexedRecordIO("idx", "rec", "w")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import mxparams as mx
-from mxparams.formats import params
+from mxparams._formats import params
 from tests.formats.cases import DENSE, SAMPLES, dense_arrays
 
 

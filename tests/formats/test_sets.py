@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 import mxparams as mx
-from mxparams.formats import atomic, journal
-from mxparams.formats.atomic import save_bytes, saving_together
-from mxparams.formats.files import reading
+from mxparams._formats import atomic, journal
+from mxparams._formats.atomic import save_bytes, saving_together
+from mxparams._formats.files import reading
 from tests.formats import kills
 
 pytestmark = [

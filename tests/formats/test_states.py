@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from mxparams import MXNetError
-from mxparams.formats import params, states
+from mxparams._formats import params, states
 from tests.formats.cases import MATRIX, SAMPLES
 from tests.formats.stand_ins import CLASSES, PATHS, Optimizer
 

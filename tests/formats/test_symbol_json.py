@@ -3,8 +3,8 @@ import json
 import pytest
 
 from mxparams import MXNetError
-from mxparams.formats import symbol_json
-from mxparams.formats.symbol_json import GraphData, NodeData
+from mxparams._formats import symbol_json
+from mxparams._formats.symbol_json import GraphData, NodeData
 from tests.formats.cases import SAMPLES
 
 TEXT = (SAMPLES / "network.json").read_text("utf-8")

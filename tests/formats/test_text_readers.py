@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mxparams import MXNetError
-from mxparams.formats import csv_rows, libsvm, recordio
+from mxparams._formats import csv_rows, libsvm, recordio
 
 ROWS = [[1.5, -2, 300], [4, 0.25, 6]]
 CLEAN = "1.5,-2,3e2\n4,.25,6\n"

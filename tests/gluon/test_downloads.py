@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import pytest
 
 import mxparams as mx
-from mxparams.formats import download as fetching
+from mxparams._formats import download as fetching
 from mxparams.gluon.model_zoo import model_store, vision
 from mxparams.gluon.utils import download
 

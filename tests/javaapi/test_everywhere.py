@@ -11,7 +11,7 @@ import pytest
 
 import mxparams as mx
 from mxparams import gluon, nd
-from mxparams.frontend.wrapper import Wrapper, unwrap
+from mxparams._frontend.wrapper import Wrapper, unwrap
 from mxparams.javaapi import NDArray
 
 Batch = collections.namedtuple("Batch", "data label")

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import mxparams as mx
-from mxparams.formats import states
+from mxparams._formats import states
 from tests.training.networks import batches, classifier, seed
 
 SAMPLE = Path(__file__).parents[1] / "formats/samples/counted.states"  # appendix 1: `stepped("adam", 3)`

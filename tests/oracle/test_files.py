@@ -3,7 +3,7 @@
 import numpy as np
 
 import mxparams as mx
-from mxparams.formats import params, states
+from mxparams._formats import params, states
 from tests.formats import cases
 from tests.formats.stand_ins import CLASSES, PATHS
 

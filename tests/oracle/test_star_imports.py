@@ -1,6 +1,6 @@
 """The names that star imports hand on mean the same as in MXNet."""
 
-from mxparams.porting.star_imports import HANDED_ON
+from mxparams._porting.star_imports import HANDED_ON
 from tests.processes import run_python
 
 WANTED = {path: [entry.split()[-1].split(".")[-1] for entry in HANDED_ON[path]] for path in HANDED_ON}

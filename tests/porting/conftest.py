@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from mxparams.porting.cli import main
+from mxparams._porting.cli import main
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from types import ModuleType
 
 import mxnet
 
-TARGET = Path(__file__).parents[2] / "mxparams" / "porting" / "mxnet_names.json"
+TARGET = Path(__file__).parents[2] / "mxparams" / "_porting" / "mxnet_names.json"
 # Generated copies of other modules, and the inner parts of what is absent as a whole.
 SKIPPED = (
     r".*\.(_(?!internal)|gen_)|mxnet\.(tools|(numpy|numpy_extension|onnx|contrib\.onnx)\.)|.*\.numpy\w*\."

@@ -7,7 +7,7 @@ import pytest
 import mxparams as mx
 from mxparams.ops.errors import LeftOut
 
-RECORDED = json.loads((Path(mx.__file__).parent / "porting" / "mxnet_names.json").read_text())["modules"]
+RECORDED = json.loads((Path(mx.__file__).parent / "_porting" / "mxnet_names.json").read_text())["modules"]
 
 
 def test_each_name_of_mxnet_is_there_or_says_that_it_is_not():

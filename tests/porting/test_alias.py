@@ -1,6 +1,6 @@
 import pytest
 
-from mxparams.porting.distutils.version import LooseVersion, StrictVersion
+from mxparams._porting.distutils.version import LooseVersion, StrictVersion
 
 SUCCESS = (0, "", "")
 
@@ -10,7 +10,7 @@ def test_plain_import_changes_nothing(python):
         import os, sys
         state = lambda: (list(sys.path), list(sys.meta_path), dict(os.environ))
         before = state()
-        import mxparams, mxparams.porting.alias
+        import mxparams, mxparams._porting.alias
         assert state() == before and not {"mxnet", "numpy"} & set(sys.modules)
         import numpy
         assert "asscalar" not in vars(numpy)
@@ -29,10 +29,10 @@ def test_one_module_under_both_names(call, python):
         assert importlib.util.find_spec("mxnet").origin == mxparams.__file__
         assert "mxnet" not in sys.modules
 
-        import mxnet.formats.params
+        import mxnet._formats.params
         from mxnet.context import Context
         assert mxnet is mxparams and mxnet.__version__ == "1.9.1"
-        for name in ("formats", "formats.params", "context"):
+        for name in ("_formats", "_formats.params", "context"):
             assert sys.modules["mxnet." + name] is sys.modules["mxparams." + name]
             assert sys.modules["mxnet." + name].__spec__.name == "mxparams." + name
         assert pickle.loads(b"cmxnet.recordio\\nIRHeader\\n.") is mxparams.recordio.IRHeader

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 import mxparams as mx
+from mxparams._porting.check import cautions
+from mxparams._porting.check.names import meaning
 from mxparams.ops.errors import Unsupported
-from mxparams.porting.check import cautions
-from mxparams.porting.check.names import meaning
 
 DOCS = Path(__file__).parents[2] / "compat_docs"
 HEADER = "import mxnet as mx, numpy as np\n"

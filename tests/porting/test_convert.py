@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import mxparams as mx
-from mxparams.formats import params
-from mxparams.formats.params import Record
+from mxparams._formats import params
+from mxparams._formats.params import Record
 
 NAMES = ["z", "arg:a/b", "", "file", "allow_pickle", "x.npy", "x", "../up", "é\n\x1b[0m", "\\"]
 

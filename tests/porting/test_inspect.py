@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import mxparams as mx
-from mxparams.formats import params
-from mxparams.porting.info import EXTRAS
+from mxparams._formats import params
+from mxparams._porting.info import EXTRAS
 
 
 def words(lines):

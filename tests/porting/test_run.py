@@ -2,7 +2,7 @@
 
 import pytest
 
-from mxparams.porting.cli import main
+from mxparams._porting.cli import main
 from mxparams.version import VERSION
 
 RUN = ("-m", "mxparams", "run")

@@ -1,6 +1,6 @@
 """Stochastic variance-reduced gradient descent (Johnson and Zhang, 2013)."""
 
-from mxparams import absent as _absent
+from mxparams import _absent
 from mxparams.contrib.svrg_optimization import svrg_module
 from mxparams.contrib.svrg_optimization.svrg_module import SVRGModule
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Self
 
 from mxparams import ndarray as nd
-from mxparams.formats.files import FilePath, local_path
-from mxparams.frontend.wrapper import unwrap, unwrapping
+from mxparams._formats.files import FilePath, local_path
+from mxparams._frontend.wrapper import unwrap, unwrapping
 from mxparams.gluon.block.naming import _BlockScope
 from mxparams.gluon.errors import expect
 from mxparams.gluon.parameter import Parameter, ParameterDict, loading

@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 from mxparams import ndarray, symbol
+from mxparams._formats.atomic import save_bytes, saving_together
+from mxparams._frontend.wrapper import unwrapping
 from mxparams.base import NotImplementedForSymbol
 from mxparams.context import Context
-from mxparams.formats.atomic import save_bytes, saving_together
-from mxparams.frontend.wrapper import unwrapping
 from mxparams.gluon.block.base import Block
 from mxparams.gluon.block.nesting import _flatten, _regroup, leaves, same_arguments
 from mxparams.gluon.errors import DeferredInitializationError, expect

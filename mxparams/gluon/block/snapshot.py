@@ -8,8 +8,8 @@ from itertools import count
 from typing import Any
 
 from mxparams import symbol
-from mxparams.formats.atomic import save_bytes, saving_together
-from mxparams.formats.files import reading
+from mxparams._formats.atomic import save_bytes, saving_together
+from mxparams._formats.files import reading
 from mxparams.gluon.block.base import Block
 from mxparams.gluon.block.hybrid import HybridBlock
 from mxparams.gluon.errors import Mismatch

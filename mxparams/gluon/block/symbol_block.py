@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mxparams import initializer, symbol
-from mxparams.formats.files import FilePath
+from mxparams._formats.files import FilePath
 from mxparams.gluon.block.hybrid import HybridBlock
 from mxparams.gluon.block.nesting import _flatten, _regroup, same_arguments
 from mxparams.gluon.errors import Mismatch, expect

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from mxparams.gluon import lazy
+from mxparams import _lazy
 from mxparams.gluon.data.dataloader import DataLoader
 from mxparams.gluon.data.dataset import ArrayDataset, Dataset, RecordFileDataset, SimpleDataset
 from mxparams.gluon.data.sampler import BatchSampler, FilterSampler, RandomSampler, Sampler, SequentialSampler
@@ -10,4 +10,4 @@ from mxparams.gluon.data.sampler import BatchSampler, FilterSampler, RandomSampl
 if TYPE_CHECKING:
     from mxparams.gluon.data import vision
 
-__getattr__, __dir__ = lazy.submodules(__name__)
+__getattr__, __dir__ = _lazy.attach(__name__)

@@ -11,10 +11,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from mxparams import absent as _absent
+from mxparams import _absent
 from mxparams import ndarray as nd
+from mxparams._frontend.wrapper import unwrapping
 from mxparams.context import Context, cpu_pinned
-from mxparams.frontend.wrapper import unwrapping
 from mxparams.gluon.data.sampler import BatchSampler, RandomSampler, SequentialSampler
 from mxparams.gluon.data.workers import WorkerDied, Workers
 from mxparams.ops.errors import FailedCheck, InvalidType, InvalidValue, MXNetError, require

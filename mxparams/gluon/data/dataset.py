@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any
 
 from mxparams import recordio
-from mxparams.formats.files import FilePath, local_path
-from mxparams.frontend.wrapper import Wrapper
+from mxparams._formats.files import FilePath, local_path
+from mxparams._frontend.wrapper import Wrapper
 from mxparams.gluon.data.sampler import FilterSampler, Sampler
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import FailedCheck, InvalidType, kind_of

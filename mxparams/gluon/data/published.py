@@ -7,9 +7,9 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from mxparams.formats.atomic import atomic_write
-from mxparams.formats.download import data_dir
-from mxparams.formats.files import FilePath
+from mxparams._formats.atomic import atomic_write
+from mxparams._formats.download import data_dir
+from mxparams._formats.files import FilePath
 from mxparams.gluon import utils
 from mxparams.ops.errors import require
 

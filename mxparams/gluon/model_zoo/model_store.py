@@ -7,8 +7,8 @@ import zipfile
 import zlib
 from typing import Any
 
-from mxparams.formats.download import data_dir, fetch
-from mxparams.formats.files import FileError
+from mxparams._formats.download import data_dir, fetch
+from mxparams._formats.files import FileError
 from mxparams.gluon.errors import expect
 from mxparams.gluon.utils import _get_repo_file_url, check_sha1
 

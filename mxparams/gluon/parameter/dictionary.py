@@ -8,8 +8,8 @@ import numpy as np
 
 from mxparams import initializer
 from mxparams import ndarray as nd
+from mxparams._formats.files import FilePath, local_path
 from mxparams.context import Context
-from mxparams.formats.files import FilePath, local_path
 from mxparams.gluon.errors import Mismatch, expect
 from mxparams.gluon.parameter import loading
 from mxparams.gluon.parameter.constant import Constant

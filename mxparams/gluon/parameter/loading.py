@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from mxparams import ndarray as nd
+from mxparams._formats.files import FilePath, local_path
+from mxparams._frontend.wrapper import unwrapping
 from mxparams.context import Context, cpu
 from mxparams.executor.devices import device_of
-from mxparams.formats.files import FilePath, local_path
-from mxparams.frontend.wrapper import unwrapping
 from mxparams.gluon.errors import Mismatch, expect
 from mxparams.gluon.parameter.first_values import context_list, merged_shape
 from mxparams.gluon.parameter.variable import Parameter

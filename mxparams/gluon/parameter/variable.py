@@ -7,9 +7,9 @@ import numpy as np
 
 from mxparams import autograd, initializer, symbol
 from mxparams import ndarray as nd
+from mxparams._frontend.wrapper import unwrapping
 from mxparams.context import Context, cpu, current_context
 from mxparams.executor.tape import GRAD_REQUESTS
-from mxparams.frontend.wrapper import unwrapping
 from mxparams.gluon.errors import DeferredInitializationError, Mismatch, expect
 from mxparams.gluon.parameter.first_values import Pending, as_shape, context_list, merged_shape
 from mxparams.gluon.utils import shape_is_known

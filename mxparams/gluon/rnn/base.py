@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from mxparams import ndarray
-from mxparams.frontend.wrapper import Unwrapping
+from mxparams._frontend.wrapper import Unwrapping
 from mxparams.gluon.block import Block, HybridBlock
 from mxparams.gluon.errors import expect
 from mxparams.gluon.nn import LeakyReLU

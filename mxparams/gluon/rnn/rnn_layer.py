@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any
 
 from mxparams import ndarray, symbol
-from mxparams.frontend.wrapper import unwrapping
+from mxparams._frontend.wrapper import unwrapping
 from mxparams.gluon.block import HybridBlock
 from mxparams.gluon.errors import Mismatch, expect
 from mxparams.gluon.parameter import Parameter, tensor_types

@@ -8,8 +8,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from mxparams import ndarray as nd
-from mxparams.formats.files import FilePath
-from mxparams.formats.text import lines
+from mxparams._formats.files import FilePath
+from mxparams._formats.text import lines
 from mxparams.gluon.data import dataset, published
 from mxparams.ops.errors import require
 

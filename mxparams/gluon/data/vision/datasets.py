@@ -11,8 +11,8 @@ import numpy as np
 
 from mxparams import image, recordio
 from mxparams import ndarray as nd
-from mxparams.formats.files import FilePath, local_path, naming, reading
-from mxparams.formats.mnist import read_idx
+from mxparams._formats.files import FilePath, local_path, naming, reading
+from mxparams._formats.mnist import read_idx
 from mxparams.gluon.data import dataset, published
 from mxparams.gluon.data.dataset import Transform, transformed
 

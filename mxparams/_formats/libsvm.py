@@ -1,0 +1,105 @@
+"""Streaming LibSVM text: lines of `LABEL INDEX:VALUE ...`, with indices counted from 0."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from mxparams._formats import pairing
+from mxparams._formats.files import FilePath, naming
+from mxparams._formats.text import Line, data_files, lines
+
+_FORMAT = "a LibSVM file"
+_NO_DATA = re.compile(r"[\s\x1a]*+(#|\Z)")
+
+
+class SparseRows(NamedTuple):
+    """Rows in CSR form, with a label for each."""
+
+    labels: np.ndarray
+    values: np.ndarray
+    indices: np.ndarray
+    indptr: np.ndarray
+
+
+def row_lines(path: FilePath, num_parts: int = 1) -> Iterator[tuple[int, Line]]:
+    """Each line that holds a row, without its comment, after the number of the part it falls in.
+
+    As in MXNet, parts have equal sizes in bytes, and a line goes with the byte before it.
+    """
+    sizes = []
+    for name in data_files(path):
+        with naming(name):
+            sizes.append((name, os.path.getsize(name)))
+    part_size = max(1, -(-sum(size for _, size in sizes) // num_parts))
+    file_start = 0
+    for name, size in sizes:
+        offset = 0
+        for line in lines(name, _FORMAT, "replace"):
+            if not _NO_DATA.match(line.text):
+                text = line.text.partition("#")[0].strip().rstrip("\x1a")
+                part = (file_start + max(offset - 1, 0)) // part_size
+                yield min(part, num_parts - 1), Line(name, line.number, text)
+            offset += len(line.text)
+        file_start += size
+
+
+def outline(path: FilePath) -> pairing.Outline:
+    """Where the rows lie, for pairing them with those of another file."""
+    return pairing.outline(
+        path, _FORMAT, _NO_DATA, lambda name: next((row for _, row in row_lines(name)), None)
+    )
+
+
+def parse_rows(rows: Sequence[Line], width: int) -> SparseRows:
+    """Parse lines from `row_lines` into rows of `width` columns, with their indices sorted."""
+    labels: list[float] = []
+    values: list[float] = []
+    indices: list[int] = []
+    indptr = [0]
+    for line in rows:
+        label, *features = line.text.split()
+        labels.append(_label(line, label))
+        for index, value in _features(line, features, width):
+            indices.append(index)
+            values.append(value)
+        indptr.append(len(indices))
+    with np.errstate(over="ignore"):
+        return SparseRows(
+            np.array(labels, np.float32),
+            np.array(values, np.float32),
+            np.array(indices, np.int64),
+            np.array(indptr, np.int64),
+        )
+
+
+def _label(line: Line, word: str) -> float:
+    # MXNet takes LABEL:WEIGHT and drops the weight. So would we, but a row that lacks its label looks
+    # the same, and would silently lose a feature.
+    try:
+        return float(word)
+    except ValueError:
+        raise line.error(f"a row starts with one number, its label, not with {word!r:.60}") from None
+
+
+def _features(line: Line, words: list[str], width: int) -> list[tuple[int, float]]:
+    features = []
+    for word in words:
+        key, _, value = word.partition(":")
+        try:
+            features.append((int(key), float(value)))
+        except ValueError:
+            if key != "qid":  # a ranking file's query id, which MXNet passes over too
+                raise line.error(f"expected INDEX:VALUE, found {word!r:.60}") from None
+    features.sort()
+    for index, _ in features[:1] + features[-1:]:
+        if not 0 <= index < width:
+            hint = "; if the file counts from 1, make the shape one larger" if index == width else ""
+            raise line.error(f"index {index} is outside [0, {width}){hint}")
+    for (index, _), (following, _) in pairwise(features):
+        if index == following:
+            raise line.error(f"index {index} occurs twice")
+    return features

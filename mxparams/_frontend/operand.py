@@ -1,0 +1,191 @@
+"""`Operand`: the Python operators and the fluent methods of both NDArray and Symbol."""
+
+import math
+import operator
+from collections.abc import Callable
+from importlib import import_module
+from types import MethodType
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from mxparams._frontend.wrapper import Wrapper, unwrap
+from mxparams.ops.errors import InvalidType, kind_of
+
+NUMBERS = (float, int, np.number, np.bool_)
+
+
+class Arithmetic(NamedTuple):
+    """The operators behind one function of two operands, by what the operands are."""
+
+    arrays: str
+    symbols: str
+    number_right: str
+    number_left: str
+    numbers: Callable[[Any, Any], Any]
+
+    def __call__(self, lhs: Any, rhs: Any) -> Any:
+        if isinstance(lhs, Operand):
+            return lhs._combine(self, rhs, False)
+        if isinstance(rhs, Operand):
+            return rhs._combine(self, lhs, True)
+        if isinstance(lhs, NUMBERS) and isinstance(rhs, NUMBERS):
+            return self.numbers(lhs, rhs)
+        if isinstance(lhs, Wrapper) or isinstance(rhs, Wrapper):
+            return self(unwrap(lhs), unwrap(rhs))
+        raise InvalidType(f"{self.arrays} cannot combine {kind_of(lhs)} and {kind_of(rhs)}")
+
+
+def _test(name: str, mirrored: str, numbers: Callable[[Any, Any], Any]) -> Arithmetic:
+    forms = f"broadcast_{name}", f"_{name}", f"_{name}_scalar", f"_{mirrored}_scalar"
+    return Arithmetic(*forms, lambda lhs, rhs: int(numbers(lhs, rhs)))
+
+
+# The spellings matter: a symbol's automatic name comes from them, as in `_plusscalar0`.
+ADD = Arithmetic("broadcast_add", "_Plus", "_PlusScalar", "_PlusScalar", operator.add)
+SUBTRACT = Arithmetic("broadcast_sub", "_Minus", "_MinusScalar", "_RMinusScalar", operator.sub)
+MULTIPLY = Arithmetic("broadcast_mul", "_Mul", "_MulScalar", "_MulScalar", operator.mul)
+DIVIDE = Arithmetic("broadcast_div", "_Div", "_DivScalar", "_RDivScalar", operator.truediv)
+MODULO = Arithmetic("broadcast_mod", "_Mod", "_ModScalar", "_RModScalar", operator.mod)
+POWER = Arithmetic("broadcast_power", "_Power", "_PowerScalar", "_rpower_scalar", operator.pow)
+MAXIMUM = Arithmetic("broadcast_maximum", "_Maximum", "_MaximumScalar", "_MaximumScalar", max)
+MINIMUM = Arithmetic("broadcast_minimum", "_Minimum", "_MinimumScalar", "_MinimumScalar", min)
+HYPOT = Arithmetic("broadcast_hypot", "_Hypot", "_HypotScalar", "_HypotScalar", math.hypot)
+EQUAL = _test("equal", "equal", operator.eq)
+NOT_EQUAL = _test("not_equal", "not_equal", operator.ne)
+GREATER = _test("greater", "lesser", operator.gt)
+GREATER_EQUAL = _test("greater_equal", "lesser_equal", operator.ge)
+LESSER = _test("lesser", "greater", operator.lt)
+LESSER_EQUAL = _test("lesser_equal", "greater_equal", operator.le)
+LOGICAL_AND = _test("logical_and", "logical_and", lambda lhs, rhs: bool(lhs and rhs))
+LOGICAL_OR = _test("logical_or", "logical_or", lambda lhs, rhs: bool(lhs or rhs))
+LOGICAL_XOR = _test("logical_xor", "logical_xor", lambda lhs, rhs: bool(lhs) != bool(rhs))
+
+
+def _infix(arithmetic: Arithmetic, reflected: bool = False) -> Callable[[Any, Any], Any]:
+    return lambda self, other: self._combine(arithmetic, other, reflected)
+
+
+class Fluent:
+    """A method that calls the function of the same name, so that `x.sum(axis=0)` is `sum(x, axis=0)`."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+        self._functions: dict[type, Any] = {}
+
+    def __get__(self, instance: object, owner: type["Operand"]) -> Callable[..., Any]:
+        if owner not in self._functions:
+            self._functions[owner] = getattr(import_module(owner._namespace), self._name)
+        return self._functions[owner] if instance is None else MethodType(self._functions[owner], instance)
+
+
+class Operand:
+    """Something that operators apply to."""
+
+    __slots__ = ()
+    __array_priority__ = 1000.0  # so that `np.float32(2) * x` comes here
+
+    _namespace: ClassVar[str]
+
+    def _combine(self, arithmetic: Arithmetic, other: Any, reflected: bool) -> Self:
+        raise NotImplementedError
+
+    __add__, __radd__ = _infix(ADD), _infix(ADD, True)
+    __sub__, __rsub__ = _infix(SUBTRACT), _infix(SUBTRACT, True)
+    __mul__, __rmul__ = _infix(MULTIPLY), _infix(MULTIPLY, True)
+    __truediv__, __rtruediv__ = _infix(DIVIDE), _infix(DIVIDE, True)
+    __div__, __rdiv__ = __truediv__, __rtruediv__
+    __mod__, __rmod__ = _infix(MODULO), _infix(MODULO, True)
+    __pow__, __rpow__ = _infix(POWER), _infix(POWER, True)
+    __eq__, __ne__ = _infix(EQUAL), _infix(NOT_EQUAL)
+    __gt__, __ge__ = _infix(GREATER), _infix(GREATER_EQUAL)
+    __lt__, __le__ = _infix(LESSER), _infix(LESSER_EQUAL)
+    __hash__ = object.__hash__
+
+    def __neg__(self) -> Self:
+        return self._combine(MULTIPLY, -1.0, False)
+
+    def __abs__(self) -> Self:
+        return self.abs()
+
+    def as_nd_ndarray(self) -> Self:
+        """This same object: it already belongs to the classic interface."""
+        return self
+
+    abs = Fluent()
+    arccos = Fluent()
+    arccosh = Fluent()
+    arcsin = Fluent()
+    arcsinh = Fluent()
+    arctan = Fluent()
+    arctanh = Fluent()
+    argmax = Fluent()
+    argmax_channel = Fluent()
+    argmin = Fluent()
+    argsort = Fluent()
+    broadcast_axes = Fluent()
+    cbrt = Fluent()
+    ceil = Fluent()
+    clip = Fluent()
+    cos = Fluent()
+    cosh = Fluent()
+    degrees = Fluent()
+    depth_to_space = Fluent()
+    diag = Fluent()
+    exp = Fluent()
+    expm1 = Fluent()
+    fix = Fluent()
+    flip = Fluent()
+    floor = Fluent()
+    log = Fluent()
+    log10 = Fluent()
+    log1p = Fluent()
+    log2 = Fluent()
+    log_softmax = Fluent()
+    max = Fluent()
+    mean = Fluent()
+    min = Fluent()
+    nanprod = Fluent()
+    nansum = Fluent()
+    norm = Fluent()
+    one_hot = Fluent()
+    ones_like = Fluent()
+    pad = Fluent()
+    pick = Fluent()
+    prod = Fluent()
+    radians = Fluent()
+    rcbrt = Fluent()
+    reciprocal = Fluent()
+    relu = Fluent()
+    repeat = Fluent()
+    reshape_like = Fluent()
+    rint = Fluent()
+    round = Fluent()
+    rsqrt = Fluent()
+    shape_array = Fluent()
+    sigmoid = Fluent()
+    sign = Fluent()
+    sin = Fluent()
+    sinh = Fluent()
+    size_array = Fluent()
+    slice = Fluent()
+    slice_axis = Fluent()
+    slice_like = Fluent()
+    softmax = Fluent()
+    softmin = Fluent()
+    sort = Fluent()
+    space_to_depth = Fluent()
+    split = Fluent()
+    split_v2 = Fluent()
+    sqrt = Fluent()
+    square = Fluent()
+    sum = Fluent()
+    swapaxes = Fluent()
+    take = Fluent()
+    tan = Fluent()
+    tanh = Fluent()
+    tile = Fluent()
+    topk = Fluent()
+    transpose = Fluent()
+    trunc = Fluent()
+    zeros_like = Fluent()

@@ -1,5 +1,0 @@
-"""`mxnet.contrib.quantization`, which is not supported."""
-
-from mxparams import absent as _absent
-
-__getattr__ = _absent.members(__name__, "run the float model")

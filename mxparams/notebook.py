@@ -1,5 +1,0 @@
-"""`mxnet.notebook`, which is not supported."""
-
-from mxparams import absent as _absent
-
-__getattr__ = _absent.members(__name__, "plot the metric from a callback of your own", ("callback",))
