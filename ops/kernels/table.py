@@ -40,12 +40,28 @@ def _is_depthwise(call: Operands) -> bool:
     return _weight_shape(call)[:2] == (call.groups, 1) and call.groups > 1 and _has_few_taps(call)
 
 
+def _suits_winograd(call: Operands) -> bool:
+    """A kernel that has transforms, whole vectors of channels, and enough pixels to pay for the filters'."""
+    weight, image = _weight_shape(call), call.arrays[0].shape
+    return (
+        _in_float32(call)
+        and weight[2:] in ((3, 3), (5, 5), (1, 7), (7, 1))
+        and all(call.groups == axis.stride == axis.dilate == 1 and axis.pad < axis.kernel for axis in call.window)
+        and weight[0] % 16 == weight[1] % 16 == 0
+        and min(image[2:]) > 1
+        and image[0] * image[2] * image[3] >= 32
+    )
+
+
 CPU = [
     Kernel(conv, "cpu.channelwise:conv", _is_depthwise, 1 << 19, "channels_last"),
+    Kernel(conv, "cpu.winograd:conv", _suits_winograd, 1 << 25, "channels_last"),
     Kernel(conv, "cpu.convolution:conv", _in_float32, 1 << 25, "channels_last"),
     Kernel(conv_grad_input, "cpu.channelwise:conv_grad_input", _is_depthwise, 1 << 19, "channels_last"),
+    Kernel(conv_grad_input, "cpu.winograd:conv_grad_input", _suits_winograd, 1 << 25, "channels_last"),
     Kernel(conv_grad_input, "cpu.convolution:conv_grad_input", _in_float32, 1 << 25, "channels_last"),
     Kernel(conv_grad_weight, "cpu.channelwise:conv_grad_weight", _is_depthwise, 1 << 19, "channels_last"),
+    Kernel(conv_grad_weight, "cpu.winograd:conv_grad_weight", _suits_winograd, 1 << 25, "channels_last"),
     Kernel(conv_grad_weight, "cpu.convolution:conv_grad_weight", _in_float32, 1 << 25, "channels_last"),
     Kernel(pool, "cpu.channelwise:pool", _has_few_taps, 1 << 19, "channels_last"),
     Kernel(pool_grad, "cpu.channelwise:pool_grad", _has_few_taps, 1 << 19, "channels_last"),

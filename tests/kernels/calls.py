@@ -61,17 +61,18 @@ class Draw:
 
 
 def convolutions(draw):
-    kind, batch = draw.one_of("dense", "grouped", "depthwise", "three by three"), draw.between(1, 4)
+    kind, batch = draw.one_of("dense", "grouped", "depthwise", "winograd"), draw.between(1, 4)
     groups, channels, filters = 1, draw.one_of(1, 3, 17, 70), draw.one_of(1, 5, 16, 40, 83)
     window, sizes = draw.windows(2)
     if kind == "grouped":
         groups, channels, filters = draw.between(2, 3), draw.between(1, 9), draw.between(1, 20)
     elif kind == "depthwise":
         groups, channels, filters = draw.between(2, 50), 1, 1
-    elif kind == "three by three":
+    elif kind == "winograd":
         channels, filters, batch = draw.one_of(32, 48, 144), draw.one_of(32, 80), draw.between(2, 9)
-        window = tuple(WindowAxis(3, pad=draw.between(0, 2)) for _ in range(2))
-        sizes = tuple(max(3 - 2 * axis.pad, 1) + draw.between(0, draw.one_of(3, 18)) for axis in window)
+        kernel = draw.one_of((3, 3), (3, 3), (3, 3), (5, 5), (1, 7), (7, 1))
+        window = tuple(WindowAxis(size, pad=draw.between(0, size - 1)) for size in kernel)
+        sizes = tuple(max(axis.kernel - 2 * axis.pad, 1) + draw.between(0, draw.one_of(3, 18)) for axis in window)
     x = draw.array(batch, groups * channels, *sizes)
     w = draw.array(groups * filters, channels, *(axis.kernel for axis in window))
     dy = draw.array(batch, len(w), *map(WindowAxis.count, window, sizes))

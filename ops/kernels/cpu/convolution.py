@@ -185,7 +185,7 @@ def _scatter(
         )
         for k in range(0, filters, chunk):
             count, start = min(chunk, filters - k), group * filters + k
-            pack_channels(
+            _pack_channels(
                 w + (start * w_step + left * taps), w_step, count, width, taps, packed, panels.width, tap_step
             )
             for box in range(boxes):
@@ -194,7 +194,7 @@ def _scatter(
 
 
 @native
-def pack_channels(
+def _pack_channels(
     w: Floats, w_step: int, filters: int, width: int, taps: int, packed: Floats, step: int, tap_step: int
 ) -> None:
     """A panel whose columns are channels: `packed[tap * tap_step + filter * step + channel]`."""

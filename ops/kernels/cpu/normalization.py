@@ -20,6 +20,7 @@ from mxparams.ops.kernels.cpu.vectors import (
     load,
     load_first,
     multiply_add,
+    prefetch,
     repeated,
     store,
     store_first,
@@ -30,6 +31,7 @@ from mxparams.ops.primitives.base import Operands
 from mxparams.ops.primitives.normalization import bn_scale
 
 ROWS = 16  # of a block in channels-last
+AHEAD = 2048  # values from those in use to those prefetched
 CHUNK = 1 << 16  # values with sums of their own, so that the threads do not matter
 PASSES = ("all", "positive", "within")
 
@@ -48,6 +50,7 @@ class Strips(NamedTuple):
     chunk: int
     slots: int
     step: int
+    ahead: int
 
 
 class Norm(NamedTuple):
@@ -70,7 +73,7 @@ class Sweep:
         block = channels * (ROWS if inner == 1 else inner)
         slots, step = (-(-channels // LANES), channels) if inner == 1 else (channels, LANES)
         self._strips = Strips(
-            inner > 1, size, channels, block, max(CHUNK // block, 4 if inner == 1 else 1) * block, slots, step
+            inner > 1, size, channels, block, max(CHUNK // block, 4 if inner == 1 else 1) * block, slots, step, max(AHEAD, ROWS * step)
         )
         self._jobs = -(-size // self._strips.chunk)
 
@@ -148,6 +151,7 @@ def _moments(first: int, stop: int, strips: Strips, x: Floats, center: Floats, s
             mean = _of_slot(strips, center, slot) if center else total
             while at < end:
                 count = min(lanes, end - at)
+                prefetch(x + (at + strips.ahead))
                 value = keep_first(load_first(x + at, count) - mean, count)
                 total, squares, at = total + value, multiply_add(value, value, squares), at + strips.step
             _accumulate(chunk_sums + slot * 2 * LANES, total, squares)
@@ -201,6 +205,8 @@ def _apply(first: int, stop: int, strips: Strips, x: Floats, norm: Norm, addend:
             mean, scale, beta = _norm_of_slot(strips, norm, slot)
             while at < end:
                 count = min(lanes, end - at)
+                prefetch(x + (at + strips.ahead))
+                prefetch(y + (at + strips.ahead))
                 value = multiply_add(load_first(x + at, count) - mean, scale, beta)
                 if addend:
                     value = value + load_first(addend + at, count)
@@ -257,6 +263,8 @@ def _grad(
             while at < end:
                 count = min(lanes, end - at)
                 grad, centered = load_first(dy + at, count), load_first(x + at, count) - mean
+                prefetch(x + (at + strips.ahead))
+                prefetch((dx if dx else dy) + (at + strips.ahead))
                 y = multiply_add(centered, scale, beta)
                 if passes == 1:
                     grad = if_less(low, y, grad, zero)

@@ -64,37 +64,25 @@ def store(builder: Builder, address: Floats, values: Vector) -> None:
 @instruction
 def load_first(builder: Builder, address: Floats, count: int) -> Vector:
     """At most `count` values, and then zeros."""
-
-    def masked() -> Any:
-        arguments = address, INT32(4), _first_lanes(builder, count), ZERO
-        return _call(builder, f"masked.load.v{LANES}f32.p0", VECTOR, *arguments)
-
-    if LANES == 16:  # only AVX-512 has masks at no cost
-        return masked()
     result = cgutils.alloca_once(builder, VECTOR)
     with builder.if_else(builder.icmp_signed(">=", count, INT(LANES)), likely=True) as (whole, part):
         with whole:
             builder.store(load(builder, address), result)
         with part:
-            builder.store(masked(), result)
+            arguments = address, INT32(4), _first_lanes(builder, count), ZERO
+            builder.store(_call(builder, f"masked.load.v{LANES}f32.p0", VECTOR, *arguments), result)
     return builder.load(result)
 
 
 @instruction
 def store_first(builder: Builder, address: Floats, count: int, values: Vector) -> None:
     """Store at most `count` values."""
-
-    def masked() -> None:
-        arguments = values, address, INT32(4), _first_lanes(builder, count)
-        _call(builder, f"masked.store.v{LANES}f32.p0", ir.VoidType(), *arguments)
-
-    if LANES == 16:
-        return masked()
     with builder.if_else(builder.icmp_signed(">=", count, INT(LANES)), likely=True) as (whole, part):
         with whole:
             store(builder, address, values)
         with part:
-            masked()
+            arguments = values, address, INT32(4), _first_lanes(builder, count)
+            _call(builder, f"masked.store.v{LANES}f32.p0", ir.VoidType(), *arguments)
 
 
 @instruction
