@@ -33,6 +33,7 @@ lint: .venv/ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy -p mxparams
+	$(BIN)/lint-imports --no-cache --no-logo
 
 # Every check that needs MXNet itself.
 test-oracle: .venv/ready $(ORACLE)

@@ -1,8 +1,9 @@
 """`Context`: the name of a device."""
 
 import threading
-from typing import Any, Self
+from typing import Self
 
+from mxparams import _gpus
 from mxparams.ops.errors import InvalidValue
 
 
@@ -61,7 +62,8 @@ class Context(metaclass=_HasDefault):
 
     def empty_cache(self) -> None:
         """Hand the memory that this device keeps for reuse back to the system."""
-        _devices().device_of(self).release_memory()
+        if self.device_type == "gpu":
+            _gpus.release_memory(self.device_id)
 
 
 class _Scopes(threading.local):
@@ -99,15 +101,9 @@ def set_default_context(context: Context) -> None:
 
 def num_gpus() -> int:
     """The number of real, usable GPUs."""
-    return _devices().find_gpus().count
+    return _gpus.find_gpus().count
 
 
 def gpu_memory_info(device_id: int = 0) -> tuple[int, int]:
     """The free and the total memory of a GPU, in bytes."""
-    return _devices().device_of(gpu(device_id)).memory_info()
-
-
-def _devices() -> Any:
-    from mxparams.executor import devices  # it imports this module, and NumPy
-
-    return devices
+    return _gpus.memory_info(device_id)

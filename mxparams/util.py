@@ -6,27 +6,13 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from mxparams import _absent
+from mxparams._frontend.shape_rules import is_np_shape as is_np_shape
+from mxparams._frontend.shape_rules import np_shape, set_np_shape
 from mxparams.context import gpu_memory_info, num_gpus
-from mxparams.executor import modes
 from mxparams.ops.errors import InvalidType, Unsupported
 
 get_gpu_count = num_gpus
 get_gpu_memory = gpu_memory_info
-
-
-def is_np_shape() -> bool:
-    """Whether `()` is the shape of a scalar and 0 a real size, as in NumPy."""
-    return modes.current.mode.np_shape
-
-
-def set_np_shape(active: bool) -> bool:
-    """Turn NumPy's shape rules on or off for this thread, and return the previous setting."""
-    return modes.switch("np_shape", active)
-
-
-def np_shape(active: bool = True) -> AbstractContextManager[None]:
-    """NumPy's shape rules inside a `with` block."""
-    return modes.switched(np_shape=active)
 
 
 def use_np_shape(func: Any) -> Any:
@@ -40,7 +26,7 @@ def use_np_shape(func: Any) -> Any:
         return func
     if not callable(func):
         raise InvalidType(f"use_np_shape decorates a function or a class, not {func!r}")
-    return modes.switched(np_shape=True)(func)
+    return np_shape()(func)
 
 
 def is_np_array() -> bool:

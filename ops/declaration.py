@@ -13,7 +13,7 @@ from mxparams.ops import dtypes
 from mxparams.ops.errors import InvalidValue, MXNetError, located
 from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.options import REQUIRED, Option
-from mxparams.ops.shapes import NotYetKnown
+from mxparams.ops.shapes import NotYetKnown, ShapeRules
 
 # A NumPy or CuPy array, and the module that goes with it. No one static type covers both.
 Array = Any
@@ -273,10 +273,12 @@ class Operator:
         """Whether `backward` reads something else that may be a view of an input."""
         return self.saves_outputs or (self.memo_views_inputs and "memo" in self.schema().backward_needs)
 
-    def refine_shapes(self, inputs: list[Any], outputs: list[Any], np_shape: bool) -> None:
+    def refine_shapes(self, inputs: list[Any], outputs: list[Any], rules: ShapeRules) -> None:
         """Add to both lists, in place, what the shape rule can tell."""
         with suppress(NotYetKnown):
-            self.infer_shape(Shapes(self.input_names, inputs, outputs, np_shape))
+            shapes = Shapes(self, inputs, outputs, rules)
+            self.infer_shape(shapes)
+            rules.check(self, shapes)
 
     def refine_dtypes(self, inputs: list[Any], outputs: list[Any]) -> None:
         """Add to both lists, in place, what the dtype rule can tell."""

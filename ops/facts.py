@@ -18,7 +18,7 @@ import numpy as np
 from mxparams.ops import shapes
 from mxparams.ops.errors import InvalidValue
 from mxparams.ops.options import Shape
-from mxparams.ops.shapes import NotYetKnown
+from mxparams.ops.shapes import NotYetKnown, ShapeRules
 
 T = TypeVar("T")
 
@@ -50,16 +50,11 @@ class Facts(Generic[T]):
 
     inputs: Slots[T]
     outputs: Slots[T]
-    np_shape: bool
 
-    def __init__(
-        self, names: Sequence[str], inputs: list[Any], outputs: list[Any], np_shape: bool = False
-    ) -> None:
+    def __init__(self, names: Sequence[str], inputs: list[Any], outputs: list[Any]) -> None:
         labels = ["the output"] if len(outputs) == 1 else [f"output {i}" for i in range(len(outputs))]
         vars(self).update(
-            inputs=Slots(names, inputs, self._merge),
-            outputs=Slots(labels, outputs, self._merge),
-            np_shape=np_shape,
+            inputs=Slots(names, inputs, self._merge), outputs=Slots(labels, outputs, self._merge)
         )
 
     def __getattr__(self, name: str) -> T:
@@ -100,7 +95,13 @@ class Facts(Generic[T]):
 
 
 class Shapes(Facts[Shape]):
-    """Facts about shapes. Rules give true scalars as `()`; MXNet's `(1,)` is put in for them here."""
+    """Facts about shapes. An operator states true ones, `()` for a scalar, and the mode's `rules` apply."""
+
+    rules: ShapeRules
+
+    def __init__(self, op: Any, inputs: list[Any], outputs: list[Any], rules: ShapeRules) -> None:
+        super().__init__(op.input_names, inputs, outputs)
+        vars(self).update(rules=rules, _op=op)
 
     def of_rank(self, name: str, *ranks: int) -> Shape:
         """The shape of an input that must have one of these numbers of axes."""
@@ -114,12 +115,10 @@ class Shapes(Facts[Shape]):
     def _merge(self, name: str, old: Shape | None, new: Shape) -> Shape:
         if any(shapes.known(size) and size < 0 for size in new):
             raise InvalidValue(f"{name} would have a negative size: {new}")
-        new = tuple(int(size) if shapes.known(size) else size for size in new)
-        if not self.np_shape:
-            new = new or (1,)
+        new = self.rules.stored(tuple(int(n) if shapes.known(n) else n for n in new), self._op, name)
         if old is None:
             return new
-        result = shapes.merged(old if self.np_shape else old or (1,), new)
+        result = shapes.merged(self.rules.stored(old, self._op, name), new)
         if result is None:
             raise InvalidValue(f"{name} has shape {old}, but must have shape {new}")
         return old if shapes.known(*old) else result

@@ -42,19 +42,25 @@ def unknown(ndim: int) -> Shape:
     return (UNKNOWN,) * ndim
 
 
-def from_user(shape: Iterable[int] | None, np_shape: bool) -> Shape | None:
-    """Read a shape as users write it: 0 and () are unknown, unless NumPy's shape rules are on."""
-    if shape is None:
-        return None
-    sizes = tuple(UNKNOWN if size == -1 or (size == 0 and not np_shape) else int(size) for size in shape)
-    return sizes if sizes or np_shape else None
+class ShapeRules:
+    """NumPy's: `()` is a scalar, 0 is a size, and -1 or None is unknown. A front end may bring others."""
 
+    unknown_spelling = "-1 and None mean unknown"
 
-def to_user(shape: Shape | None, np_shape: bool) -> Shape | None:
-    """The inverse of `from_user`."""
-    if shape is None:
-        return None if np_shape else ()
-    return tuple(size if known(size) else -np_shape for size in shape)
+    def from_user(self, shape: Iterable[int] | None) -> Shape | None:
+        """A shape as users write it, with its unknown sizes marked."""
+        return None if shape is None else tuple(UNKNOWN if size == -1 else int(size) for size in shape)
+
+    def to_user(self, shape: Shape | None) -> Shape | None:
+        """The inverse of `from_user`."""
+        return None if shape is None else tuple(size if known(size) else -1 for size in shape)
+
+    def stored(self, shape: Shape, op: Any = None, name: str = "") -> Shape:
+        """The shape that an array gets for its true one; as the input or output `name` of `op`, if given."""
+        return shape
+
+    def check(self, op: Any, shapes: Any) -> None:
+        """Raise if these rules refuse what the operator's own rule has accepted."""
 
 
 def merged(first: Shape, second: Shape) -> Shape | None:

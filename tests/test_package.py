@@ -1,6 +1,5 @@
 """The shape of the package: what is shipped, what imports what, and what importing costs."""
 
-import ast
 import configparser
 
 import pytest
@@ -8,34 +7,12 @@ import pytest
 import mxparams as mx
 from tests.processes import ROOT, run_python
 
-# A part imports only from its own layer and those below. Parts that are not named belong with the top one.
-LAYERS = [
-    "ops version _absent _lazy",
-    "executor _formats context",
-    "_frontend ndarray symbol autograd operator random name attribute base util registry",
-    "optimizer initializer lr_scheduler io recordio",
-]
 SOURCES = [path for top in ("mxparams", "ops") for path in (ROOT / top).rglob("*.py")]
 
 
 def module_of(path):
     parts = path.relative_to(ROOT).with_suffix("").parts
     return parts[1:] if parts[0] == "mxparams" else parts
-
-
-def layer_of(part):
-    default = len(LAYERS) + (part in ("_porting", "__main__", "__init__"))
-    return next((height for height, names in enumerate(LAYERS) if part in names.split()), default)
-
-
-def test_imports_point_down_the_layers():
-    upward = []
-    for path in SOURCES:
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.module.partition(".")[0] == "mxparams":
-                parts = node.module.split(".")[1:2] or [alias.name for alias in node.names]
-                upward += [(path, part) for part in parts if layer_of(part) > layer_of(module_of(path)[0])]
-    assert upward == []
 
 
 def test_every_package_is_shipped():

@@ -16,8 +16,10 @@ MOVED = {
     "initializer.fixed": "initializer.weights",
     "initializer.recurrent": "initializer.weights",
     "initializer.sampled": "initializer.weights",
+    "ndarray.operators": "ndarray.ndarray",  # those functions hold `call`
     "porting": "_porting",
     "porting.cli": "_porting.cli",  # the launcher of an editable install names it
+    "symbol.operators": "symbol.symbol",
     "training.checkpoints": "_resume.checkpoints",  # a Trainer that has saved a checkpoint
 }
 

@@ -1,7 +1,6 @@
 """The functions of `mx.nd` and `mx.sym` that pick an operator, or rename its options."""
 
 from collections.abc import Callable
-from numbers import Integral
 from typing import Any
 
 from mxparams._frontend import operand
@@ -71,11 +70,8 @@ class Functions(FrontEnd):
 
     def split_v2(self, ary: Any, indices_or_sections: Any, axis: int = 0, squeeze_axis: bool = False) -> Any:
         """Cut along an axis, into a number of equal parts or before each of some indices."""
-        equal = isinstance(indices_or_sections, Integral)
-        indices, sections = ([], indices_or_sections) if equal else ([0, *indices_or_sections], 0)
-        return self._make(
-            "_split_v2", ary, indices=indices, axis=axis, squeeze_axis=squeeze_axis, sections=sections
-        )
+        options = operand.split_options(indices_or_sections)
+        return self._make("_split_v2", ary, axis=axis, squeeze_axis=squeeze_axis, **options)
 
 
 class Samplers(FrontEnd):

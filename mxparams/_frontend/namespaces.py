@@ -1,6 +1,8 @@
 """Modules whose functions are operators, each made when it is first asked for."""
 
+import sys
 from collections.abc import Callable
+from types import ModuleType
 from typing import Any
 
 from mxparams import _absent
@@ -44,3 +46,14 @@ def operators_in(
         return namespace[name]
 
     return attribute, listing
+
+
+def offer_in(module: ModuleType, package: str) -> None:
+    """Let a module offer its package's public names too, as MXNet's `ndarray.ndarray` does."""
+
+    def attribute(name: str) -> Any:
+        if name.startswith("_") or not hasattr(sys.modules[package], name):
+            raise _absent.missing(module.__name__, name)
+        return getattr(sys.modules[package], name)
+
+    vars(module)["__getattr__"] = attribute

@@ -3,7 +3,7 @@
 import math
 import operator
 from collections.abc import Callable
-from importlib import import_module
+from numbers import Integral
 from types import MethodType
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -71,12 +71,17 @@ class Fluent:
 
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name
-        self._functions: dict[type, Any] = {}
 
     def __get__(self, instance: object, owner: type["Operand"]) -> Callable[..., Any]:
-        if owner not in self._functions:
-            self._functions[owner] = getattr(import_module(owner._namespace), self._name)
-        return self._functions[owner] if instance is None else MethodType(self._functions[owner], instance)
+        function = owner._function(self._name)
+        return function if instance is None else MethodType(function, instance)
+
+
+def split_options(indices_or_sections: Any) -> dict[str, Any]:
+    """The options of `_split_v2` for a number of equal parts, or for the indices to cut before."""
+    if isinstance(indices_or_sections, Integral):
+        return {"indices": [], "sections": indices_or_sections}
+    return {"indices": [0, *indices_or_sections], "sections": 0}
 
 
 class Operand:
@@ -85,7 +90,7 @@ class Operand:
     __slots__ = ()
     __array_priority__ = 1000.0  # so that `np.float32(2) * x` comes here
 
-    _namespace: ClassVar[str]
+    _function: ClassVar[Any]  # gives the function of an operator, by its name
 
     def _combine(self, arithmetic: Arithmetic, other: Any, reflected: bool) -> Self:
         raise NotImplementedError
@@ -111,6 +116,11 @@ class Operand:
     def as_nd_ndarray(self) -> Self:
         """This same object: it already belongs to the classic interface."""
         return self
+
+    def split_v2(self, indices_or_sections: Any, axis: int = 0, squeeze_axis: bool = False) -> Any:
+        """Cut along an axis, into a number of equal parts or before each of some indices."""
+        options = split_options(indices_or_sections)
+        return self._function("_split_v2")(self, axis=axis, squeeze_axis=squeeze_axis, **options)
 
     abs = Fluent()
     arccos = Fluent()
@@ -176,7 +186,6 @@ class Operand:
     sort = Fluent()
     space_to_depth = Fluent()
     split = Fluent()
-    split_v2 = Fluent()
     sqrt = Fluent()
     square = Fluent()
     sum = Fluent()

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from mxparams.ndarray import NDArray, saving
+from mxparams.ndarray.records import to_bytes
 from mxparams.ops.errors import InvalidType, InvalidValue
 
 _CONTENTS = "contents.json"
@@ -66,7 +67,7 @@ def _encoded(value: Any, archive: zipfile.ZipFile) -> Any:
         np.save(stream, value, allow_pickle=False)
         return {"numpy" if isinstance(value, np.ndarray) else "scalar": member("npy", stream.getvalue())}
     if isinstance(value, NDArray):
-        return {"ndarray": member("nd", saving.to_bytes(value))}
+        return {"ndarray": member("nd", to_bytes(value))}
     return {"bytes": member("bin", value)} if isinstance(value, bytes) else value
 
 

@@ -20,6 +20,7 @@ from mxparams._formats.atomic import PendingFile, save_bytes, saving_together
 from mxparams._formats.files import FileError, FilePath, local_path, reading
 from mxparams._resume import archive
 from mxparams.ndarray import NDArray, saving
+from mxparams.ndarray.records import to_record
 from mxparams.ops.errors import InvalidValue, Unsupported, require
 from mxparams.training.team import Team
 
@@ -49,6 +50,9 @@ class Checkpoints:
         self._skipped: set[str] = set()
         if team.rank == 0:
             PendingFile(f"{self.prefix}-0000.params").discard()  # a bad folder shows before the training
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"_is_claimed": True, "_skipped": set()} | state)  # released pickles lack these
 
     def claim(self, remedy: str, extensions: tuple[str, ...], own: str | None = None) -> None:
         """Refuse a prefix that has files of these kinds from an earlier run, unless its last is `own`."""
@@ -83,7 +87,7 @@ class Checkpoints:
                 self._serial = max((serial for serial, _ in self._listed()[0]), default=0)
             self._serial += 1
             stream = io.BytesIO()
-            params.write(stream, map(saving._record, weights.values()), len(weights), list(weights))
+            params.write(stream, map(to_record, weights.values()), len(weights), list(weights))
             header = {
                 "version": FORMAT_VERSION,
                 "serial": self._serial,

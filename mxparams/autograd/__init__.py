@@ -1,8 +1,8 @@
 """Recording what is done to NDArrays, and differentiating it."""
 
+from mxparams._frontend.backward import backward as backward
 from mxparams.autograd.function import Function as Function
 from mxparams.autograd.gradients import (
-    backward as backward,
     get_symbol as get_symbol,
     grad as grad,
     mark_variables as mark_variables,

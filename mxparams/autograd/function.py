@@ -7,8 +7,8 @@ from typing import Any
 from mxparams._frontend.wrapper import unwrapping
 from mxparams.executor.dispatch import Computed, attach
 from mxparams.executor.modes import current, switched
-from mxparams.executor.values import wrap
 from mxparams.ndarray import NDArray
+from mxparams.ndarray.ndarray import wrap
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.errors import InvalidValue, MXNetError
 from mxparams.ops.options import Shape

@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
+from mxparams._frontend.backward import as_list, head_gradients, recorded_origin
+from mxparams._frontend.shape_rules import NUMPY
 from mxparams._frontend.wrapper import unwrapping
-from mxparams.executor.dispatch import tied
+from mxparams.executor.dispatch import with_zero_gradient
 from mxparams.executor.graph import Node
 from mxparams.executor.modes import switched
-from mxparams.executor.tape import Leaf, Origin, Record, backpropagate, origin_of
-from mxparams.executor.values import allocate
+from mxparams.executor.tape import Leaf, Record, backpropagate, origin_of
 from mxparams.executor.walk import post_order
-from mxparams.ndarray import NDArray, ones_like
-from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, kind_of
+from mxparams.ndarray import NDArray
+from mxparams.ndarray.ndarray import allocate
+from mxparams.ops.errors import InvalidValue, MXNetError
 from mxparams.ops.registry import lookup
 
 Arrays = NDArray | Sequence[NDArray]
@@ -20,7 +22,7 @@ Arrays = NDArray | Sequence[NDArray]
 @unwrapping
 def mark_variables(variables: Arrays, gradients: Arrays, grad_reqs: str | Sequence[str] = "write") -> None:
     """Make arrays variables, whose gradients `backward` writes or adds to the given arrays."""
-    variables, gradients = _listed(variables), _listed(gradients)
+    variables, gradients = as_list(variables), as_list(gradients)
     requests = [grad_reqs] * len(variables) if isinstance(grad_reqs, str) else grad_reqs
     if [array.shape for array in variables] != [array.shape for array in gradients]:
         raise InvalidValue("mark_variables needs one gradient array for each variable, in its shape")
@@ -28,16 +30,6 @@ def mark_variables(variables: Arrays, gradients: Arrays, grad_reqs: str | Sequen
         raise InvalidValue(f"mark_variables has {len(requests)} grad_reqs for {len(variables)} variables")
     for variable, gradient, request in zip(variables, gradients, requests):
         variable._origin = (Leaf(gradient, request), 0)
-
-
-@unwrapping
-def backward(
-    heads: Arrays, head_grads: Any = None, retain_graph: bool = False, train_mode: bool = True
-) -> None:
-    """Give every variable the gradient of the heads, each weighted by its head gradient or by ones."""
-    starts = [(origin, gradient._data) for origin, gradient in _starts(heads, head_grads)]
-    with switched(recording=False, training=train_mode):
-        backpropagate(starts, retain_graph)
 
 
 @unwrapping
@@ -53,7 +45,7 @@ def grad(
 
     With `create_graph` the gradients are recorded too, so that they can be differentiated.
     """
-    variables, starts = _listed(variables), _starts(heads, head_grads)
+    variables, starts = as_list(variables), head_gradients(heads, head_grads)
     targets = [origin for variable in variables if (origin := origin_of(variable))]
     if not variables or len(targets) < len(variables):
         raise MXNetError("grad: each of the variables needs attach_grad() before the recording")
@@ -61,10 +53,11 @@ def grad(
     if create_graph:
         from mxparams.autograd.higher_order import recorded_gradients
 
-        with switched(recording=True, training=train_mode, np_shape=True):
+        with switched(recording=True, training=train_mode, shape_rules=NUMPY):
             found = backpropagate(starts, retain, targets, recorded_gradients)
             found = [_zeros_like(v) if g is None else g.copy() for g, v in zip(found, variables)]
-            return [tied([gradient], variables)[0] for gradient in found]  # a constant one has a gradient too
+            # A constant gradient has a gradient too.
+            return [with_zero_gradient([gradient], variables, NDArray)[0] for gradient in found]
     with switched(recording=False, training=train_mode):
         found = backpropagate([(origin, gradient._data) for origin, gradient in starts], retain, targets)
     results = [_zeros_like(v, getattr(gradient, "stype", "default")) for gradient, v in zip(found, variables)]
@@ -77,9 +70,9 @@ def grad(
 @unwrapping
 def get_symbol(x: NDArray) -> Any:
     """The recording that led to an array, as a Symbol. Its variables and constants become arguments."""
-    from mxparams.symbol import Symbol
+    from mxparams.symbol import Symbol  # recording alone needs no graphs
 
-    start, index = _producer(_recorded(x))
+    start, index = _producer(recorded_origin(x))
     nodes: dict[Leaf | Record, Node] = {}
     for number, step in enumerate(post_order([start], lambda step: [s[0] for s in _sources(step) if s])):
         if isinstance(step, Leaf) or step.released:
@@ -110,37 +103,3 @@ def _sources(step: Leaf | Record) -> list[Any]:
 
 def _zeros_like(variable: NDArray, stype: str = "default") -> NDArray:
     return allocate(variable.shape, variable._spec.dtype, variable._spec.device, stype)
-
-
-def _listed(arrays: Any) -> list[Any]:
-    return [arrays] if isinstance(arrays, NDArray) else list(arrays)
-
-
-def _recorded(array: Any) -> Origin:
-    if not isinstance(array, NDArray):
-        raise InvalidType(f"only an NDArray can be differentiated, not {kind_of(array)}")
-    if origin := origin_of(array):
-        return origin
-    if array._origin and isinstance(array._origin[0], Record):
-        raise MXNetError("this recording was freed by an earlier backward; give that one retain_graph=True")
-    raise MXNetError(
-        "cannot differentiate an array that was not recorded: call attach_grad() on the variables, "
-        "and compute it inside `with autograd.record():`"
-    )
-
-
-def _starts(heads: Arrays, head_grads: Any) -> list[tuple[Origin, NDArray]]:
-    heads = _listed(heads)
-    given = [None] * len(heads) if head_grads is None else _listed(head_grads)
-    if len(given) != len(heads):
-        raise InvalidValue(f"there are {len(heads)} head(s), but {len(given)} head gradient(s)")
-    starts = []
-    for head, gradient in zip(heads, given):
-        origin = _recorded(head)
-        if gradient is None:
-            gradient = ones_like(head.detach())
-        elif not isinstance(gradient, NDArray) or gradient.shape != head.shape:
-            found = getattr(gradient, "shape", gradient)
-            raise InvalidValue(f"a head gradient must be an NDArray of shape {head.shape}, not {found}")
-        starts.append((origin, gradient.as_in_context(head.context).astype(head.dtype, copy=False)))
-    return starts

@@ -11,9 +11,8 @@ import numpy as np
 from mxparams.executor.devices import Device
 from mxparams.executor.dispatch import Computed, attach
 from mxparams.executor.tape import Record
-from mxparams.executor.values import allocate, new_value, wrap
 from mxparams.ndarray import NDArray
-from mxparams.ndarray.operators import call
+from mxparams.ndarray.ndarray import allocate, call, new_value, wrap
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.errors import Unsupported
 from mxparams.ops.primitives.base import Primitive, Tracer

@@ -4,9 +4,9 @@ from typing import Any
 
 
 def __getattr__(name: str) -> Any:
-    # MXNet's public `executor.Executor` is a bound Symbol, which belongs to the layer above.
+    # MXNet's `executor.Executor` is a bound Symbol. It is the one upward import; see setup.cfg.
     if name == "Executor":
-        from importlib import import_module
+        from mxparams.symbol.executor import Executor
 
-        return import_module("mxparams.symbol.executor").Executor
+        return Executor
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -208,11 +208,11 @@ class Call:
         shapes, dtypes = [spec.shape for spec in like] + blank, [spec.dtype for spec in like] + blank
         given = [spec.shape for spec in self.inputs]
         self.op.for_shapes(given).refine_dtypes([spec.dtype for spec in self.inputs], dtypes)
-        self.op.refine_shapes(given, shapes, self.mode.np_shape)
+        self.op.refine_shapes(given, shapes, self.mode.shape_rules)
         # A shape that stays open depends on the data, and is read from the result.
         shapes = [self.op.default_shape if s is None else s if known(*s) else None for s in shapes]
         if not self.inputs and None in shapes:
-            raise InvalidValue("its shape is incomplete: outside mx.np_shape(), 0 and () mean unknown")
+            raise InvalidValue(f"its shape is incomplete: {self.mode.shape_rules.unknown_spelling}")
         return tuple(
             spec_of(s, FLOAT32 if d is None else d, self.device, "default") for s, d in zip(shapes, dtypes)
         )
@@ -263,7 +263,7 @@ class Call:
             result = result.astype(spec.dtype, copy=False)
         if result.shape != spec.shape:
             shape = result.shape if spec.shape is None else spec.shape
-            result = fitted(xp, result, shape if self.mode.np_shape else shape or (1,))
+            result = fitted(xp, result, self.mode.shape_rules.stored(shape))
         if share:
             return result
         if not result.flags.c_contiguous:

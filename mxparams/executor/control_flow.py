@@ -4,11 +4,11 @@ import copy
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
 from mxparams.executor import modes
 from mxparams.executor.devices import to_host
-from mxparams.executor.dispatch import apply, tied
+from mxparams.executor.dispatch import apply, with_zero_gradient
 from mxparams.executor.graph import Entry, Graph
 from mxparams.executor.inference import infer_dtypes, infer_shapes
 from mxparams.executor.modes import Mode
@@ -67,7 +67,7 @@ class ControlFlow(Operator):
         raise Unsupported("it runs only in a graph; use foreach, while_loop or cond of mx.nd.contrib")
 
     def infer_shape(self, shapes: Shapes) -> None:
-        self.relate(shapes, lambda graph, start: infer_shapes(graph, {}, shapes.np_shape, start), True)
+        self.relate(shapes, lambda graph, start: infer_shapes(graph, {}, shapes.rules, start), True)
 
     def infer_dtype(self, dtypes: Dtypes) -> None:
         shapes = vars(self).get("_inner_shapes", {})
@@ -75,10 +75,10 @@ class ControlFlow(Operator):
 
     def for_shapes(self, shapes: Sequence[Any]) -> Self:
         inner: dict[Graph, dict[Entry, Any]] = {}
-        facts = Shapes(self.input_names, list(shapes), [None] * self.num_outputs, modes.current.mode.np_shape)
+        facts = Shapes(self, list(shapes), [None] * self.num_outputs, modes.current.mode.shape_rules)
 
         def solve(graph: Graph, start: dict[Entry, Any]) -> dict[Entry, Any]:
-            inner[graph] = infer_shapes(graph, {}, facts.np_shape, start)
+            inner[graph] = infer_shapes(graph, {}, facts.rules, start)
             return inner[graph]
 
         with suppress(MXNetError, NotYetKnown):  # the shape rule words what is wrong
@@ -90,7 +90,7 @@ class ControlFlow(Operator):
     def run(self, inputs: Sequence[Any], mode: Mode) -> list[Any]:
         """The outputs. An input that only a branch not taken reads gets a gradient too, of zero."""
         results = self.compute(inputs, mode)
-        return tied(results, inputs) if mode.recording else results
+        return with_zero_gradient(results, inputs) if mode.recording else results
 
     def compute(self, inputs: Sequence[Any], mode: Mode) -> list[Any]:
         """The outputs, from the subgraphs."""
@@ -130,13 +130,13 @@ class ControlFlow(Operator):
         for entry, (side, index) in links:
             if (fact := getattr(facts, side).values[index]) is not None:
                 start[entry] = (
-                    (fact[1:] or (() if facts.np_shape else (1,))) if (side, index) in stacked else fact
+                    cast(Shapes, facts).rules.stored(fact[1:]) if (side, index) in stacked else fact
                 )
         found = solve(graph, start)
         for entry, (side, index) in links:
             fact, slots = found[entry], getattr(facts, side)
             if fact is not None and (side, index) in stacked:
-                # Outside np_shape, a step of a vector has the shape (1,), and says nothing more.
+                # A step of a vector may be stored with the shape (1,), so it says nothing more.
                 fact = None if len(slots.values[index] or ()) == 1 else (stacked[side, index], *fact)
             slots[index] = fact
 
@@ -210,7 +210,7 @@ class ForEach(Loop):
                 mode,
                 num_outputs=length,
                 axis=0,
-                squeeze_axis=len(data._spec.shape) > 1 or mode.np_shape,
+                squeeze_axis=mode.shape_rules.stored(data._spec.shape[1:]) == data._spec.shape[1:],
             )
             for data in inputs[: len(self.in_data_locs)]
         ]

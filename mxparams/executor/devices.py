@@ -5,11 +5,11 @@ import os
 import re
 import warnings
 from collections.abc import Callable
-from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from mxparams._gpus import find_gpus, memory_info
 from mxparams.context import Context, current_context
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError
@@ -18,13 +18,6 @@ from mxparams.ops.sparse.storage import Sparse
 
 FALLBACK_SETTING = "MXPARAMS_FALLBACK_GPUS"
 SEED_STRIDE = 127  # MXNet starts a device's generator from 127 * seed + device id
-
-_INSTALL = 'pip install "cupy-cuda13x[ctk]"'
-_REMEDIES = {  # by what CuPy's error says
-    "NoDevice|no CUDA-capable": "check that nvidia-smi lists one, and CUDA_VISIBLE_DEVICES does not hide it",
-    r"driver|libcuda\.": "install or update NVIDIA's driver; one for CUDA 12 needs cupy-cuda12x instead",
-    "": f"a part of CUDA is missing or of another version: keep just one CuPy, and run {_INSTALL}",
-}
 
 # NumPy 2 keeps its error state in a context variable, so a prepared context silences it almost for free.
 _quiet = contextvars.Context()
@@ -75,13 +68,6 @@ class Device:
     def synchronize(self) -> None:
         """Wait until the device has finished its work."""
 
-    def release_memory(self) -> None:
-        """Free the memory that is kept for reuse."""
-
-    def memory_info(self) -> tuple[int, int]:
-        """Free and total bytes of GPU memory."""
-        raise MXNetError(f"{self} runs on the CPU, so it has no GPU memory: {find_gpus().reason}")
-
     def _first_seed(self) -> int:
         return SEED_STRIDE * _seed + self.context.device_id
 
@@ -104,7 +90,7 @@ class CudaDevice(Device):
             with self.xp.cuda.Device(self.context.device_id):
                 return function(*args)
         except MemoryError as error:
-            free, total = self.memory_info()
+            free, total = memory_info(self.context.device_id)
             raise MXNetError(f"{self} has {free:,} of {total:,} bytes free. {error}") from None
 
     def receive(self, array: Array) -> Array:
@@ -118,42 +104,9 @@ class CudaDevice(Device):
         """Wait until the device has finished its work."""
         self.xp.cuda.Device(self.context.device_id).synchronize()
 
-    def release_memory(self) -> None:
-        """Free the memory that is kept for reuse."""
-        self.run(self.xp.get_default_memory_pool().free_all_blocks)
-
-    def memory_info(self) -> tuple[int, int]:
-        """Free and total bytes of GPU memory."""
-        return self.xp.cuda.Device(self.context.device_id).mem_info
-
-
-class Gpus(NamedTuple):
-    """How many GPUs CuPy can use, and why if none."""
-
-    count: int  # type: ignore[assignment]
-    reason: str = ""
-
 
 _devices: dict[Context, Device] = {}
 _seed = 0
-
-
-@cache
-def find_gpus() -> Gpus:
-    """Ask CuPy, once. A GPU counts only if a kernel can be compiled and run on it."""
-    try:
-        import cupy
-
-        count = cupy.cuda.runtime.getDeviceCount()
-        if count:
-            cupy.ElementwiseKernel("", "int32 x", "x = 1", "mxparams_trial")(cupy.empty(1, np.int32)).get()
-    except Exception as error:  # a broken CUDA installation fails in many ways
-        if isinstance(error, ModuleNotFoundError) and error.name == "cupy":
-            return Gpus(0, f"CuPy is not installed ({_INSTALL})")
-        cause = " ".join(str(error).split())[:300] or type(error).__name__
-        remedy = next(text for pattern, text in _REMEDIES.items() if re.search(pattern, cause, re.IGNORECASE))
-        return Gpus(0, f"CuPy cannot use a GPU ({cause}); {remedy}")
-    return Gpus(count, "" if count else "CuPy finds no GPU")
 
 
 def device_of(context: Context | str | None) -> Device:

@@ -10,7 +10,7 @@ from mxparams.executor.modes import Mode, current
 from mxparams.executor.observing import observed, observers
 from mxparams.executor.sparse_call import make_call
 from mxparams.executor.tape import check_writable, record, record_aliases
-from mxparams.executor.values import CLASSES, Spec, Value, allocate, new_value, spec_of, wrap
+from mxparams.executor.values import Spec, Value, allocate, new_value, spec_of, wrap
 from mxparams.ops import registry
 from mxparams.ops.declaration import Operator, numbered
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, located, out_of_memory
@@ -27,10 +27,11 @@ def apply(
     like: Sequence[Spec] = (),
     mode: Mode | None = None,
     share: bool = False,
+    cls: type[Value] = Value,
 ) -> list[Any]:
     """Run an operator on its inputs' device, record it if that is on, and return its outputs.
 
-    Results are written to `out` if given. Otherwise they are new values, which follow the specs `like`.
+    Results are written to `out` if given. Otherwise they are new values of `cls`, with the specs `like`.
     With `share` they may be views of the inputs, in any memory order.
     """
     mode = mode or current.mode
@@ -66,7 +67,9 @@ def apply(
         outputs += out
     else:
         for result, spec in zip(results, call.outputs):
-            outputs.append(wrap(result, spec.device) if spec.shape is None else new_value(result, spec))
+            outputs.append(
+                wrap(result, spec.device, cls) if spec.shape is None else new_value(result, spec, None, cls)
+            )
     if mode.recording:
         record(call, inputs, arrays, outputs, memo)
     return outputs
@@ -88,8 +91,8 @@ def failure(error: MXNetError | MemoryError, op: Operator) -> MXNetError:
     return located(error if isinstance(error, MXNetError) else out_of_memory(error), op.name)
 
 
-def apply_one(op: Operator, first: Any, second: Any = None) -> Any:
-    """`apply(op, inputs)[0]` for one or two inputs, in half the time when they are small."""
+def apply_one(cls: type[Value], op: Operator, first: Any, second: Any = None) -> Any:
+    """`apply(op, inputs, cls=cls)[0]` for one or two inputs, in half the time when they are small."""
     mode = current.mode
     try:
         if second is None:
@@ -99,7 +102,7 @@ def apply_one(op: Operator, first: Any, second: Any = None) -> Any:
             call, x = op.calls[mode, first._spec, second._spec], first._data
             result = call.op is op and not observers and quiet_context().run(call.direct, x, second._data)
         if result.base is None and result is not x:
-            value = _new(CLASSES["default"])
+            value = _new(cls)
             value._data = result
             value._spec = call.outputs[0]
             value._origin = None
@@ -109,7 +112,7 @@ def apply_one(op: Operator, first: Any, second: Any = None) -> Any:
             return value
     except (KeyError, AttributeError, MXNetError, MemoryError):
         pass  # cache miss or error: fall back to `apply`
-    return apply(op, (first,) if second is None else (first, second))[0]
+    return apply(op, (first,) if second is None else (first, second), cls=cls)[0]
 
 
 class Computed(Operator):
@@ -135,17 +138,19 @@ def attach(op: Computed, inputs: Sequence[Value], outputs: Sequence[Value]) -> N
     record(call, inputs, [value._data for value in inputs], outputs, None)
 
 
-def tied(values: Sequence[Value], others: Sequence[Value]) -> list[Any]:
+def with_zero_gradient(
+    values: Sequence[Value], others: Sequence[Value], cls: type[Value] = Value
+) -> list[Any]:
     """New names for values, recorded as depending on others too, whose gradient from them is zero."""
-    outputs = [new_value(value._data, value._spec) for value in values]
+    outputs = [new_value(value._data, value._spec, None, cls) for value in values]
     record_aliases([*values, *others], outputs)
     return outputs
 
 
-def moved(value: Value, device: Device, mode: Mode | None = None) -> Any:
+def copy_to_device(value: Value, device: Device, mode: Mode | None = None, cls: type[Value] = Value) -> Any:
     """A copy of a value on a device, through which gradients flow back."""
     spec = value._spec
-    copy = allocate(spec.shape, spec.dtype, device, spec.storage)
+    copy = allocate(spec.shape, spec.dtype, device, spec.storage, cls)
     return apply(registry.lookup("_copyto").configure({}), [value], [copy], mode=mode)[0]
 
 

@@ -24,7 +24,9 @@ from mxparams.ops.declaration import Array
 from mxparams.ops.primitives.elementwise import reorder
 
 
-def call_graph(plan: Plan, variables: Sequence[Value], mode: Mode, watch: Watcher | None = None) -> list[Any]:
+def call_graph(
+    plan: Plan, variables: Sequence[Value], mode: Mode, watch: Watcher | None = None, cls: type[Value] = Value
+) -> list[Any]:
     """The graph as a function, whose results have memory of their own. They come from one record."""
     sources = [*map(origin_of, variables)] if mode.recording else []
     if not any(sources):
@@ -32,13 +34,13 @@ def call_graph(plan: Plan, variables: Sequence[Value], mode: Mode, watch: Watche
     executable = None if watch else compiled(plan, variables, mode, tuple(map(bool, sources)))
     if executable is None:
         values = plan.run(variables, mode, watch)
-        outputs = [_copy(value._data, value._spec) for value in values]
+        outputs = [_copy(value._data, value._spec, cls) for value in values]
         if sources:
             record_aliases(values, outputs)
         return outputs
 
     results, frame = executable.forward([value._data for value in variables])
-    outputs = list(map(_copy, results, executable.output_specs))
+    outputs = [_copy(result, spec, cls) for result, spec in zip(results, executable.output_specs)]
     if sources:
         record = ProgramRecord(Rerun(plan, _snapshot(plan, variables), mode), executable, frame, sources)
         mark_constants(record, variables, executable.saves_input)
@@ -165,9 +167,9 @@ def _snapshot(plan: Plan, variables: Sequence[Value]) -> list[Value]:
     ]
 
 
-def _copy(array: Array, spec: Spec) -> Value:
+def _copy(array: Array, spec: Spec, cls: type[Value]) -> Value:
     """A value with memory of its own, in the plain layout."""
     device = spec.device
     if spec.storage != "default" or array.flags.c_contiguous:
-        return new_value(device.run(array.copy), spec)
-    return new_value(device.run(lambda: reorder(device.xp, array, layout="plain")), spec)
+        return new_value(device.run(array.copy), spec, None, cls)
+    return new_value(device.run(lambda: reorder(device.xp, array, layout="plain")), spec, None, cls)

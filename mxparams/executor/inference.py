@@ -26,19 +26,19 @@ _OLD_POOLING = (
 
 
 def infer_shapes(
-    graph: Graph, given: Mapping[Node, Shape | None], np_shape: bool, start: Start = None
+    graph: Graph, given: Mapping[Node, Shape | None], rules: shapes.ShapeRules, start: Start = None
 ) -> dict[Entry, Any]:
     """What follows for every entry from the given variables, those declared with a shape, and `start`."""
     facts: dict[Entry, Any] = {}
     for node in graph.variables:
         shape = given.get(node)
         if shape is None and "__shape__" in node.attrs:
-            shape = shapes.from_user(_SHAPE_ATTRIBUTE.parse(node.attrs["__shape__"]), np_shape)
+            shape = rules.from_user(_SHAPE_ATTRIBUTE.parse(node.attrs["__shape__"]))
         facts[node, 0] = shape
     facts.update(start or {})
 
     def solve(ops: Mapping[Node, Operator]) -> dict[Entry, Any]:
-        solver = _Solver(graph, lambda op, inputs, outputs: op.refine_shapes(inputs, outputs, np_shape), ops)
+        solver = _Solver(graph, lambda op, inputs, outputs: op.refine_shapes(inputs, outputs, rules), ops)
         solver.facts.update(facts)
         solver.solve(graph.nodes)
         return solver.facts

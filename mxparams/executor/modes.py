@@ -3,33 +3,44 @@
 import threading
 from contextlib import ContextDecorator
 from functools import cache
+from typing import Any
+
+from mxparams.ops.shapes import ShapeRules
 
 
 class Mode:
     """One setting of the switches. There is one object for each, so it makes a cheap cache key."""
 
-    __slots__ = ("np_shape", "recording", "training")
+    __slots__ = ("recording", "shape_rules", "training")
 
-    def __init__(self, recording: bool, training: bool, np_shape: bool) -> None:
-        self.recording, self.training, self.np_shape = recording, training, np_shape
+    def __init__(self, recording: bool, training: bool, shape_rules: ShapeRules) -> None:
+        self.recording, self.training, self.shape_rules = recording, training, shape_rules
 
-    def but(self, **changes: bool) -> "Mode":
+    def but(self, **changes: Any) -> "Mode":
         """This mode with some switches changed."""
-        return mode_of(*(bool(changes.get(name, getattr(self, name))) for name in _SWITCHES))
+        return mode_of(
+            bool(changes.get("recording", self.recording)),
+            bool(changes.get("training", self.training)),
+            changes.get("shape_rules", self.shape_rules),
+        )
 
 
-_SWITCHES = ("recording", "training", "np_shape")
 mode_of = cache(Mode)
 
 
 class _Current(threading.local):
-    mode = mode_of(False, False, False)
+    mode = mode_of(False, False, ShapeRules())
 
 
 current = _Current()
 
 
-def switch(name: str, value: bool) -> bool:
+def set_default_shape_rules(rules: ShapeRules) -> None:
+    """Choose the rules with which every thread starts."""
+    _Current.mode = _Current.mode.but(shape_rules=rules)
+
+
+def switch(name: str, value: Any) -> Any:
     """Set one switch for this thread, and return its previous setting."""
     previous = getattr(current.mode, name)
     current.mode = current.mode.but(**{name: value})
@@ -39,9 +50,9 @@ def switch(name: str, value: bool) -> bool:
 class switched(ContextDecorator):
     """Changes some switches inside a `with` block, or a decorated function. It can be entered again."""
 
-    def __init__(self, **changes: bool) -> None:
+    def __init__(self, **changes: Any) -> None:
         self._changes = changes
-        self._previous: list[dict[str, bool]] = []
+        self._previous: list[dict[str, Any]] = []
 
     def __enter__(self) -> None:
         self._previous.append({name: getattr(current.mode, name) for name in self._changes})

@@ -7,7 +7,7 @@ from itertools import compress
 from typing import Any, NamedTuple
 
 from mxparams.executor.devices import Device, device_of
-from mxparams.executor.dispatch import apply, call_for, moved
+from mxparams.executor.dispatch import apply, call_for, copy_to_device
 from mxparams.executor.graph import Entry, Graph, Node
 from mxparams.executor.inference import infer_dtypes, infer_shapes
 from mxparams.executor.modes import Mode
@@ -17,7 +17,7 @@ from mxparams.executor.walk import in_bulk
 from mxparams.executor.watching import Watcher
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.errors import MXNetError, located
-from mxparams.ops.shapes import known
+from mxparams.ops.shapes import ShapeRules, known
 
 Done = Mapping[Node, tuple[list[Array], Any]]
 """The outputs and the memo of some nodes."""
@@ -82,7 +82,10 @@ class Plan:
         for node, op, input_slots, output_slots, last_used, like, device, borrows in self.steps:
             inputs = [slots[slot] for slot in input_slots]
             if self.crosses_devices:
-                inputs = [v if v._spec.device.mixes_with(device) else moved(v, device, mode) for v in inputs]
+                inputs = [
+                    v if v._spec.device.mixes_with(device) else copy_to_device(v, device, mode)
+                    for v in inputs
+                ]
             try:
                 if node in done:
                     slots[output_slots] = _record_again(op, inputs, like, mode, *done[node])
@@ -167,16 +170,16 @@ class Planner:
 
     def plan(self, variables: Sequence[Value], mode: Mode) -> Plan:
         """The plan for such inputs."""
-        return self._plan_for(mode.np_shape, *[value._spec for value in variables])
+        return self._plan_for(mode.shape_rules, *[value._spec for value in variables])
 
 
-def _new_plan(graph: Graph, np_shape: bool, *specs: Spec) -> Plan:
+def _new_plan(graph: Graph, rules: ShapeRules, *specs: Spec) -> Plan:
     device = specs[0].device if specs else device_of(None)
     given = dict(zip(graph.variables, specs))
     for node, spec in given.items():
         if not spec.device.mixes_with(device):
             raise MXNetError(f"{graph.variables[0].name} is on {device}, but {node.name} is on {spec.device}")
-    shapes = infer_shapes(graph, {node: spec.shape for node, spec in given.items()}, np_shape)
+    shapes = infer_shapes(graph, {node: spec.shape for node, spec in given.items()}, rules)
     dtypes = infer_dtypes(graph, {node: spec.dtype for node, spec in given.items()}, shapes)
     settled = {entry: shape for entry, shape in shapes.items() if shape is not None and known(*shape)}
     return Plan(graph, {entry: spec_of(settled.get(entry), dtype, device) for entry, dtype in dtypes.items()})

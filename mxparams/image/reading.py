@@ -8,9 +8,9 @@ from mxparams._formats.files import FilePath, reading
 from mxparams._frontend.wrapper import unwrapping
 from mxparams.context import cpu
 from mxparams.executor.devices import device_of
-from mxparams.executor.values import wrap
 from mxparams.io import arguments, pictures
 from mxparams.ndarray import NDArray
+from mxparams.ndarray.ndarray import wrap
 from mxparams.ops.errors import kind_of, require
 from mxparams.ops.vision.image_opencv import opencv
 

@@ -14,13 +14,13 @@ from mxparams._formats.files import naming
 from mxparams._formats.recordio import IRHeader
 from mxparams.context import cpu
 from mxparams.executor.devices import device_of
-from mxparams.executor.values import wrap
 from mxparams.io import pictures
 from mxparams.io.file_base import MXDataIter
 from mxparams.io.image_list import read_image_list
 from mxparams.io.protocol import DataBatch
 from mxparams.io.record_index import RecordIndex
 from mxparams.io.record_settings import Source
+from mxparams.ndarray.ndarray import wrap
 from mxparams.ops.errors import require
 
 RUN = 16  # records that one thread handles at a time, with one generator, whatever the number of threads

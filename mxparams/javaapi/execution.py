@@ -1,17 +1,18 @@
 """Running an operator from Java's arguments, whichever kind of arrays they hold."""
 
-from importlib import import_module
 from typing import Any
 
+from mxparams._frontend.eager import fresh_states
 from mxparams._frontend.wrapper import Wrapper
 from mxparams.executor.dispatch import apply
 from mxparams.executor.values import Value
 from mxparams.javaapi.operands import native
 from mxparams.javaapi.param import A, Param
 from mxparams.javaapi.signatures import JavaSignature
-from mxparams.ndarray.operators import fresh_states
+from mxparams.ndarray import NDArray
 from mxparams.ops.declaration import Operator
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, kind_of, located
+from mxparams.symbol.symbol import call
 
 
 def execute(param: Param[A], name: str | None = None) -> list[A]:
@@ -54,13 +55,13 @@ def run(signature: JavaSignature, fields: Any, name: str | None = None) -> list[
     if not signature.variadic and tuple(given) != op.input_names[: len(given)]:
         raise _wrong_inputs(op, given)
     if signature.states:
-        for key, state in zip(op.input_names[len(inputs) :], fresh_states(op, inputs)):
+        for key, state in zip(op.input_names[len(inputs) :], fresh_states(NDArray, op, inputs)):
             setattr(fields, key, wrapper(state) if wrapper else state)
             inputs.append(state)
     if fields.out is not None:
         apply(op, inputs, [_native(signature, "out", value) for value in _listed(fields.out)])
         return _listed(fields.out)
-    outputs = apply(op, inputs)
+    outputs = apply(op, inputs, cls=NDArray)
     return [wrapper(output) for output in outputs] if wrapper else outputs
 
 
@@ -70,7 +71,6 @@ def _compose(
     if out is not None:
         raise InvalidValue(f"{signature.function}: a Symbol has no values to write to out")
     in_order, by_name = (given.values(), {}) if signature.variadic else ((), given)
-    call = import_module("mxparams.symbol.operators").call
     return list(call(signature.function, *in_order, **by_name, **options, name=name))
 
 

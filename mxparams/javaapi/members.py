@@ -10,7 +10,7 @@ from mxparams._frontend import operand
 from mxparams._frontend.wrapper import Wrapper
 from mxparams.javaapi.basics import Context, DType, Shape
 from mxparams.javaapi.operands import is_operand, native
-from mxparams.ndarray.saving import to_bytes
+from mxparams.ndarray.records import to_bytes
 from mxparams.ops.errors import require
 
 Array = TypeVar("Array", bound="ArrayMembers")

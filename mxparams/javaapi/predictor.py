@@ -5,7 +5,6 @@ import re
 import threading
 from collections.abc import Iterable
 from functools import lru_cache
-from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -37,9 +36,12 @@ class Predictor:
         contexts: Iterable[Context] = (cpu(),),
         epoch: int = 0,
     ) -> None:
+        from mxparams.module.checkpoint import load_checkpoint  # Params alone need no Module
+        from mxparams.module.weights import require_weights
+
         self._inputs, self._contexts = list(inputDescriptors), list(contexts)
         require(self._inputs and self._contexts, "a Predictor needs at least one input and one context")
-        load_checkpoint = import_module("mxparams.model").load_checkpoint
+        self._symbol: Any
         self._symbol, arguments, states = load_checkpoint(modelPathPrefix, epoch)
         self._weights = arguments | states
 
@@ -51,7 +53,7 @@ class Predictor:
         )
         unset = free - set(names)
         try:
-            import_module("mxparams.module.weights").require_weights(self._symbol, unset, names)
+            require_weights(self._symbol, unset, names)
         except MXNetError as error:
             raise located(error, os.fspath(modelPathPrefix)) from None
         forgotten = sorted(name for name in unset if not _LABEL_OR_STATE.search(name))

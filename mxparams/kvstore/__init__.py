@@ -2,7 +2,8 @@
 
 from mxparams import _absent
 from mxparams.kvstore.base import KVStoreBase
-from mxparams.kvstore.kvstore import KVStore, create
+from mxparams.kvstore.factory import create
+from mxparams.kvstore.kvstore import KVStore
 
 __all__ = ["KVStore", "KVStoreBase", "create"]
 

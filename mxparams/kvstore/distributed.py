@@ -10,10 +10,11 @@ import numpy as np
 from mxparams import ndarray as nd
 from mxparams.context import cpu
 from mxparams.executor.devices import device_of, to_host
-from mxparams.executor.values import wrap
 from mxparams.kvstore import mpi
 from mxparams.kvstore.kvstore import Key, KVStore
 from mxparams.ndarray import NDArray, saving
+from mxparams.ndarray.ndarray import wrap
+from mxparams.ndarray.records import to_bytes
 from mxparams.ops.errors import require
 from mxparams.training.team import Team
 
@@ -81,7 +82,7 @@ def take_from_first(team: Team, name: Key, copies: Sequence[NDArray]) -> None:
 
 
 def _portable(array: NDArray) -> bytearray:
-    return saving.to_bytes(array.detach().as_in_context(cpu()))
+    return to_bytes(array.detach().as_in_context(cpu()))
 
 
 def _buckets(arrays: Mapping[Key, NDArray]) -> Iterator[dict[Key, NDArray]]:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from mxparams.kvstore.base import KVStoreBase
-from mxparams.kvstore.kvstore import create
+from mxparams.kvstore.factory import create
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidType
 from mxparams.training.team import team_of

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
 
 from mxparams.executor.devices import synchronize as waitall
 from mxparams._frontend.functions import Functions as _Functions
-from mxparams._frontend.namespaces import operators_in as _operators_in
+from mxparams._frontend.namespaces import offer_in as _offer_in, operators_in as _operators_in
 from mxparams._frontend.wrapper import unwrapping as _unwrapping
 from mxparams.ndarray import (
     _internal as _internal,
@@ -15,7 +15,7 @@ from mxparams.ndarray import (
     image as image,
     linalg as linalg,
     op as op,
-    operators as operators,
+    ndarray as ndarray,
     random as random,
     sparse as sparse,
     utils as utils,
@@ -50,5 +50,7 @@ from mxparams.ndarray.sparse import (
 
 to_dlpack_for_read = to_dlpack_for_write = _unwrapping(NDArray.to_dlpack_for_read)
 
+_offer_in(ndarray, __name__)
+
 if not TYPE_CHECKING:  # a checker reads `op.pyi`, and so knows a misspelt name
-    __getattr__, __dir__ = _operators_in(globals(), operators.array_function, "", _Functions(operators.call))
+    __getattr__, __dir__ = _operators_in(globals(), ndarray.array_function, "", _Functions(ndarray.call))

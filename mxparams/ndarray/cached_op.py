@@ -8,6 +8,7 @@ from mxparams.executor.modes import current
 from mxparams.executor.plan import Planner
 from mxparams.executor.values import Value
 from mxparams.executor.watching import Watcher
+from mxparams.ndarray.ndarray import NDArray
 from mxparams.ops.errors import InvalidType, InvalidValue, kind_of
 
 
@@ -31,7 +32,7 @@ class CachedOp:
         for node, array in zip(variables, args):
             if not isinstance(array, Value):
                 raise InvalidType(f"{node.name} must be an NDArray, but it is {kind_of(array)}")
-        outputs = call_graph(self._planner.plan(args, mode), args, mode, self._watch)
+        outputs = call_graph(self._planner.plan(args, mode), args, mode, self._watch, NDArray)
         if out is not None:
             targets = out if isinstance(out, list | tuple) else [out]
             outputs = [result.copyto(target) for result, target in zip(outputs, targets, strict=True)]
@@ -45,4 +46,4 @@ class CachedOp:
             if name not in variables:  # unlike a bound graph's, they show only as inputs of their nodes
                 callback(name, operator, array)
 
-        self._watch = Watcher(report, monitor_all)
+        self._watch = Watcher(report, monitor_all, NDArray)

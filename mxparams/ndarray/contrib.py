@@ -2,14 +2,14 @@
 
 from mxparams._frontend.contrib import Contributed as _Contributed
 from mxparams._frontend.namespaces import operators_in as _operators_in
-from mxparams.ndarray import operators as _operators
+from mxparams.ndarray import ndarray as _front
 from mxparams.ndarray.control_flow import cond, foreach, while_loop  # noqa: F401
 from mxparams.ndarray.updates import Updates as _Updates
 
 __getattr__, __dir__ = _operators_in(
     globals(),
-    _operators.array_function,
+    _front.array_function,
     "_contrib_",
-    _Contributed(_operators.call),
-    _Updates(_operators.call),
+    _Contributed(_front.call),
+    _Updates(_front.call),
 )

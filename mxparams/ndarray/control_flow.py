@@ -6,8 +6,7 @@ from typing import Any
 from mxparams._frontend.nesting import leaves, nested_like
 from mxparams._frontend.wrapper import unwrapping
 from mxparams.ndarray.creation import zeros
-from mxparams.ndarray.ndarray import NDArray
-from mxparams.ndarray.operators import call
+from mxparams.ndarray.ndarray import NDArray, call
 from mxparams.ops.errors import require
 
 

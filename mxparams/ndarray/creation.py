@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib import import_module
 from numbers import Integral
 from typing import Any
 
@@ -10,14 +9,13 @@ import numpy as np
 
 from mxparams._frontend.wrapper import unwrapping
 from mxparams.context import Context
-from mxparams.executor.devices import device_holding, device_of, is_cupy
-from mxparams.executor.values import allocate, wrap
+from mxparams.executor.devices import Device, device_holding, device_of, is_cupy
 from mxparams.ndarray.indexing import host_array
-from mxparams.ndarray.ndarray import NDArray
-from mxparams.ndarray.operators import call
-from mxparams.ops.dtypes import as_dtype
+from mxparams.ndarray.ndarray import NDArray, allocate, call, wrap
+from mxparams.ops.dtypes import INT64, as_dtype
 from mxparams.ops.errors import InvalidValue, MXNetError
 from mxparams.ops.options import NonNegative, Option
+from mxparams.ops.sparse.storage import Csr
 
 _SHAPE = Option("shape", tuple[NonNegative, ...], ())
 
@@ -27,7 +25,7 @@ def array(source_array: Any, ctx: Context | None = None, dtype: Any = None) -> N
     """A new array with these values. Its dtype is float32 unless one is given or the source is an NDArray."""
     device = device_of(ctx)
     if hasattr(source_array, "tocsr"):
-        return _sparse().array(source_array, ctx, dtype)
+        return _from_scipy(source_array, device, dtype)
     if isinstance(source_array, NDArray):
         return source_array.astype(source_array.dtype if dtype is None else dtype).as_in_context(
             device.context
@@ -38,10 +36,8 @@ def array(source_array: Any, ctx: Context | None = None, dtype: Any = None) -> N
 
 def empty(shape: Any, ctx: Context | None = None, dtype: Any = None, stype: str | None = None) -> NDArray:
     """A new array whose values are not meant to be read before they are written."""
-    if stype not in (None, "default"):
-        return zeros(shape, ctx, dtype, stype)
     try:
-        return allocate(_SHAPE.parse(shape), as_dtype(dtype), device_of(ctx))
+        return allocate(_SHAPE.parse(shape), as_dtype(dtype), device_of(ctx), stype or "default")
     except MemoryError as error:
         raise MXNetError(f"empty: out of memory. {error}") from None
 
@@ -51,7 +47,7 @@ def zeros(
 ) -> NDArray:
     """A new array of zeros."""
     if stype not in (None, "default"):
-        return _sparse().zeros(stype, shape, ctx, dtype, **kwargs)
+        return empty(shape, ctx, dtype, stype, **kwargs)
     return call("_zeros", shape=shape, ctx=ctx, dtype=as_dtype(dtype), **kwargs)
 
 
@@ -147,5 +143,9 @@ def shared(raw: Any) -> NDArray:
     return wrap(raw, device_holding(raw))
 
 
-def _sparse() -> Any:
-    return import_module("mxparams.ndarray.sparse")  # it imports this module
+def _from_scipy(source: Any, device: Device, dtype: Any) -> NDArray:
+    matrix = source.tocsr(copy=True)
+    matrix.sum_duplicates()
+    values = host_array(matrix.data, as_dtype(matrix.dtype if dtype is None else dtype))
+    aux = matrix.indptr.astype(INT64), matrix.indices.astype(INT64)
+    return wrap(device.receive(Csr(values, aux, matrix.shape, unchecked=True)), device)

@@ -16,11 +16,11 @@ from mxparams.ops.tensor.subscript import GetItem, SetItem, key_text
 _BASIC = (int, slice, type(None), type(...), np.integer)
 
 
-def read(array: Value, key: Any) -> Any:
+def read(array: Value, key: Any, cls: type[Value]) -> Any:
     """The part of an array that a key names. As in MXNet, it is a view if it is one block of memory."""
     device, key = array._spec.device, _raw_key(array, key)
     part = _checked(array, _contiguous_part, array._data, key)
-    result = wrap(part if part.ndim or current.mode.np_shape else device.run(part.reshape, 1), device)
+    result = wrap(part if part.ndim else part.reshape(current.mode.shape_rules.stored(())), device, cls)
     if current.mode.recording and origin_of(array):
         _record(GetItem, key, [array], result)
     return result

@@ -3,23 +3,21 @@
 import builtins
 import warnings
 from collections.abc import Callable, Iterator
-from functools import lru_cache
-from importlib import import_module
+from functools import cache, lru_cache, partial
 from typing import Any, Self
 
 import numpy as np
 
-from mxparams import _absent
-from mxparams._frontend import operand
+from mxparams._formats.params import record_from_bytes
+from mxparams._frontend import backward, eager, operand
 from mxparams._frontend.operand import NUMBERS, Arithmetic, Operand
 from mxparams.context import Context
 from mxparams.executor import values
 from mxparams.executor.devices import device_of, to_host
-from mxparams.executor.dispatch import apply, apply_one, moved
+from mxparams.executor.dispatch import apply, apply_one, copy_to_device
 from mxparams.executor.tape import Leaf
-from mxparams.executor.values import Value, new_value
-from mxparams.ndarray import indexing
-from mxparams.ndarray.operators import call
+from mxparams.executor.values import Value
+from mxparams.ndarray import indexing, records
 from mxparams.ndarray.scalars import as_numpy_1_did
 from mxparams.ndarray.single import as_numpy_did
 from mxparams.ops import registry
@@ -33,6 +31,16 @@ _DTYPE_NP_TO_MX = {kind: code for code, kind in _DTYPE_MX_TO_NP.items()}
 _STORAGE_TYPE_STR_TO_ID = {"undefined": -1, "default": 0, "row_sparse": 1, "csr": 2}
 
 
+@cache
+def _function(name: str) -> Callable[..., Any]:
+    return array_function(registry.lookup(name), name, "mxparams.ndarray")
+
+
+def call(name: str, /, *args: Any, **kwargs: Any) -> Any:
+    """Apply the operator of this name."""
+    return _function(name)(*args, **kwargs)
+
+
 @lru_cache(maxsize=4096)
 def _configured(name: str, scalar: float | str | None = None) -> Operator:
     return registry.lookup(name).configure({} if scalar is None else {"scalar": scalar})
@@ -44,9 +52,9 @@ def _infix(arithmetic: Arithmetic) -> Callable[[Any, Any], Any]:
     def method(self: "NDArray", other: Any) -> Any:
         if type(self) is NDArray:
             if type(other) is NDArray:
-                return apply_one(_configured(arithmetic.arrays), self, other)
+                return apply_one(NDArray, _configured(arithmetic.arrays), self, other)
             if type(other) is float and other:
-                return apply_one(_configured(arithmetic.number_right, other), self)
+                return apply_one(NDArray, _configured(arithmetic.number_right, other), self)
         return self._combine(arithmetic, other, False)
 
     return method
@@ -63,7 +71,7 @@ class NDArray(Value, Operand):
     """
 
     __slots__ = ()
-    _namespace = "mxparams.ndarray"
+    _function = staticmethod(_function)
     writable = True
 
     def __init__(self, handle: "NDArray | None" = None, writable: bool = True) -> None:
@@ -172,14 +180,10 @@ class NDArray(Value, Operand):
         return type(self), (None,), self.__getstate__()
 
     def __getstate__(self) -> dict[str, Any]:
-        from mxparams.ndarray.saving import to_bytes
-
-        return {"handle": to_bytes(self)}
+        return {"handle": records.to_bytes(self)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        from mxparams.ndarray.saving import from_bytes
-
-        NDArray.__init__(self, from_bytes(state["handle"]))
+        NDArray.__init__(self, records.from_record(record_from_bytes(state["handle"]), NDArray))
 
     def __copy__(self) -> Self:
         return self.detach().copy()
@@ -200,7 +204,7 @@ class NDArray(Value, Operand):
     def __getitem__(self, key: Any) -> "NDArray":
         if isinstance(key, builtins.slice) and key.start is key.stop is key.step is None:
             return self
-        return indexing.read(self, key)
+        return indexing.read(self, key, NDArray)
 
     def __setitem__(self, key: Any, value: Any) -> None:
         indexing.write(self, key, value)
@@ -224,11 +228,11 @@ class NDArray(Value, Operand):
         if isinstance(other, Value):
             op = _configured(arithmetic.arrays)
             first, second = (other, self) if reflected else (self, other)
-            return apply(op, (first, second), out)[0] if out else apply_one(op, first, second)
+            return apply(op, (first, second), out)[0] if out else apply_one(NDArray, op, first, second)
         if isinstance(other, NUMBERS):
             name = arithmetic.number_left if reflected else arithmetic.number_right
             op = _configured(name, float(other) or repr(float(other)))  # as text, -0.0 is not 0.0
-            return apply(op, (self,), out)[0] if out else apply_one(op, self)
+            return apply(op, (self,), out)[0] if out else apply_one(NDArray, op, self)
         hint = "; mx.nd.array converts it" if isinstance(other, np.ndarray | list) else ""
         raise InvalidType(f"{arithmetic.arrays} cannot combine an NDArray and {kind_of(other)}{hint}")
 
@@ -243,7 +247,7 @@ class NDArray(Value, Operand):
     @property
     def T(self) -> "NDArray":
         """A copy with the axes in reverse order; with fewer than two axes, the array itself."""
-        return self if len(self._spec.shape) < 2 else apply_one(_configured("transpose"), self)
+        return self if len(self._spec.shape) < 2 else apply_one(NDArray, _configured("transpose"), self)
 
     def reshape(self, *sizes: Any, shape: Any = None, reverse: bool = False) -> "NDArray":
         """A view in another shape, given whole or size by size, with the codes of `mx.nd.reshape`."""
@@ -277,7 +281,7 @@ class NDArray(Value, Operand):
         return self.broadcast_to(other._spec.shape)
 
     def _view(self, name: str, **options: Any) -> "NDArray":
-        return apply(registry.lookup(name).configure(options), (self,), share=True)[0]
+        return apply(registry.lookup(name).configure(options), (self,), share=True, cls=NDArray)[0]
 
     # Copies.
 
@@ -288,12 +292,12 @@ class NDArray(Value, Operand):
 
     def copy(self) -> Self:
         """A copy on the same device."""
-        return apply(_configured("_copyto"), (self,))[0]
+        return apply(_configured("_copyto"), (self,), cls=NDArray)[0]
 
     def copyto(self, other: "NDArray | Context") -> Any:
         """Copy into an array of the same shape, or to a new array on a device, and return the copy."""
         if isinstance(other, Context):
-            return moved(self, device_of(other))
+            return copy_to_device(self, device_of(other), cls=NDArray)
         if other is self:
             warnings.warn("copyto was given the array itself, and does nothing", RuntimeWarning, stacklevel=2)
             return False
@@ -302,7 +306,7 @@ class NDArray(Value, Operand):
     def as_in_context(self, context: Context) -> "NDArray":
         """The array itself if it is on this device, and otherwise a copy there."""
         device = device_of(context)
-        return self if device is self._spec.device else moved(self, device)
+        return self if device is self._spec.device else copy_to_device(self, device, cls=NDArray)
 
     def tostype(self, stype: str) -> "NDArray":
         """A copy with this kind of storage."""
@@ -312,12 +316,11 @@ class NDArray(Value, Operand):
 
     def attach_grad(self, grad_req: str = "write", stype: str | None = None) -> None:
         """Make this a variable whose gradient `backward` writes or adds to `grad`."""
-        from mxparams.ndarray.creation import zeros
-
+        spec = self._spec
         grad = (
             call("zeros_like", self.detach())
             if stype is None
-            else zeros(self.shape, self.ctx, self.dtype, stype)
+            else allocate(spec.shape, spec.dtype, spec.device, stype)
         )
         self._origin = (Leaf(grad, grad_req), 0)
 
@@ -338,22 +341,17 @@ class NDArray(Value, Operand):
 
     def detach(self) -> Self:
         """A view through which no gradient flows."""
-        return new_value(self._data, self._spec)
+        return values.new_value(self._data, self._spec, None, NDArray)
 
     def backward(
         self, out_grad: "NDArray | None" = None, retain_graph: bool = False, train_mode: bool = True
     ) -> None:
         """Compute the gradients of the variables that this array was recorded from."""
-        from mxparams.autograd import backward
-
-        backward([self], [out_grad], retain_graph, train_mode)
+        backward.backward([self], [out_grad], retain_graph, train_mode)
 
 
-values.CLASSES["default"] = NDArray
-
-
-def __getattr__(name: str) -> Any:
-    """In MXNet this module also holds `array`, `zeros` and the other functions of `mx.nd`."""
-    if name.startswith("_") or not hasattr(import_module(NDArray._namespace), name):
-        raise _absent.missing(__name__, name)
-    return getattr(import_module(NDArray._namespace), name)
+# The executor's functions, with NDArrays as their results.
+array_function = partial(eager.array_function, NDArray)
+new_value = partial(values.new_value, cls=NDArray)
+wrap = partial(values.wrap, cls=NDArray)
+allocate = partial(values.allocate, cls=NDArray)

@@ -2,8 +2,6 @@
 
 from mxparams._frontend.functions import Samplers as _Samplers
 from mxparams._frontend.namespaces import operators_in as _operators_in
-from mxparams.ndarray import operators as _operators
+from mxparams.ndarray import ndarray as _front
 
-__getattr__, __dir__ = _operators_in(
-    globals(), _operators.array_function, "_random_", _Samplers(_operators.call)
-)
+__getattr__, __dir__ = _operators_in(globals(), _front.array_function, "_random_", _Samplers(_front.call))

@@ -1,4 +1,4 @@
-"""NDArrays in `.params` files and in pickles."""
+"""NDArrays in `.params` files."""
 
 import io
 from collections.abc import Mapping, Sequence
@@ -7,15 +7,11 @@ from typing import Any, BinaryIO
 from mxparams._formats import params
 from mxparams._formats.atomic import atomic_write, reserve
 from mxparams._formats.files import FilePath, naming, reading
+from mxparams._frontend.shape_rules import is_np_shape
 from mxparams._frontend.wrapper import unwrapping
-from mxparams.context import cpu, gpu
-from mxparams.executor import devices
-from mxparams.executor.modes import current
-from mxparams.executor.values import wrap
 from mxparams.ndarray.ndarray import NDArray
-from mxparams.ops.dtypes import INT64
+from mxparams.ndarray.records import from_record, to_record
 from mxparams.ops.errors import InvalidType, InvalidValue, kind_of
-from mxparams.ops.sparse.storage import KINDS, Sparse
 
 
 @unwrapping
@@ -35,7 +31,7 @@ def save(fname: FilePath, data: NDArray | Sequence[NDArray] | Mapping[str, NDArr
             raise InvalidType(f"save: item {key!r} must be an NDArray, but it is {kind_of(array)}")
     with atomic_write(fname) as stream:
         reserve(stream, sum(array._data.nbytes for array in arrays if array.stype == "default"))
-        params.write(stream, map(_record, arrays), len(arrays), names)
+        params.write(stream, map(to_record, arrays), len(arrays), names)
 
 
 def load(fname: FilePath) -> Any:
@@ -52,14 +48,9 @@ def load_frombuffer(buf: bytes | bytearray | memoryview) -> Any:
         return _read(io.BytesIO(buf))
 
 
-def to_bytes(array: NDArray) -> bytearray:
-    """One array as it is stored in a pickle."""
-    return params.record_to_bytes(_record(array))
-
-
 def from_bytes(buffer: bytes | bytearray) -> NDArray:
-    """The inverse of `to_bytes`."""
-    return _array(params.record_from_bytes(buffer))
+    """One array as it is stored in a pickle."""
+    return from_record(params.record_from_bytes(buffer), NDArray)
 
 
 def _read(stream: BinaryIO) -> list[NDArray] | dict[str, NDArray]:
@@ -67,40 +58,12 @@ def _read(stream: BinaryIO) -> list[NDArray] | dict[str, NDArray]:
     headers, names = reader.contents()
     for header in headers:
         _check_shape_mode(header)
-    arrays = [_array(reader.record(header)) for header in headers]
+    arrays = [from_record(reader.record(header), NDArray) for header in headers]
     return dict(zip(names, arrays)) if names else arrays
 
 
 def _check_shape_mode(header: params.Header) -> None:
     """A size of 0 means "unknown" in one mode and "empty" in the other. Other shapes mean the same."""
     saved_mode = header.version == 3
-    if 0 in header.shape and saved_mode != current.mode.np_shape:
+    if 0 in header.shape and saved_mode != is_np_shape():
         raise InvalidValue(f"an array of shape {header.shape} must be loaded under mx.np_shape({saved_mode})")
-
-
-def _record(array: NDArray) -> params.Record:
-    raw = devices.to_host(array._data)
-    raw = raw.tidied() if isinstance(raw, Sparse) else raw
-    values, aux = (raw.values, raw.aux) if isinstance(raw, Sparse) else (raw, ())
-    device = (array.context.device_typeid, array.context.device_id)
-    return params.Record(values, array.shape, array.stype, aux, device, 3 if current.mode.np_shape else 2)
-
-
-def _array(record: params.Record) -> NDArray:
-    device, raw = _device(*record.device), record.values
-    if record.stype != "default":
-        aux = tuple(part.astype(INT64, copy=False) for part in record.aux)
-        return wrap(
-            device.receive(KINDS[record.stype](raw, aux, record.shape, unchecked=True).tidied()), device
-        )
-    return wrap(device.receive(raw), device)
-
-
-def _device(type_code: int, device_id: int) -> devices.Device:
-    """The GPU that an array was saved from, if it exists or the CPU already stands in for it."""
-    context = gpu(device_id)
-    if type_code == context.device_typeid and (
-        context in devices._devices or 0 <= device_id < devices.find_gpus().count
-    ):
-        return devices.device_of(context)
-    return devices.device_of(cpu())

@@ -10,25 +10,21 @@ from mxparams._frontend.namespaces import operators_in as _operators_in
 from mxparams._frontend.wrapper import unwrapping
 from mxparams.context import Context
 from mxparams.executor.devices import device_of, is_cupy, to_host
-from mxparams.executor.values import allocate, wrap
 from mxparams.ndarray import creation as _creation
-from mxparams.ndarray import operators as _operators
-from mxparams.ndarray.ndarray import NDArray
+from mxparams.ndarray import ndarray as _front
+from mxparams.ndarray.ndarray import NDArray, allocate, wrap
 from mxparams.ndarray.sparse_ndarray import BaseSparseNDArray, CSRNDArray, RowSparseNDArray  # noqa: F401
 from mxparams.ops.backend import scipy
 from mxparams.ops.dtypes import INT64, as_dtype
 from mxparams.ops.errors import InvalidValue, kind_of, require
 from mxparams.ops.options import NonNegative, Option
-from mxparams.ops.sparse.storage import KINDS, Csr, RowSparse
+from mxparams.ops.sparse.storage import Csr, RowSparse
 
 _SHAPE = Option("shape", tuple[NonNegative, ...], ())
 
 
 def zeros(stype: str, shape: Any, ctx: Context | None = None, dtype: Any = None) -> Any:
     """An array of this storage with nothing stored."""
-    require(
-        stype in ("default", *KINDS), f"stype must be 'default', 'row_sparse' or 'csr', but it is {stype!r}"
-    )
     return allocate(_SHAPE.parse(shape), as_dtype(dtype), device_of(ctx), stype)
 
 
@@ -38,9 +34,7 @@ empty = zeros
 def array(source_array: Any, ctx: Context | None = None, dtype: Any = None) -> Any:
     """A copy of a sparse NDArray, or of a SciPy sparse matrix as csr. It keeps its dtype by default."""
     if hasattr(source_array, "tocsr"):
-        matrix = source_array.tocsr(copy=True)
-        matrix.sum_duplicates()
-        return csr_matrix((matrix.data, matrix.indices, matrix.indptr), matrix.shape, ctx, dtype)
+        return _creation.array(source_array, ctx, dtype)
     if not isinstance(source_array, BaseSparseNDArray):
         raise InvalidValue(f"sparse.array takes a sparse array, not {kind_of(source_array)}; see tostype")
     return source_array.copyto(
@@ -122,4 +116,4 @@ def _extent(indices: Any) -> int:
 
 
 add, subtract, multiply, divide = _Functions.add, _Functions.subtract, _Functions.multiply, _Functions.divide
-__getattr__, __dir__ = _operators_in(globals(), _operators.array_function, "_sparse_")
+__getattr__, __dir__ = _operators_in(globals(), _front.array_function, "_sparse_")

@@ -7,22 +7,19 @@ import numpy as np
 
 from mxparams._frontend import operand
 from mxparams._frontend.operand import Arithmetic
-from mxparams.executor import values
 from mxparams.executor.devices import to_host
-from mxparams.executor.values import Value, allocate, wrap
+from mxparams.executor.values import SparseValue, Value
 from mxparams.ndarray import indexing
-from mxparams.ndarray.ndarray import NDArray
-from mxparams.ndarray.operators import call
+from mxparams.ndarray.ndarray import NDArray, allocate, call, wrap
 from mxparams.ops.backend import scipy
 from mxparams.ops.declaration import Array
 from mxparams.ops.dtypes import as_dtype
 from mxparams.ops.errors import InvalidValue, OutOfRange, Unsupported
-from mxparams.ops.sparse.storage import as_storage
 
 _KEEP_SPARSE = (operand.ADD, operand.SUBTRACT, operand.MULTIPLY)
 
 
-class BaseSparseNDArray(NDArray):
+class BaseSparseNDArray(SparseValue, NDArray):
     """An array that stores only some of its elements. An operator with no sparse form takes a dense copy."""
 
     __slots__ = ()
@@ -88,20 +85,6 @@ class BaseSparseNDArray(NDArray):
     def _part(self, raw: Array) -> NDArray:
         return wrap(self._spec.device.run(raw.copy), self._spec.device)
 
-    def _dense(self) -> Array:
-        return self._spec.device.run(self._data.dense)
-
-    def _store(self, array: Array, add: bool = False) -> None:
-        def converted(source: Array) -> Any:
-            return as_storage(self._data + source if add else source, self.stype).astype(self.dtype)
-
-        if array is not self._data or add:
-            device = self._spec.device
-            self._data.become(device.run(converted, device.receive(array)))
-
-    def _clear(self) -> None:
-        self._data.become(allocate(self.shape, self._spec.dtype, self._spec.device, self.stype)._data)
-
 
 class RowSparseNDArray(BaseSparseNDArray):
     """An array most of whose rows are zero: `data` holds the others, and `indices` their numbers."""
@@ -143,4 +126,4 @@ def _is_everything(key: Any) -> bool:
     return key is ... or (isinstance(key, slice) and key == slice(None))
 
 
-values.CLASSES.update(row_sparse=RowSparseNDArray, csr=CSRNDArray)
+NDArray._sparse_classes = {"row_sparse": RowSparseNDArray, "csr": CSRNDArray}

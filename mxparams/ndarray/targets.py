@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from mxparams.executor.devices import device_holding, is_cupy
-from mxparams.executor.values import wrap
 from mxparams.ndarray import NDArray
+from mxparams.ndarray.ndarray import wrap
 from mxparams.ops.errors import InvalidType, InvalidValue, kind_of
 
 

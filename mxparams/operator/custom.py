@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cached_property, partial
+from functools import cached_property
 from types import SimpleNamespace
 from typing import Any, Self
 
@@ -11,14 +11,14 @@ import numpy as np
 
 from mxparams.executor.devices import Device
 from mxparams.executor.modes import switched
-from mxparams.executor.values import allocate, wrap
+from mxparams.ndarray.ndarray import allocate, wrap
 from mxparams.operator.protocol import CustomOp, CustomOpProp
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import BY_CODE, FLOAT32, as_dtype
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, require
 from mxparams.ops.facts import Dtypes, Shapes, Slots
 from mxparams.ops.registry import operator
-from mxparams.ops.shapes import NotYetKnown, from_user, known, to_user
+from mxparams.ops.shapes import NotYetKnown, known
 from mxparams.ops.sparse.form import DENSE, Form, sparse_form
 
 _registered: dict[str, type[CustomOpProp]] = {}
@@ -101,14 +101,13 @@ class Custom(Operator):
             raise NotYetKnown
         try:
             with self._users_code():
-                as_lists = [list(to_user(shape, shapes.np_shape) or ()) for shape in given]
+                as_lists = [list(shapes.rules.to_user(shape) or ()) for shape in given]
                 found = self._prop.infer_shape(as_lists)
         except MXNetError:
             if given and not known(*given[0]):
                 raise NotYetKnown from None  # users' rules rarely expect a size of 0
             raise
-        read = partial(from_user, np_shape=shapes.np_shape)
-        self._learn(shapes.inputs, shapes.outputs, "infer_shape", found, read)
+        self._learn(shapes.inputs, shapes.outputs, "infer_shape", found, shapes.rules.from_user)
 
     def infer_dtype(self, dtypes: Dtypes) -> None:
         given = dtypes.inputs.values[: len(self._arguments_taken)]

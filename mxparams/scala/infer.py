@@ -14,7 +14,7 @@ from mxparams.javaapi import detector, image, predictor
 from mxparams.javaapi.basics import DataDesc, DType, Shape
 from mxparams.module.checkpoint import symbol_file
 from mxparams.module.checks import as_contexts
-from mxparams.ndarray.operators import call
+from mxparams.ndarray.ndarray import call
 from mxparams.ops.errors import require
 from mxparams.scala.boundary import Peered, shapes_by_name, to_python, to_scala
 from mxparams.scala.ndarray import NDArray

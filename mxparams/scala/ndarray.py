@@ -14,7 +14,7 @@ from mxparams._frontend.wrapper import Wrapper
 from mxparams.javaapi.basics import Shape
 from mxparams.javaapi.members import ArrayMembers, combining, in_shape
 from mxparams.javaapi.operands import native
-from mxparams.ndarray.operators import call
+from mxparams.ndarray.ndarray import call
 from mxparams.ndarray.saving import from_bytes
 from mxparams.ops.errors import require
 from mxparams.scala.boundary import to_python, to_scala

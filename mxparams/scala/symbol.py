@@ -12,7 +12,7 @@ from mxparams.javaapi.basics import DataDesc, DType, Shape
 from mxparams.scala.boundary import Descs, Peered, scala_descs, shapes_by_name, to_python, to_scala
 from mxparams.scala.executor import Executor
 from mxparams.scala.operators import Operators, RandomOperators, SymbolForms
-from mxparams.symbol.operators import call
+from mxparams.symbol.symbol import call
 
 Attributes = dict[str, str] | None
 

@@ -6,14 +6,14 @@ if TYPE_CHECKING:
     from mxparams.symbol.op import *  # noqa: F403
 
 from mxparams._frontend.functions import Functions as _Functions
-from mxparams._frontend.namespaces import operators_in as _operators_in
+from mxparams._frontend.namespaces import offer_in as _offer_in, operators_in as _operators_in
 from mxparams.symbol import (
     _internal as _internal,
     contrib as contrib,
     image as image,
     linalg as linalg,
     op as op,
-    operators as operators,
+    symbol as symbol,
     random as random,
     sparse as sparse,
 )
@@ -24,12 +24,15 @@ from mxparams.symbol.creation import (
     eye as eye,
     full as full,
     linspace as linspace,
+    load as load,
+    load_json as load_json,
     ones as ones,
     var as var,
     zeros as zeros,
 )
-from mxparams.symbol.saving import load as load, load_json as load_json
 from mxparams.symbol.symbol import Symbol as Symbol
 
+_offer_in(symbol, __name__)
+
 if not TYPE_CHECKING:  # a checker reads `op.pyi`, and so knows a misspelt name
-    __getattr__, __dir__ = _operators_in(globals(), operators.symbol_function, "", _Functions(operators.call))
+    __getattr__, __dir__ = _operators_in(globals(), symbol.symbol_function, "", _Functions(symbol.call))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mxparams._frontend.wrapper import unwrapping
 from mxparams.context import Context
@@ -19,7 +19,9 @@ from mxparams.ops.dtypes import as_dtype
 from mxparams.ops.errors import InvalidType, InvalidValue, kind_of
 from mxparams.symbol.executor import Executor, context_of, new_array, reused
 from mxparams.symbol.inference import read_shape, read_storage, settled
-from mxparams.symbol.symbol import Symbol
+
+if TYPE_CHECKING:
+    from mxparams.symbol.symbol import Symbol
 
 _STORAGE_BY_CODE = {str(code): name for name, code in _STORAGE_TYPE_STR_TO_ID.items() if code >= 0}
 
@@ -54,7 +56,7 @@ class Pool:
 
 
 def bind(
-    symbol: Symbol, ctx: Context, args: Any, grads: Any, grad_req: Any, aux: Any, group2ctx: Any, donor: Any
+    symbol: "Symbol", ctx: Context, args: Any, grads: Any, grad_req: Any, aux: Any, group2ctx: Any, donor: Any
 ) -> Executor:
     """An executor on the user's arrays."""
     names = symbol.list_arguments()
@@ -72,7 +74,7 @@ def bind(
 
 @in_bulk()
 def simple_bind(
-    symbol: Symbol,
+    symbol: "Symbol",
     ctx: Context,
     grad_req: Any,
     given_shapes: Mapping[str, Any],
@@ -92,7 +94,7 @@ def simple_bind(
     known_storage = {node: _declared_storage(node) for node in graph.variables}
     known_storage |= {node: read_storage(node.name, stype) for node, stype in given(given_storage).items()}
 
-    shapes = infer_shapes(graph, known_shapes, current.mode.np_shape)
+    shapes = infer_shapes(graph, known_shapes, current.mode.shape_rules)
     dtypes = infer_dtypes(graph, known_dtypes, shapes)
     if unsettled := [node.name for node in graph.variables if not settled(shapes[node, 0])]:
         raise InvalidValue(

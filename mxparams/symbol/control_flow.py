@@ -11,8 +11,7 @@ from mxparams.executor.walk import post_order
 from mxparams.name import NameManager
 from mxparams.ops.errors import FailedCheck, InvalidType, require
 from mxparams.ops.registry import lookup
-from mxparams.symbol.operators import call
-from mxparams.symbol.symbol import Symbol
+from mxparams.symbol.symbol import Symbol, call
 
 _MARK = "__subgraph_name__"
 _numbers = count()

@@ -1,17 +1,18 @@
-"""Symbols that start a graph, and groups of them."""
+"""Symbols that start a graph, groups of them, and saved ones."""
 
 from collections.abc import Sequence
 from typing import Any
 
+from mxparams._formats.files import FilePath, reading
 from mxparams.attribute import AttrScope
 from mxparams.executor.graph import Node
 from mxparams.ndarray.ndarray import _STORAGE_TYPE_STR_TO_ID
 from mxparams.ops.dtypes import BY_CODE, as_dtype
-from mxparams.ops.errors import InvalidType, InvalidValue
+from mxparams.ops.errors import InvalidType, InvalidValue, kind_of
 from mxparams.ops.options import Option, Shape
 from mxparams.symbol.inference import read_storage
-from mxparams.symbol.operators import call
-from mxparams.symbol.symbol import Symbol
+from mxparams.symbol.saving import from_json
+from mxparams.symbol.symbol import Symbol, call
 
 _SHAPE = Option("shape", Shape, ())
 
@@ -104,3 +105,16 @@ def linspace(
     """`num` evenly spaced values from `start` to `stop`."""
     dtype = as_dtype(dtype)
     return call("_linspace", start=start, stop=stop, num=num, endpoint=endpoint, name=name, dtype=dtype)
+
+
+def load(fname: FilePath) -> Symbol:
+    """The graph in a JSON file of any MXNet version."""
+    with reading(fname) as stream:
+        return Symbol(from_json(stream.read()))
+
+
+def load_json(json_str: str) -> Symbol:
+    """As `load`, from a file's text."""
+    if not isinstance(json_str, str | bytes):
+        raise InvalidType(f"load_json takes text, not {kind_of(json_str)}")
+    return Symbol(from_json(json_str))

@@ -4,7 +4,7 @@ import math
 import weakref
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mxparams._frontend.wrapper import Unwrapping
 from mxparams.context import Context
@@ -15,15 +15,18 @@ from mxparams.executor.inference import infer_dtypes, infer_shapes, infer_storag
 from mxparams.executor.modes import current, mode_of
 from mxparams.executor.plan import Plan
 from mxparams.executor.tape import Leaf
-from mxparams.executor.values import Spec, allocate, new_value, spec_of, wrap
+from mxparams.executor.values import Spec, spec_of
 from mxparams.executor.walk import in_bulk
 from mxparams.executor.watching import Watcher
 from mxparams.ndarray import NDArray, zeros
+from mxparams.ndarray.ndarray import allocate, new_value, wrap
 from mxparams.ops.declaration import Array
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, kind_of
 from mxparams.ops.options import Shape
 from mxparams.symbol.inference import read_shape, settled
-from mxparams.symbol.symbol import Symbol
+
+if TYPE_CHECKING:
+    from mxparams.symbol.symbol import Symbol
 
 Inferred = tuple[Mapping[Entry, Any], Mapping[Entry, Any]]  # the shapes and the dtypes of a whole graph
 
@@ -51,7 +54,7 @@ class Executor(Unwrapping, methods="forward backward copy_params_from"):
     @in_bulk()
     def __init__(
         self,
-        symbol: Symbol,
+        symbol: "Symbol",
         ctx: Context,
         args: list[NDArray],
         grads: list[Any],
@@ -63,7 +66,7 @@ class Executor(Unwrapping, methods="forward backward copy_params_from"):
     ) -> None:
         self._symbol, self._ctx, self._requests, self._group2ctx = symbol, ctx, requests, group2ctx
         self.arg_arrays, self.grad_arrays, self.aux_arrays = args, grads, aux
-        self._np_shape = current.mode.np_shape
+        self._shape_rules = current.mode.shape_rules
         self._monitor: Watcher | None = None
         self._backward: Callable[[list[Array]], Any] | None = None
 
@@ -125,7 +128,7 @@ class Executor(Unwrapping, methods="forward backward copy_params_from"):
             is_train,
         )  # frees the last pass before this one needs the memory
         results, self._backward = self._graph.forward(
-            mode_of(False, bool(is_train), self._np_shape), self._monitor
+            mode_of(False, bool(is_train), self._shape_rules), self._monitor
         )
         self._outputs = outputs = list(self._outputs or self._output_arrays())
         for index, result in enumerate(results):
@@ -150,7 +153,7 @@ class Executor(Unwrapping, methods="forward backward copy_params_from"):
         self, callback: Callable[[str, NDArray], Any], monitor_all: bool = False
     ) -> None:
         """Call `callback(name, array)` for every output and gradient, and with `monitor_all` every input."""
-        self._monitor = Watcher(lambda name, operator, array: callback(name, array), monitor_all)
+        self._monitor = Watcher(lambda name, operator, array: callback(name, array), monitor_all, NDArray)
 
     def copy_params_from(
         self,
@@ -186,7 +189,7 @@ class Executor(Unwrapping, methods="forward backward copy_params_from"):
         """
         graph = self._symbol._graph
         given = {n: read_shape(n.name, kwargs[n.name]) for n in graph.variables if n.name in kwargs}
-        shapes = infer_shapes(graph, given, self._np_shape)
+        shapes = infer_shapes(graph, given, self._shape_rules)
 
         def resized(node: Node, array: Any) -> Any:
             shape = shapes[node, 0]
@@ -218,7 +221,7 @@ class Executor(Unwrapping, methods="forward backward copy_params_from"):
         """A listing of the graph."""
         return self._symbol.debug_str()
 
-    def get_optimized_symbol(self) -> Symbol:
+    def get_optimized_symbol(self) -> "Symbol":
         """The graph that runs."""
         return self._symbol
 
@@ -271,7 +274,9 @@ class Executor(Unwrapping, methods="forward backward copy_params_from"):
         if inferred:
             shapes, dtypes = inferred
         else:
-            shapes = infer_shapes(graph, {node: array.shape for node, array in bound.items()}, self._np_shape)
+            shapes = infer_shapes(
+                graph, {node: array.shape for node, array in bound.items()}, self._shape_rules
+            )
             dtypes = infer_dtypes(graph, {node: array._spec.dtype for node, array in bound.items()}, shapes)
         storage, _ = infer_storage(graph, {node: array.stype for node, array in bound.items()})
         return {
@@ -300,7 +305,7 @@ def reused(array: NDArray, shape: Shape) -> NDArray:
     return wrap(device.run(lambda: array._data.reshape(-1)[: math.prod(shape)].reshape(shape)), device)
 
 
-def _listed(out_grads: Any, symbol: Symbol) -> Sequence[Any]:
+def _listed(out_grads: Any, symbol: "Symbol") -> Sequence[Any]:
     if out_grads is None or isinstance(out_grads, NDArray):
         return [out_grads]
     return [*map(out_grads.get, symbol.list_outputs())] if isinstance(out_grads, Mapping) else list(out_grads)

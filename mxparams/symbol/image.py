@@ -1,6 +1,6 @@
 """The image operators, on Symbols."""
 
 from mxparams._frontend.namespaces import operators_in as _operators_in
-from mxparams.symbol import operators as _operators
+from mxparams.symbol import symbol as _front
 
-__getattr__, __dir__ = _operators_in(globals(), _operators.symbol_function, "_image_")
+__getattr__, __dir__ = _operators_in(globals(), _front.symbol_function, "_image_")

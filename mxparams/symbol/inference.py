@@ -12,19 +12,19 @@ from mxparams.ops.dtypes import as_dtype
 from mxparams.ops.errors import InvalidType, InvalidValue
 from mxparams.ops.options import Shape
 from mxparams.ops.printing import printable
-from mxparams.ops.shapes import from_user, known, to_user
+from mxparams.ops.shapes import known
 
 Lists = tuple[Any, Any, Any]
 
 
 def shapes(graph: Graph, args: Sequence[Any], kwargs: Mapping[str, Any], partial: bool) -> Lists:
     """The shapes of the arguments, outputs and auxiliary states."""
-    np_shape = current.mode.np_shape
+    rules = current.mode.shape_rules
     given = {node: read_shape(node.name, shape) for node, shape in _by_node(graph, args, kwargs).items()}
-    facts = infer_shapes(graph, given, np_shape)
+    facts = infer_shapes(graph, given, rules)
     if not partial and _warn_if_open("shape", [e for e, shape in facts.items() if not settled(shape)]):
         return None, None, None
-    return _lists(graph, lambda entry: to_user(facts[entry], np_shape))
+    return _lists(graph, lambda entry: rules.to_user(facts[entry]))
 
 
 def dtypes(graph: Graph, args: Sequence[Any], kwargs: Mapping[str, Any], partial: bool) -> Lists:
@@ -41,7 +41,7 @@ def read_shape(name: str, shape: Any) -> Shape | None:
     is_sequence = isinstance(shape, tuple | list)
     if not is_sequence or not all(isinstance(size, Integral) and int(size) >= -1 for size in shape):
         raise InvalidType(f"the shape of {name} must be a tuple of sizes, but it is {shape!r}")
-    return from_user(shape, current.mode.np_shape)
+    return current.mode.shape_rules.from_user(shape)
 
 
 def read_storage(name: str, stype: str) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 
 from mxparams._frontend.functions import Samplers as _Samplers
 from mxparams._frontend.namespaces import operators_in as _operators_in
-from mxparams.symbol import operators as _operators
+from mxparams.symbol import symbol as _front
 
 
 class _SymbolSamplers(_Samplers):
@@ -16,5 +16,5 @@ class _SymbolSamplers(_Samplers):
 
 
 __getattr__, __dir__ = _operators_in(
-    globals(), _operators.symbol_function, "_random_", _SymbolSamplers(_operators.call)
+    globals(), _front.symbol_function, "_random_", _SymbolSamplers(_front.call)
 )

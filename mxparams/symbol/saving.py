@@ -5,16 +5,13 @@ import warnings
 from collections import Counter
 
 from mxparams._formats import symbol_json
-from mxparams._formats.atomic import save_bytes
-from mxparams._formats.files import FilePath, reading
 from mxparams._formats.symbol_json import CURRENT_VERSION, GraphData, NodeData
-from mxparams.executor.graph import Entry, Node
-from mxparams.executor.modes import current
+from mxparams._frontend.shape_rules import is_np_shape
+from mxparams.executor.graph import Entry, Graph, Node
 from mxparams.executor.walk import in_bulk, post_order
 from mxparams.ops import registry
-from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, kind_of, located
+from mxparams.ops.errors import InvalidValue, MXNetError, located
 from mxparams.symbol.attributes import HIDDEN_KEYS
-from mxparams.symbol.symbol import Symbol
 
 # The first file versions that needed no upgrade in each respect.
 _LISTS_AUX_STATES = 900
@@ -22,30 +19,16 @@ _HAS_INITIAL_VALUES = 904
 _HAS_NEGATIVE_AXES = 905
 
 
-def save(symbol: Symbol, fname: FilePath, remove_amp_cast: bool = True) -> None:
-    """Write a graph to a file. If that fails, an existing file stays whole."""
-    save_bytes(fname, to_json(symbol, remove_amp_cast).encode())
+@in_bulk()
+def from_json(text: str | bytes) -> list[Entry]:
+    """The outputs of the graph in JSON of any MXNet version."""
+    return _heads(symbol_json.loads(text))
 
 
 @in_bulk()
-def load(fname: FilePath) -> Symbol:
-    """The graph in a JSON file of any MXNet version."""
-    with reading(fname) as stream:
-        return _symbol(symbol_json.loads(stream.read()))
-
-
-@in_bulk()
-def load_json(json_str: str) -> Symbol:
-    """As `load`, from a file's text."""
-    if not isinstance(json_str, str | bytes):
-        raise InvalidType(f"load_json takes text, not {kind_of(json_str)}")
-    return _symbol(symbol_json.loads(json_str))
-
-
-@in_bulk()
-def to_json(symbol: Symbol, remove_amp_cast: bool = True) -> str:
+def to_json(heads: list[Entry], remove_amp_cast: bool = True) -> str:
     """A graph as MXNet 1.9.1 writes it, by default without the casts of automatic mixed precision."""
-    return symbol_json.dumps(_data(symbol.handle, remove_amp_cast))
+    return symbol_json.dumps(_data(heads, remove_amp_cast))
 
 
 def _data(heads: list[Entry], remove_amp_cast: bool) -> GraphData:
@@ -68,7 +51,7 @@ def _data(heads: list[Entry], remove_amp_cast: bool) -> GraphData:
         subgraphs = [_data(graph.heads, remove_amp_cast) for graph in node.op.subgraphs]
         written.append(NodeData(node.op.name, node.name, node.attrs, inputs, subgraphs, outputs))
     written_heads = [(places[node], index, 0) for node, index in heads]
-    return GraphData(written, written_heads, np_shape=current.mode.np_shape)
+    return GraphData(written, written_heads, np_shape=is_np_shape())
 
 
 def _before_amp_casts(node: Node, index: int) -> Entry:
@@ -77,15 +60,15 @@ def _before_amp_casts(node: Node, index: int) -> Entry:
     return node, index
 
 
-def _symbol(graph: GraphData) -> Symbol:
+def _heads(graph: GraphData) -> list[Entry]:
     if graph.version > CURRENT_VERSION:
         warnings.warn(
             f"the graph was saved by MXNet {graph.version}, which is newer than {CURRENT_VERSION}",
-            stacklevel=4,
+            stacklevel=5,
         )
     nodes: list[Node] = []
     for data in graph.nodes:
-        if current.mode.np_shape and not graph.np_shape and "__shape__" in data.attrs:
+        if is_np_shape() and not graph.np_shape and "__shape__" in data.attrs:
             data.attrs["__shape__"] = re.sub(r"\b0\b", "-1", data.attrs["__shape__"])  # it meant unknown
         try:
             nodes.append(_node(data, _entries(data.inputs, nodes), graph.version))
@@ -93,7 +76,7 @@ def _symbol(graph: GraphData) -> Symbol:
             raise located(error, f"node {data.name!r}") from None
     if not graph.heads:
         raise InvalidValue('the graph has no outputs: "heads" is empty')
-    return Symbol(_entries(graph.heads, nodes))
+    return _entries(graph.heads, nodes)
 
 
 def _entries(listed: list[symbol_json.Entry], nodes: list[Node]) -> list[Entry]:
@@ -123,7 +106,7 @@ def _node(data: NodeData, inputs: list[Entry], version: int) -> Node:
     # Checked before the inputs are named, which takes memory. Some operators count fewer than they take.
     if count_option and getattr(op, count_option, 0) > len(inputs) + len(data.subgraphs):
         raise InvalidValue(f"{count_option} is {getattr(op, count_option)}, but it has {len(inputs)} inputs")
-    op = op.with_subgraphs([_symbol(graph)._graph for graph in data.subgraphs])
+    op = op.with_subgraphs([Graph(_heads(graph)) for graph in data.subgraphs])
 
     if version < _LISTS_AUX_STATES:
         unlisted = op.input_names[len(inputs) :]

@@ -1,32 +1,32 @@
 """`Symbol`: some outputs of a graph that has no values yet."""
 
 import builtins
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from importlib import import_module
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property, partial
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, NoReturn, Self
+from typing import Any, NoReturn, Self
 
+from mxparams._formats.atomic import save_bytes
 from mxparams._frontend.operand import NUMBERS, Arithmetic, Fluent, Operand
 from mxparams.base import NotImplementedForSymbol
 from mxparams.context import Context, current_context
 from mxparams.executor.graph import Entry, Graph
+from mxparams.ndarray import NDArray
+from mxparams.ops import registry
 from mxparams.ops.errors import InvalidType, InvalidValue, OutOfRange, Unsupported, kind_of
 from mxparams.ops.printing import printable
-from mxparams.symbol import attributes, inference
-
-if TYPE_CHECKING:
-    from mxparams.ndarray import NDArray
-    from mxparams.symbol.executor import Executor
+from mxparams.symbol import attributes, binding, composing, inference, saving
+from mxparams.symbol.executor import Executor
 
 
-def _sibling(name: str) -> Any:
-    """A module of this package that imports `Symbol` itself."""
-    return import_module(f"mxparams.symbol.{name}")
+@cache
+def _function(name: str) -> Callable[..., Any]:
+    return symbol_function(registry.lookup(name), name, "mxparams.symbol")
 
 
-def _call(operator: str, *args: Any, **kwargs: Any) -> Any:
-    return _sibling("operators").call(operator, *args, **kwargs)
+def call(name: str, /, *args: Any, **kwargs: Any) -> Any:
+    """Apply the operator of this name."""
+    return _function(name)(*args, **kwargs)
 
 
 def _needs_values(what: str) -> Any:
@@ -42,7 +42,7 @@ class Symbol(Operand):
     Start from `mx.sym.Variable` and apply operators. Most of them are methods too, as in `x.sum()`.
     """
 
-    _namespace = "mxparams.symbol"
+    _function = staticmethod(_function)
 
     def __init__(self, handle: "Sequence[Entry] | None") -> None:
         self._heads: list[Entry] = list(handle or ())
@@ -183,7 +183,9 @@ class Symbol(Operand):
 
     def _gen_atomic_symbol(self) -> "Symbol":
         node = self._heads[0][0]
-        return _sibling("operators").compose(node.op, node.name, dict(node.attrs), (), {})
+        if node.op is None:
+            raise InvalidValue(f"{node.name} is a variable, so it has no operator to apply again")
+        return composing.compose(Symbol, node.op, node.name, dict(node.attrs), (), {})
 
     def __copy__(self) -> "Symbol":
         return Symbol(self._graph.copied())
@@ -193,9 +195,9 @@ class Symbol(Operand):
 
     def _combine(self, arithmetic: Arithmetic, other: Any, reflected: bool) -> Self:
         if isinstance(other, Symbol):
-            return _call(arithmetic.symbols, *((other, self) if reflected else (self, other)))
+            return call(arithmetic.symbols, *((other, self) if reflected else (self, other)))
         if isinstance(other, NUMBERS):
-            return _call(arithmetic.number_left if reflected else arithmetic.number_right, self, scalar=other)
+            return call(arithmetic.number_left if reflected else arithmetic.number_right, self, scalar=other)
         raise InvalidType(f"{arithmetic.symbols} cannot combine a Symbol and {kind_of(other)}")
 
     reshape = Fluent()
@@ -204,19 +206,19 @@ class Symbol(Operand):
 
     def astype(self, *args: Any, **kwargs: Any) -> "Symbol":
         """The output in another dtype."""
-        return _call("cast", self, *args, **kwargs)
+        return call("cast", self, *args, **kwargs)
 
     def flatten(self, inplace: bool = False, **kwargs: Any) -> "Symbol":
         """The output with all axes but the first made one. `inplace` matters only to an NDArray."""
-        return _call("flatten", self, **kwargs)
+        return call("flatten", self, **kwargs)
 
     def expand_dims(self, axis: int, inplace: bool = False, **kwargs: Any) -> "Symbol":
         """The output with a new axis of size 1."""
-        return _call("expand_dims", self, axis=axis, **kwargs)
+        return call("expand_dims", self, axis=axis, **kwargs)
 
     def squeeze(self, axis: Any = None, inplace: bool = False, **kwargs: Any) -> "Symbol":
         """The output without some or all of its axes of size 1."""
-        return _call("squeeze", self, axis=axis, **kwargs)
+        return call("squeeze", self, axis=axis, **kwargs)
 
     __bool__ = _needs_values("bool()")
     __iadd__, __isub__, __imul__, __itruediv__ = map(_needs_values, ["+=", "-=", "*=", "/="])
@@ -252,13 +254,12 @@ class Symbol(Operand):
         grad_req: Any = "write",
         aux_states: Any = None,
         group2ctx: dict[str, Context] | None = None,
-        shared_exec: "Executor | None" = None,
-    ) -> "Executor":
+        shared_exec: Executor | None = None,
+    ) -> Executor:
         """An executor on these arrays, each kind given as a list or by name.
 
         It takes turns with `shared_exec`: only the one that ran last keeps its intermediate values.
         """
-        binding = _sibling("binding")
         return binding.bind(self, ctx, args, args_grad, grad_req, aux_states, group2ctx, shared_exec)
 
     def simple_bind(
@@ -269,22 +270,21 @@ class Symbol(Operand):
         stype_dict: dict[str, str] | None = None,
         group2ctx: dict[str, Context] | None = None,
         shared_arg_names: list[str] | None = None,
-        shared_exec: "Executor | None" = None,
-        shared_buffer: "dict[str, NDArray] | None" = None,
+        shared_exec: Executor | None = None,
+        shared_buffer: dict[str, NDArray] | None = None,
         **kwargs: Any,
-    ) -> "Executor":
+    ) -> Executor:
         """An executor on new arrays of zeros, whose shapes follow from those given by name.
 
         It takes `shared_arg_names` and the auxiliary states from `shared_exec`, and reuses the memory of
         the arrays in `shared_buffer`, to which it adds its own.
         """
-        binding = _sibling("binding")
         pool = binding.Pool(shared_exec, shared_arg_names or (), shared_buffer)
         return binding.simple_bind(
             self, ctx, grad_req, kwargs, type_dict or {}, stype_dict or {}, group2ctx, pool
         )
 
-    def eval(self, ctx: Context | None = None, **kwargs: "NDArray") -> "list[NDArray]":
+    def eval(self, ctx: Context | None = None, **kwargs: NDArray) -> list[NDArray]:
         """The outputs for these arguments."""
         return self.bind(ctx or current_context(), kwargs).forward()
 
@@ -306,11 +306,11 @@ class Symbol(Operand):
 
     def tojson(self, remove_amp_cast: bool = True) -> str:
         """The graph as MXNet's JSON."""
-        return _sibling("saving").to_json(self, remove_amp_cast)
+        return saving.to_json(self._heads, remove_amp_cast)
 
     def save(self, fname: Any, remove_amp_cast: bool = True) -> None:
         """Write the graph as MXNet's JSON. If that fails, an existing file stays whole."""
-        _sibling("saving").save(self, fname, remove_amp_cast)
+        save_bytes(fname, saving.to_json(self._heads, remove_amp_cast).encode())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (None,), self.__getstate__()
@@ -319,11 +319,7 @@ class Symbol(Operand):
         return {"handle": self.tojson(remove_amp_cast=False)}
 
     def __setstate__(self, state: dict[str, str]) -> None:
-        self._heads = _sibling("saving").load_json(state["handle"])._heads
+        self._heads = saving.from_json(state["handle"])
 
 
-def __getattr__(name: str) -> Any:
-    """In MXNet this module also holds `Variable`, `Group` and the other functions of `mx.sym`."""
-    if name.startswith("_"):
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(Symbol._namespace), name)
+symbol_function = partial(composing.symbol_function, Symbol)

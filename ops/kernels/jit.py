@@ -12,8 +12,11 @@ SHARE = 1 << 20  # bytes, below which handing work to another thread costs more 
 
 def compiled(function: Callable[..., Any], **options: Any) -> Any:
     """A decorator. The machine code is kept on disk, beside the source or in the user's cache."""
-    njit = import_module("numba").njit(nogil=True, error_model="numpy", **options)
-    return import_module("mxparams.ops.kernels.caching").cached(njit, function)
+    import numba
+
+    from mxparams.ops.kernels.caching import cached
+
+    return cached(numba.njit(nogil=True, error_model="numpy", **options), function)
 
 
 def inlined(function: Callable[..., Any]) -> Any:

@@ -23,7 +23,7 @@ class OutputLayer(Operator):
 
     def label_shapes(self, data: Shape) -> list[Shape]:
         """The shapes that the label may have; the first is the one to assume."""
-        return [data[:-1] or (1,)]
+        return [data[:-1]]
 
     def infer_shape(self, shapes: Shapes) -> None:
         shapes.same("data", "out")
@@ -62,7 +62,7 @@ class SoftmaxOutput(OutputLayer):
 
     def label_shapes(self, data: Shape) -> list[Shape]:
         if not self.multi_output:
-            return [data[:-1] or (1,), data, *([] if self.preserve_shape else [data[:1]])]
+            return [data[:-1], data, *([] if self.preserve_shape else [data[:1]])]
         require(len(data) >= 2, f"with multi_output, data must have 2 or more axes, but has shape {data}")
         return [(data[0], math.prod(data[2:])), replaced(data, 1), replaced(data, 1, 1), data]
 

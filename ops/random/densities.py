@@ -185,7 +185,7 @@ class DirichletDensity(Density):
 
     def infer_shape(self, shapes: Shapes) -> None:
         sample = shapes.sample
-        shapes.out = sample[:-1] or (1,)
+        shapes.out = sample[:-1]
         require(1 <= len(shapes.alpha) <= len(sample), f"alpha must have from 1 to {len(sample)} axes")
         shapes.alpha = (*sample[: len(shapes.alpha) - 1], sample[-1])
 

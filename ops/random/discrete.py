@@ -66,7 +66,7 @@ class Multinomial(Operator):
 
     def infer_shape(self, shapes: Shapes) -> None:
         require(shapes.data, "data must have at least one axis")
-        shapes.outs = (shapes.data[:-1] + self.shape) or (1,)
+        shapes.outs = shapes.data[:-1] + self.shape
         require(shapes.data[-1], f"data of shape {shapes.data} has no probabilities")
         require_exact_indices(self.dtype, shapes.data[-1])
 

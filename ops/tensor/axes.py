@@ -100,13 +100,6 @@ class Blocks(Operator):
 
     higher_order = "linear"
 
-    def images(self, shapes: Shapes) -> Shape:
-        """The shape of the input, checked."""
-        shape = shapes.of_rank("data", 4)
-        has_elements = all(size for size in shape if known(size))
-        require(shapes.np_shape or has_elements, f"data of shape {shape} is empty")
-        return shape
-
     def divided(self, size: int, divisor: int, what: str) -> int:
         """A size over a divisor that must go into it."""
         divides = not known(size) or size % divisor == 0
@@ -131,7 +124,7 @@ class DepthToSpace(Blocks):
     """Images with fewer channels, each pixel grown into a block made of what were its channels."""
 
     def infer_shape(self, shapes: Shapes) -> None:
-        (batch, channels, height, width), block = self.images(shapes), self.block_size
+        (batch, channels, height, width), block = shapes.of_rank("data", 4), self.block_size
         shapes.out = (batch, self.divided(channels, block**2, "the channels"), height * block, width * block)
 
     def forward(self, xp: Backend, data: Array) -> Array:
@@ -146,7 +139,7 @@ class SpaceToDepth(Blocks):
     """Smaller images, each block of pixels turned into the channels of one."""
 
     def infer_shape(self, shapes: Shapes) -> None:
-        (batch, channels, *sides), block = self.images(shapes), self.block_size
+        (batch, channels, *sides), block = shapes.of_rank("data", 4), self.block_size
         shapes.out = (batch, channels * block**2, *(self.divided(side, block, "each side") for side in sides))
 
     def forward(self, xp: Backend, data: Array) -> Array:

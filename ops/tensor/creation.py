@@ -11,7 +11,7 @@ from mxparams.ops.errors import require
 from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.options import Between, NonNegative, Positive, Shape
 from mxparams.ops.registry import operator
-from mxparams.ops.shapes import UNKNOWN, axis_of, from_user
+from mxparams.ops.shapes import UNKNOWN, axis_of
 
 
 class Source(Operator):
@@ -25,7 +25,7 @@ class Source(Operator):
         require(min(self.shape or [0]) >= -1, f"shape {self.shape} has a negative size")
 
     def infer_shape(self, shapes: Shapes) -> None:
-        shapes.out = from_user(self.shape, shapes.np_shape)
+        shapes.out = shapes.rules.from_user(self.shape)
 
     def infer_dtype(self, dtypes: Dtypes) -> None:
         dtypes.out = self.dtype
@@ -48,7 +48,7 @@ class ZerosWithoutDtype(Operator):
     dtype: Annotated[int, Between(-1, len(BY_CODE) - 1)] = -1
 
     def infer_shape(self, shapes: Shapes) -> None:
-        shapes.out = from_user(self.shape, shapes.np_shape)
+        shapes.out = shapes.rules.from_user(self.shape)
 
     def infer_dtype(self, dtypes: Dtypes) -> None:
         dtypes.out = BY_CODE[self.dtype] if self.dtype >= 0 else None
@@ -128,7 +128,6 @@ class Arange(Generated):
             return
         start, stop = (0, self.start) if self.stop is None else (self.start, self.stop)
         count = max(math.ceil((stop - start) / self.step), 0)
-        require(count or shapes.np_shape, f"start {start}, stop {stop} and step {self.step} give no values")
         shapes.out = (count * self.repeat,)
 
     def forward(self, xp: Backend, *, out_shape: Shape) -> Array:

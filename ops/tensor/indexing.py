@@ -153,7 +153,7 @@ class Pick(Picking):
     def infer_shape(self, shapes: Shapes) -> None:
         data = shapes.data
         axis = axis_of(self._axis, len(data))
-        kept, dropped = replaced(data, axis, 1), replaced(data, axis) or (1,)
+        kept, dropped = replaced(data, axis, 1), replaced(data, axis)
         shapes.out = kept if self.keepdims else dropped
         shapes.index = kept if len(shapes.peek("index") or ()) == len(data) else dropped
         _require_elements(data[axis], shapes.index)

@@ -152,7 +152,7 @@ class SquareToNumber(Linalg):
     """The base of operators that give numbers for each square matrix."""
 
     def infer_shape(self, shapes: Shapes) -> None:
-        shapes.outs = square_matrices(shapes)[:-2] or (1,)
+        shapes.outs = square_matrices(shapes)[:-2]
 
 
 @operator("_linalg_sumlogdiag", "linalg_sumlogdiag")

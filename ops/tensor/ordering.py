@@ -22,7 +22,7 @@ def _infer_search(shapes: Shapes, axis: int | None, keepdims: bool) -> None:
     axes = range(len(data)) if axis is None else [axis_of(axis, len(data))]
     kept = tuple(1 if index in axes else size for index, size in enumerate(data))
     dropped: Shape = tuple(size for index, size in enumerate(data) if index not in axes)
-    shapes.out = kept if keepdims else dropped or (1,)
+    shapes.out = kept if keepdims else dropped
     require(all(data[index] for index in axes), f"data of shape {data} has no elements to choose from")
 
 

@@ -76,7 +76,7 @@ class Dot(Product):
         right, columns = (rhs[-1], rhs[:-1]) if self.transpose_b else (rhs[0], rhs[1:])
         agree = not known(left, right) or left == right
         require(agree, f"lhs of shape {lhs} and rhs of shape {rhs} cannot be multiplied")
-        shapes.out = (rows + columns) or (1,)
+        shapes.out = rows + columns
         shapes.lhs = (right, *rows) if self.transpose_a else (*rows, right)
         shapes.rhs = (*columns, left) if self.transpose_b else (left, *columns)
 

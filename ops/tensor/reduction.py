@@ -46,7 +46,7 @@ class Reducing(Operator):
     def infer_shape(self, shapes: Shapes) -> None:
         axes = self.reduced(len(shapes.data))
         remaining = tuple(size for axis, size in enumerate(shapes.data) if axis not in axes)
-        shapes.outs = self.kept(shapes.data) if self.keepdims else remaining or (1,)
+        shapes.outs = self.kept(shapes.data) if self.keepdims else remaining
 
 
 class Reduction(Reducing):

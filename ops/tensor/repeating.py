@@ -116,7 +116,6 @@ class Tile(Operator):
     higher_order = "linear"
 
     def infer_shape(self, shapes: Shapes) -> None:
-        require(shapes.np_shape or 0 not in self.reps, f"reps {self.reps} must not have a 0")
         shapes.out = tuple(count * size for count, size in self._pairs(shapes.data))
 
     def forward(self, xp: Backend, data: Array) -> Array:

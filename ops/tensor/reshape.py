@@ -45,7 +45,7 @@ class Reshape(Reshaping):
             shapes.out = decode_shape((KEEP, *codes[1:]) if self.keep_highest else codes, data)
         elif self.reverse:
             shapes.out = decode_shape(self.shape[::-1], data[::-1])[::-1]
-        elif self.shape or shapes.np_shape:
+        elif shapes.rules.from_user(self.shape) is not None:
             shapes.out = decode_shape(self.shape, data)
         else:
             require(shapes.peek("out") or not known(*data), "shape is required")
@@ -57,9 +57,9 @@ class Flatten(Reshaping):
     """The input as a matrix, with all axes but the first merged."""
 
     def infer_shape(self, shapes: Shapes) -> None:
-        data = shapes.data or (1,)
-        shapes.out = (data[0], math.prod(data[1:]))
-        if shapes.data:
+        data = shapes.data
+        shapes.out = (math.prod(data[:1]), math.prod(data[1:]))
+        if data:
             shapes.data = (shapes.out[0], *data[1:])
         balance(shapes, "data")
 
@@ -92,7 +92,7 @@ class Squeeze(Reshaping):
             axes = distinct_axes(self.axis, len(data))
             single = all(not known(data[axis]) or data[axis] == 1 for axis in axes)
             require(single, f"axis {self.axis} must name only axes of size 1, but data has shape {data}")
-        shapes.out = tuple(size for axis, size in enumerate(data) if axis not in axes) or (1,)
+        shapes.out = tuple(size for axis, size in enumerate(data) if axis not in axes)
 
 
 @operator("reshape_like")

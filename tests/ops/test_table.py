@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import mxparams as mx
+from mxparams._frontend.shape_rules import CLASSIC, NUMPY
 from mxparams.ops import registry
 from mxparams.ops.options import REQUIRED
 from tests.ops import golden_files, running, table
@@ -108,7 +109,7 @@ def test_inference_copes_with_any_unknown_size(name):
             for hidden in [None, *((*shape[:axis], hide, *shape[axis + 1 :]) for axis in range(len(shape)))]:
                 for outs in ([None] * len(outputs), [y.shape for y in outputs]):
                     ins = [*full[:index], hidden, *full[index + 1 :]]
-                    op.refine_shapes(ins, outs, case.settings.np_shape)
+                    op.refine_shapes(ins, outs, NUMPY if case.settings.np_shape else CLASSIC)
                     for found, true in zip(outs, outputs):
                         assert found is None or mx.ops.shapes.merged(found, true.shape) is not None, (
                             label,

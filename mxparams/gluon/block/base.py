@@ -9,7 +9,9 @@ from typing import Any, Self
 from mxparams import ndarray as nd
 from mxparams._formats.files import FilePath, local_path
 from mxparams._frontend.wrapper import unwrap, unwrapping
+from mxparams.gluon.block import snapshot
 from mxparams.gluon.block.naming import _BlockScope
+from mxparams.gluon.block.summary import table
 from mxparams.gluon.errors import expect
 from mxparams.gluon.parameter import Parameter, ParameterDict, loading
 from mxparams.gluon.parameter.variable import DEFAULT_INIT
@@ -24,6 +26,8 @@ class Block:
     prefix: starts the names of its parameters, and of the blocks made inside its `name_scope()`.
     params: the parameters of another block, which this one then uses too.
     """
+
+    _has_summary_row = True
 
     def __init__(self, prefix: str | None = None, params: ParameterDict | None = None) -> None:
         self._children: dict[str, Any] = OrderedDict()
@@ -177,8 +181,6 @@ class Block:
     @unwrapping
     def summary(self, *inputs: Any) -> None:
         """Run on these inputs, and print each layer's output shape and number of weights."""
-        from mxparams.gluon.block.summary import table
-
         print(table(self, inputs))
 
     # Files.
@@ -230,14 +232,11 @@ class Block:
 
     def save(self, prefix: str) -> None:
         """Write the weights and the traced graphs, as `prefix-model.params` and `prefix-model.json`."""
-        from mxparams.gluon.block import snapshot
-
-        snapshot.save(self, prefix)
+        # A subclass's own `save_parameters` may need its file at once.
+        snapshot.save(self, prefix, type(self).save_parameters is Block.save_parameters)
 
     def load(self, prefix: str) -> None:
         """Read what `save` wrote, into a network of the same structure."""
-        from mxparams.gluon.block import snapshot
-
         snapshot.load(self, prefix)
 
 

@@ -5,28 +5,28 @@ from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import nullcontext
 from itertools import count
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mxparams import symbol
 from mxparams._formats.atomic import save_bytes, saving_together
 from mxparams._formats.files import reading
-from mxparams.gluon.block.base import Block
-from mxparams.gluon.block.hybrid import HybridBlock
 from mxparams.gluon.errors import Mismatch
+
+if TYPE_CHECKING:
+    from mxparams.gluon.block.base import Block
 
 Entry = dict[str, Any]
 
 
-def save(network: Block, prefix: str) -> None:
-    """Write `prefix-model.json` and `prefix-model.params`."""
+def save(network: "Block", prefix: str, is_plain: bool) -> None:
+    """Write `prefix-model.json` and `prefix-model.params`: as one set if `save_parameters` is ours."""
     tree = json.dumps(_tree(network, count())).encode()
-    is_plain = type(network).save_parameters is Block.save_parameters  # another may need its file at once
     with saving_together() if is_plain else nullcontext():
         network.save_parameters(f"{prefix}-model.params")
         save_bytes(f"{prefix}-model.json", tree)
 
 
-def load(network: Block, prefix: str) -> None:
+def load(network: "Block", prefix: str) -> None:
     """Give a network the saved weights, graphs and keys of children. It keeps its own names."""
     with reading(f"{prefix}-model.json") as stream:
         try:
@@ -50,14 +50,14 @@ def load(network: Block, prefix: str) -> None:
         raise
 
 
-def _key(block: Block, numbers: Iterator[int]) -> str:
+def _key(block: "Block", numbers: Iterator[int]) -> str:
     return f"{type(block).__name__.lower()}{next(numbers)}"
 
 
-def _tree(block: Block, numbers: Iterator[int]) -> Entry:
+def _tree(block: Any, numbers: Iterator[int]) -> Entry:
     key = _key(block, numbers)
     entry: Entry = {"orig_name": block.name}
-    if isinstance(block, HybridBlock):
+    if hasattr(block, "_cached_graph"):
         entry["hybridized"] = bool(block._cached_graph)
         if block._cached_graph:
             inputs, graph = block._cached_graph
@@ -69,14 +69,14 @@ def _tree(block: Block, numbers: Iterator[int]) -> Entry:
     return {key: entry}
 
 
-def _paired(block: Block, parent: Entry, numbers: Iterator[int]) -> Iterator[tuple[Block, Entry]]:
+def _paired(block: "Block", parent: Entry, numbers: Iterator[int]) -> Iterator[tuple["Block", Entry]]:
     entry = parent[_key(block, numbers)]
     yield block, entry
     for child in block._children.values():
         yield from _paired(child, entry, numbers)
 
 
-def _restored(block: Block, entry: Entry, variables: dict[str, Any]) -> dict[str, Any]:
+def _restored(block: "Block", entry: Entry, variables: dict[str, Any]) -> dict[str, Any]:
     """The attributes that a block takes from its entry."""
     attributes: dict[str, Any] = {}
     if len(entry["children"]) == len(block._children):  # or some have one name, and their keys are lost

@@ -2,26 +2,27 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from mxparams.gluon.block.base import Block
 from mxparams.gluon.block.nesting import leaves
 from mxparams.gluon.errors import expect
-from mxparams.gluon.nn import HybridSequential, Sequential
 from mxparams.gluon.parameter import Parameter
 from mxparams.ndarray import NDArray
 from mxparams.ops.printing import printable
 from mxparams.symbol import Symbol
 
+if TYPE_CHECKING:
+    from mxparams.gluon.block.base import Block
+
 _WIDTH = 80
 
 
-def table(network: Block, inputs: Sequence[Any]) -> str:
+def table(network: "Block", inputs: Sequence[Any]) -> str:
     """A row for each call of a block, and the totals."""
     rows: list[tuple[str, str, Any]] = [("Input", _shapes(inputs), 0)]
     uses: list[Parameter] = []
 
-    def note(block: Block, _: Any, output: Any) -> None:
+    def note(block: "Block", _: Any, output: Any) -> None:
         if any(isinstance(part, Symbol) for part in leaves(output)):
             return  # it was traced to settle a shape
         own = list(block.params.values())
@@ -34,7 +35,7 @@ def table(network: Block, inputs: Sequence[Any]) -> str:
         for block in dict.fromkeys(blocks):
             is_hybridized = getattr(block, "_active", False)
             expect(not is_hybridized, f"summary cannot see inside {block.name} once hybridized")
-            if not isinstance(block, Sequential | HybridSequential):
+            if block._has_summary_row:
                 hooks.enter_context(block.register_forward_hook(note))
         network(*inputs)
 

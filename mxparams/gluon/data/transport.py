@@ -13,8 +13,8 @@ import numpy as np
 
 from mxparams.context import cpu
 from mxparams.executor.devices import device_of, to_host
-from mxparams.executor.values import wrap
 from mxparams.ndarray import NDArray
+from mxparams.ndarray.ndarray import wrap
 
 Message = list[memoryview]  # a pickle, then the memory of its arrays
 

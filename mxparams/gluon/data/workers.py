@@ -19,6 +19,7 @@ from typing import Any
 
 import numpy as np
 
+from mxparams._frontend.shape_rules import is_np_shape, set_np_shape
 from mxparams.executor import devices, modes
 from mxparams.gluon.data import transport
 from mxparams.ops.errors import MXNetError
@@ -43,7 +44,7 @@ class Workers:
         self._processes: list[_Process] = []
         self._owner = os.getpid()
         self._finalizer = weakref.finalize(self, _stop, self._owner, self._tasks, count, self._processes)
-        np_shape = modes.current.mode.np_shape
+        np_shape = is_np_shape()
         # Reading NumPy's state, without drawing from it, makes a seeded script repeatable.
         self.last_seed = zlib.crc32(repr((next(_pool_numbers), _numpy_state())).encode()) - 1
         runners: list[Runner]
@@ -87,7 +88,7 @@ def _stop(owner: int, tasks: SimpleQueue[Any], count: int, processes: Sequence["
 
 
 def _work(tasks: SimpleQueue[Any], runner: Runner, np_shape: bool) -> None:
-    modes.switch("np_shape", np_shape)
+    set_np_shape(np_shape)
     for future, task, seed in iter(tasks.get, None):
         if future.set_running_or_notify_cancel():
             try:
@@ -149,7 +150,8 @@ def _serve(channel: socket.socket, job: Job, np_shape: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
     threading.Thread(target=_end_with_parent, daemon=True).start()
     channel.setblocking(True)
-    modes.current.mode = modes.mode_of(False, False, np_shape)
+    modes.current.mode = modes.current.mode.but(recording=False, training=False)
+    set_np_shape(np_shape)
     if "cv2" in sys.modules:
         sys.modules["cv2"].setNumThreads(0)  # its threads do not survive a fork
     with suppress(ConnectionError):

@@ -11,6 +11,8 @@ from mxparams.ops.errors import InvalidValue
 class _Chain(Block):
     """A block that is also a list of its children."""
 
+    _has_summary_row = False
+
     def add(self, *blocks: Block) -> None:
         """Append blocks."""
         for block in blocks:

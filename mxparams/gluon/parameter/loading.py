@@ -2,7 +2,7 @@
 
 import difflib
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mxparams import ndarray as nd
 from mxparams._formats.files import FilePath, local_path
@@ -11,13 +11,15 @@ from mxparams.context import Context, cpu
 from mxparams.executor.devices import device_of
 from mxparams.gluon.errors import Mismatch, expect
 from mxparams.gluon.parameter.first_values import context_list, merged_shape
-from mxparams.gluon.parameter.variable import Parameter
 from mxparams.gluon.utils import _brief_print_list
 from mxparams.ndarray import NDArray
 from mxparams.ops.dtypes import as_dtype
 from mxparams.ops.errors import kind_of
 
-Named = Mapping[str, Parameter]
+if TYPE_CHECKING:
+    from mxparams.gluon.parameter.variable import Parameter
+
+Named = Mapping[str, "Parameter"]
 Arrays = Mapping[str, NDArray]
 
 
@@ -69,7 +71,7 @@ def assign(params: Named, arrays: Arrays, source: str, ctx: Any, cast_dtype: boo
             param.set_data(array)
 
 
-def _check_array(param: Parameter, array: Any, cast_dtype: bool, what: str) -> None:
+def _check_array(param: "Parameter", array: Any, cast_dtype: bool, what: str) -> None:
     expect(isinstance(array, NDArray), f"{what}: its value is {kind_of(array)}, not an NDArray")
     expect(
         merged_shape(param.shape or None, array.shape) == array.shape,
@@ -81,7 +83,7 @@ def _check_array(param: Parameter, array: Any, cast_dtype: bool, what: str) -> N
             raise Mismatch(f"{what}: its dtype is {own}, but {saved} was saved. cast_dtype=True converts it")
 
 
-def _destination(param: Parameter, ctx: Any, what: str) -> list[Context]:
+def _destination(param: "Parameter", ctx: Any, what: str) -> list[Context]:
     if param._data is None and not param._deferred_init:
         contexts = context_list(ctx or cpu())
     else:

@@ -12,6 +12,7 @@ from mxparams.context import Context, cpu, current_context
 from mxparams.executor.tape import GRAD_REQUESTS
 from mxparams.gluon.errors import DeferredInitializationError, Mismatch, expect
 from mxparams.gluon.parameter.first_values import Pending, as_shape, context_list, merged_shape
+from mxparams.gluon.parameter.loading import assign
 from mxparams.gluon.utils import shape_is_known
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidType, MXNetError, kind_of
@@ -178,8 +179,6 @@ class Parameter:
     def _load_init(
         self, data: NDArray, ctx: Any, cast_dtype: bool = False, dtype_source: str = "current"
     ) -> None:
-        from mxparams.gluon.parameter.loading import assign
-
         assign({self.name: self}, {self.name: data}, "the given array", ctx, cast_dtype, dtype_source)
 
     def reset_ctx(self, ctx: Any) -> None:

@@ -1,7 +1,6 @@
 """Operators as functions that add a node to a graph."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
 from typing import Any
 
 from mxparams._frontend.signatures import Arguments
@@ -9,18 +8,16 @@ from mxparams.attribute import AttrScope
 from mxparams.executor.graph import Entry, Node
 from mxparams.executor.values import Value
 from mxparams.name import NameManager
-from mxparams.ops import registry
 from mxparams.ops.declaration import Operator
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, kind_of, located
 from mxparams.symbol.attributes import stored_key
-from mxparams.symbol.symbol import Symbol
 
 
-def symbol_function(declaration: type[Operator], name: str, module: str) -> Callable[..., Symbol]:
-    """The `mx.sym` function of an operator. The nodes that it makes are named after it."""
+def symbol_function(cls: type, declaration: type[Operator], name: str, module: str) -> Callable[..., Any]:
+    """The function of an operator on symbols of `cls`. The nodes that it makes are named after it."""
     arguments = Arguments(declaration, ("name", "attr", "out"))
 
-    def function(*args: Any, **kwargs: Any) -> Symbol:
+    def function(*args: Any, **kwargs: Any) -> Any:
         if not arguments.variadic:
             arguments.by_name(args, kwargs)
             args = ()
@@ -28,9 +25,7 @@ def symbol_function(declaration: type[Operator], name: str, module: str) -> Call
         node_name = NameManager._current.value.get(kwargs.pop("name", None), name.lower())
         attributes = AttrScope._current.value.get(kwargs.pop("attr", None))
         named = [
-            key
-            for key, value in kwargs.items()
-            if key in arguments.inputs or isinstance(value, Symbol | Value)
+            key for key, value in kwargs.items() if key in arguments.inputs or isinstance(value, (cls, Value))
         ]
         inputs = {key: value for key in named if (value := kwargs.pop(key)) is not None}
         if declaration.count_option:
@@ -39,7 +34,7 @@ def symbol_function(declaration: type[Operator], name: str, module: str) -> Call
         op = declaration.configure(given).with_subgraphs(())
         attrs = {key: _as_text(op, key, value) for key, value in given.items()}
         try:
-            return compose(op, node_name, attrs, args, inputs)
+            return compose(cls, op, node_name, attrs, args, inputs)
         except MXNetError as error:
             raise located(error, op.name) from None
 
@@ -47,8 +42,8 @@ def symbol_function(declaration: type[Operator], name: str, module: str) -> Call
 
 
 def compose(
-    op: Operator, name: str, attrs: dict[str, str], args: Sequence[Any], kwargs: Mapping[str, Any]
-) -> Symbol:
+    cls: type, op: Operator, name: str, attrs: dict[str, str], args: Sequence[Any], kwargs: Mapping[str, Any]
+) -> Any:
     """A new node. Each input that is not given becomes a variable, such as `fc1_weight`."""
     names = op.input_names
     if len(args) > len(names):
@@ -60,17 +55,12 @@ def compose(
         given[key] = value
     # A new variable inherits the attributes of its operator; that is how `lr_mult` reaches a weight.
     inputs = [
-        _entry(key, given[key]) if key in given else (Node(None, f"{name}_{key}", dict(attrs)), 0)
+        _entry(cls, key, given[key]) if key in given else (Node(None, f"{name}_{key}", dict(attrs)), 0)
         for key in names
     ]
     node = Node(op, name, attrs, inputs)
     node.set_initial_values()
-    return Symbol([(node, index) for index in range(node.output_count)])
-
-
-def call(name: str, /, *args: Any, **kwargs: Any) -> Any:
-    """Apply the operator of this name."""
-    return _function(name)(*args, **kwargs)
+    return cls([(node, index) for index in range(node.output_count)])
 
 
 def _as_text(op: Operator, key: str, value: Any) -> str:
@@ -78,14 +68,9 @@ def _as_text(op: Operator, key: str, value: Any) -> str:
     return str(value) if option is None else option.text(value)
 
 
-def _entry(name: str, value: Any) -> Entry:
-    if not isinstance(value, Symbol):
+def _entry(cls: Any, name: str, value: Any) -> Entry:
+    if not isinstance(value, cls):
         raise InvalidType(f"{name} must be a Symbol, but it is {kind_of(value)}")
     if len(value) != 1:
         raise InvalidValue(f"{name} has {len(value)} outputs; pick one, as in `{name}[0]`")
     return value._heads[0]
-
-
-@cache
-def _function(name: str) -> Callable[..., Symbol]:
-    return symbol_function(registry.lookup(name), name, __name__)

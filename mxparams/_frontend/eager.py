@@ -1,21 +1,21 @@
-"""Operators as functions on NDArrays."""
+"""Operators as functions that run at once, for any class of array."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
 from typing import Any
 
 from mxparams._frontend.signatures import Arguments
 from mxparams.executor.dispatch import apply, apply_one
 from mxparams.executor.modes import current
 from mxparams.executor.values import Value, allocate
-from mxparams.ops import registry
 from mxparams.ops.declaration import Operator
 from mxparams.ops.errors import InvalidValue, MXNetError, located
 from mxparams.ops.options import REQUIRED
 
 
-def array_function(declaration: type[Operator], name: str, module: str) -> Callable[..., Any]:
-    """The `mx.nd` function of an operator."""
+def array_function(
+    cls: type[Value], declaration: type[Operator], name: str, module: str
+) -> Callable[..., Any]:
+    """The function of an operator, whose results are of `cls`."""
     arguments = Arguments(declaration, ("out", "name"))
     plain: Any = None  # the operator as a call with arrays alone needs it
     if not arguments.variadic and all(option.default is not REQUIRED for option in arguments.options):
@@ -29,7 +29,7 @@ def array_function(declaration: type[Operator], name: str, module: str) -> Calla
 
     def function(*args: Any, **kwargs: Any) -> Any:
         if len(args) == arity and not kwargs and args[-1] is not None:
-            return apply_one(plain, *args)
+            return apply_one(cls, plain, *args)
         if arguments.variadic:
             keys = [key for key, value in kwargs.items() if isinstance(value, Value) and key != "out"]
             named = {key: kwargs.pop(key) for key in keys}
@@ -45,39 +45,29 @@ def array_function(declaration: type[Operator], name: str, module: str) -> Calla
         if arguments.variadic and named.keys() == set(op.input_names[len(args) :]):
             inputs[len(args) :] = map(named.get, op.input_names[len(args) :])
         if op.own_states:
-            inputs += fresh_states(op, inputs)
+            inputs += fresh_states(cls, op, inputs)
         if out is not None:
             apply(op, inputs, out if isinstance(out, list | tuple) else [out])
             return out
-        outputs = apply(op, inputs)
+        outputs = apply(op, inputs, cls=cls)
         return outputs[0] if len(outputs) == 1 else outputs
 
     return arguments.describe(function, name, module)
 
 
-def call(name: str, /, *args: Any, **kwargs: Any) -> Any:
-    """Apply the operator of this name."""
-    return _function(name)(*args, **kwargs)
-
-
-def fresh_states(op: Operator, inputs: Sequence[Any]) -> list[Any]:
+def fresh_states(cls: type[Value], op: Operator, inputs: Sequence[Any]) -> list[Any]:
     """Starting values for those of an operator's own states that were not given."""
     missing = op.input_names[len(inputs) :]
     if not (missing and set(missing) <= set(op.own_states) and all(isinstance(x, Value) for x in inputs)):
         return []
     shapes = [value._spec.shape for value in inputs] + [None] * len(missing)
     try:
-        op.refine_shapes(shapes, [None] * len(op.output_names), current.mode.np_shape)
+        op.refine_shapes(shapes, [None] * len(op.output_names), current.mode.shape_rules)
     except InvalidValue as error:
         raise located(error, op.name) from None
     first = inputs[0]._spec
-    states = [allocate(shape, first.dtype, first.device) for shape in shapes[len(inputs) :]]
+    states = [allocate(shape, first.dtype, first.device, cls=cls) for shape in shapes[len(inputs) :]]
     for name, state in zip(missing, states):
         if op.initial_values[name].startswith('["one"'):
             state._data.fill(1)
     return states
-
-
-@cache
-def _function(name: str) -> Callable[..., Any]:
-    return array_function(registry.lookup(name), name, __name__)

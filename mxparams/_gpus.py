@@ -1,0 +1,60 @@
+"""The real GPUs, by their ids. This module imports neither NumPy nor CuPy until it is asked."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from mxparams.ops.errors import MXNetError
+
+_INSTALL = 'pip install "cupy-cuda13x[ctk]"'
+_REMEDIES = {  # by what CuPy's error says
+    "NoDevice|no CUDA-capable": "check that nvidia-smi lists one, and CUDA_VISIBLE_DEVICES does not hide it",
+    r"driver|libcuda\.": "install or update NVIDIA's driver; one for CUDA 12 needs cupy-cuda12x instead",
+    "": f"a part of CUDA is missing or of another version: keep just one CuPy, and run {_INSTALL}",
+}
+
+
+class Gpus(NamedTuple):
+    """How many GPUs CuPy can use, and why if none."""
+
+    count: int  # type: ignore[assignment]
+    reason: str = ""
+
+
+@cache
+def find_gpus() -> Gpus:
+    """Ask CuPy, once. A GPU counts only if a kernel can be compiled and run on it."""
+    try:
+        import cupy
+
+        count = cupy.cuda.runtime.getDeviceCount()
+        if count:
+            cupy.ElementwiseKernel("", "int32 x", "x = 1", "mxparams_trial")(cupy.empty(1, "int32")).get()
+    except Exception as error:  # a broken CUDA installation fails in many ways
+        if isinstance(error, ModuleNotFoundError) and error.name == "cupy":
+            return Gpus(0, f"CuPy is not installed ({_INSTALL})")
+        cause = " ".join(str(error).split())[:300] or type(error).__name__
+        remedy = next(text for pattern, text in _REMEDIES.items() if re.search(pattern, cause, re.IGNORECASE))
+        return Gpus(0, f"CuPy cannot use a GPU ({cause}); {remedy}")
+    return Gpus(count, "" if count else "CuPy finds no GPU")
+
+
+def memory_info(device_id: int) -> tuple[int, int]:
+    """The free and the total memory of a GPU, in bytes."""
+    count, reason = find_gpus()
+    if not count:
+        raise MXNetError(f"gpu({device_id}) runs on the CPU, so it has no GPU memory: {reason}")
+    if not 0 <= device_id < count:
+        raise MXNetError(f"there is no gpu({device_id}): this machine has {count} GPU(s)")
+    import cupy
+
+    return cupy.cuda.Device(device_id).mem_info
+
+
+def release_memory(device_id: int) -> None:
+    """Free the memory that CuPy keeps for reuse on a GPU, if there is that GPU."""
+    if 0 <= device_id < find_gpus().count:
+        import cupy
+
+        with cupy.cuda.Device(device_id):
+            cupy.get_default_memory_pool().free_all_blocks()
