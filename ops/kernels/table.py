@@ -46,7 +46,9 @@ def _suits_winograd(call: Operands) -> bool:
     return (
         _in_float32(call)
         and weight[2:] in ((3, 3), (5, 5), (1, 7), (7, 1))
-        and all(call.groups == axis.stride == axis.dilate == 1 and axis.pad < axis.kernel for axis in call.window)
+        and all(
+            call.groups == axis.stride == axis.dilate == 1 and axis.pad < axis.kernel for axis in call.window
+        )
         and weight[0] % 16 == weight[1] % 16 == 0
         and min(image[2:]) > 1
         and image[0] * image[2] * image[3] >= 32

@@ -55,7 +55,7 @@ def bn_apply(
     return finish(y, addend, bounds)
 
 
-@primitive(lambda call: [*like_first(call), *_per_channel(call)], images=("dy", "x"))
+@primitive(lambda call: [*like_first(call), *_per_channel(call)], images=("dy", "x"), overwrites=("dy",))
 def bn_grad(
     xp: Backend,
     dy: Array,
@@ -64,6 +64,7 @@ def bn_grad(
     var: Array,
     gamma: Array,
     beta: Array,
+    out: Array = None,
     *,
     axis: int,
     eps: float,

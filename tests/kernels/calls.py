@@ -72,7 +72,9 @@ def convolutions(draw):
         channels, filters, batch = draw.one_of(32, 48, 144), draw.one_of(32, 80), draw.between(2, 9)
         kernel = draw.one_of((3, 3), (3, 3), (3, 3), (5, 5), (1, 7), (7, 1))
         window = tuple(WindowAxis(size, pad=draw.between(0, size - 1)) for size in kernel)
-        sizes = tuple(max(axis.kernel - 2 * axis.pad, 1) + draw.between(0, draw.one_of(3, 18)) for axis in window)
+        sizes = tuple(
+            max(axis.kernel - 2 * axis.pad, 1) + draw.between(0, draw.one_of(3, 18)) for axis in window
+        )
     x = draw.array(batch, groups * channels, *sizes)
     w = draw.array(groups * filters, channels, *(axis.kernel for axis in window))
     dy = draw.array(batch, len(w), *map(WindowAxis.count, window, sizes))

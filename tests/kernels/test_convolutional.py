@@ -40,7 +40,7 @@ def test_each_row_of_the_table_is_the_best_for_some_call():
 
 @pytest.mark.parametrize("seed", SEEDS[::3])
 def test_the_threads_do_not_change_a_bit(seed, monkeypatch):
-    monkeypatch.setattr(jit, "SHARE", 1)
+    monkeypatch.setattr("mxparams.ops.kernels.cpu.team.SHARE", 1)
     for primitive, arrays, params in random_calls(seed):
         for kernel in kernels_for(primitive, arrays, params):
             found = []

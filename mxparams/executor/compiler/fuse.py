@@ -10,7 +10,10 @@ from dataclasses import replace
 
 from mxparams.executor.compiler.program import Instr, Program, Var
 from mxparams.ops.primitives.base import UNBOUNDED
+from mxparams.ops.primitives.convolution import conv
 from mxparams.ops.primitives.normalization import bn_apply
+from mxparams.ops.primitives.pooling import pool
+from mxparams.ops.primitives.windows import WindowAxis
 
 Merge = Callable[[Instr, Instr], Instr | None]
 RULES: dict[tuple[str, str], Merge] = {}
@@ -70,8 +73,34 @@ def _bounds(clip: Instr) -> tuple[float, float]:
     return (0.0, math.inf) if op.name == "relu" else (op.a_min, op.a_max)
 
 
+def _pool_first(program: Program, code: list[Instr]) -> list[Instr]:
+    """A 1x1 convolution commutes with a mean of whole windows, after which it has fewer pixels."""
+    uses, result = program.uses(), code[:1]
+    for second in code[1:]:
+        first = result[-1]
+        if (
+            (first.op, second.op) == (conv, pool)
+            and second["x"] is first.outs[0]
+            and uses[second["x"]] == 1
+            and second["kind"] == "avg"
+            and all(axis == WindowAxis() for axis in first["window"])
+            and not any(axis.pad for axis in second["window"])
+            and second["counts"] == tuple(map(_whole_windows, second["window"], second["x"].shape[2:]))
+        ):
+            pooled = Var(program, (*first["x"].shape[:2], *second["counts"]), first["x"].dtype)
+            result[-1] = replace(second.but(x=first["x"]), outs=(pooled,))
+            second = replace(first.but(x=pooled), outs=second.outs)
+        result.append(second)
+    return result
+
+
+def _whole_windows(axis: WindowAxis, size: int) -> int:
+    return (size - axis.span) // axis.stride + 1
+
+
 def fuse_layers(program: Program) -> None:
     """Apply the rules. The fused instruction takes the place of the second."""
+    program.forward = _pool_first(program, program.forward)
 
     def fuse(code: list[Instr]) -> list[Instr]:
         uses = program.uses()

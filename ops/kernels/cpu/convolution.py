@@ -8,7 +8,7 @@ import numpy as np
 
 from mxparams.ops.declaration import Array
 from mxparams.ops.kernels import jit
-from mxparams.ops.kernels.cpu.epilogue import Epilogue, epilogue_of, finish, has_steps
+from mxparams.ops.kernels.cpu.epilogue import Epilogue, epilogue_of, finish, has_steps, steps_for
 from mxparams.ops.kernels.cpu.layouts import (
     Offsets,
     channels_last,
@@ -16,20 +16,21 @@ from mxparams.ops.kernels.cpu.layouts import (
     new_image,
     padding,
     plain,
-    split,
     steps_of,
     transpose,
 )
-from mxparams.ops.kernels.cpu.native import Floats, Ints, aligned, native
+from mxparams.ops.kernels.cpu.native import CACHE_LINE, Floats, Ints, aligned, native
 from mxparams.ops.kernels.cpu.product import PANEL, ROWS, even_share, multiply, panel_width
 from mxparams.ops.kernels.cpu.regions import tap_boxes
+from mxparams.ops.kernels.cpu.team import split
 from mxparams.ops.kernels.cpu.vectors import LANES, load_first
+from mxparams.ops.kernels.jit import inlined
 from mxparams.ops.options import Shape
 from mxparams.ops.primitives.base import Operands
 from mxparams.ops.primitives.convolution import Window
 from mxparams.ops.primitives.windows import WindowAxis
 
-DEPTH = 256  # rows of a packed panel
+DEPTH = 128  # rows of a packed panel
 BLOCK = 80 * ROWS  # pixels that share one packing
 STRIP = 4 * ROWS  # pixels that are finished together, while they are in the first-level cache
 PRODUCTS_PER_BYTE = 4  # what takes as long as a byte of the work that `in_threads` counts
@@ -41,13 +42,21 @@ class Panels(NamedTuple):
     groups: int
     columns: int
     width: int
-    count: int
+    count: int  # type: ignore[assignment]
 
 
 def panels_of(columns: int, groups: int) -> Panels:
     """The panels for this many columns in all."""
     width = panel_width(columns // groups)
     return Panels(groups, columns // groups, width, -(-(columns // groups) // width))
+
+
+@inlined
+def _job(panels: Panels, job: int) -> tuple[int, int, int, int]:
+    """Its block of rows, its group, its panel's first column among those of all groups, and the width."""
+    block, group = job // (panels.count * panels.groups), job // panels.count % panels.groups
+    left = job % panels.count * panels.width
+    return block, group, group * panels.columns + left, min(panels.width, panels.columns - left)
 
 
 def with_scratch(function: Callable[..., None], size: int, panels: Panels) -> Callable[..., None]:
@@ -113,24 +122,24 @@ def conv(call: Operands) -> Callable[..., Array]:
 
 @native
 def _convolve(
-    first: int, stop: int, x: Floats, rows: Ints, height: int, block: int, columns: Ints, depth: int, chunk: int,
-    channels: int, w: Floats, panels: Panels, y: Floats, y_rows: Ints, epilogue: Epilogue, packed: Floats,
+    first: int, stop: int, x: Floats, rows: Ints, height: int, block: int, columns: Ints, depth: int,
+    chunk: int, channels: int, w: Floats, panels: Panels, y: Floats, y_rows: Ints, epilogue: Epilogue,
+    b: Floats,
 ) -> None:  # fmt: skip
     """A job is a block of pixels and a panel of filters."""
+    step = panels.width
     for job in range(first, stop):
-        top, group = job // (panels.count * panels.groups) * block, job // panels.count % panels.groups
-        bottom, left = min(top + block, height), job % panels.count * panels.width
-        width, channel = min(panels.width, panels.columns - left), group * panels.columns + left
-        pace = min(-(-panels.width * ROWS // (bottom - top)), 16)
-        ahead, a, c = w + (channel + width) * depth, x + group * channels, y + channel
+        index, group, left, width = _job(panels, job)
+        top, bottom, a, c = index * block, min((index + 1) * block, height), x + group * channels, y + left
+        ahead, pace = w + (left + width) * depth, min(-(-step * ROWS // (bottom - top)), CACHE_LINE // 4)
         for k in range(0, depth, chunk):
-            count, i = min(chunk, depth - k), top
-            transpose(w + (channel * depth + k), depth, width, count, packed, panels.width)
+            count, i, taps = min(chunk, depth - k), top, columns + k
+            transpose(w + (left * depth + k), depth, width, count, b, step)
             while i < bottom:
                 strip = STRIP if bottom - i >= STRIP + 2 * ROWS else bottom - i
-                multiply(a, rows + i, strip, columns + k, count, packed, panels.width, width, c, y_rows + i, k > 0, ahead, pace)  # fmt: skip
+                multiply(a, rows + i, strip, taps, count, b, step, width, c, y_rows + i, k > 0, ahead, pace)
                 if k + count == depth and has_steps(epilogue):
-                    _finish_rows(epilogue, y, y_rows + i, strip, channel, width)
+                    _finish_rows(epilogue, y, y_rows + i, strip, left, width)
                 ahead, i = ahead + STRIP // ROWS * count * pace, i + strip
 
 
@@ -138,8 +147,9 @@ def _convolve(
 def _finish_rows(epilogue: Epilogue, y: Floats, rows: Ints, height: int, left: int, width: int) -> None:
     for channel in range(left, left + width, LANES):
         count = left + width - channel
+        steps = steps_for(epilogue, channel, count)
         for i in range(height):
-            finish(epilogue, load_first(y + (rows[i] + channel), count), y, rows[i], channel, count)
+            finish(steps, load_first(y + (rows[i] + channel), count), y, rows[i] + channel)
 
 
 def conv_grad_input(call: Operands) -> Callable[..., Array]:
@@ -148,9 +158,9 @@ def conv_grad_input(call: Operands) -> Callable[..., Array]:
     batch, taps, panels = call.shape[0], math.prod(kernel), panels_of(call.shape[1], call.groups)
     samples = even_share(batch, max(BLOCK // math.prod(call.dy.shape[2:]), 1))
     while batch % samples:
-        samples -= 1
+        samples += 1
     numbers, dy_rows, dx_rows = tap_boxes(call.window, (samples, *call.shape[1:]), call.dy.shape)
-    chunk = even_share(filters // call.groups, max(4 * DEPTH // taps, LANES) if taps > 1 else DEPTH)
+    chunk = even_share(filters // call.groups, max(8 * DEPTH // (taps + 1), LANES))
     jobs, new = with_scratch(_scatter, taps * (chunk + 1) * PANEL, panels), new_image(call.shape)
     steps = samples * math.prod(call.dy.shape[1:]), samples * math.prod(call.shape[1:])
     covers = taps == 1 and dx_rows.count * call.shape[1] == steps[1]
@@ -175,22 +185,17 @@ def _scatter(
     dx: Floats, adds: bool, packed: Floats,
 ) -> None:  # fmt: skip
     """A job is a block of samples and a panel of channels."""
-    w_step, tap_step = panels.columns * taps, (chunk + 1) * panels.width
+    w_step, step, tap_step = panels.columns * taps, panels.width, (chunk + 1) * panels.width
     for job in range(first, stop):
-        block, group = job // (panels.count * panels.groups), job // panels.count % panels.groups
-        left = job % panels.count * panels.width
-        width, c = (
-            min(panels.width, panels.columns - left),
-            dx + (block * dx_step + group * panels.columns + left),
-        )
+        block, group, left, width = _job(panels, job)
+        c, weights = dx + (block * dx_step + left), w + left % panels.columns * taps
         for k in range(0, filters, chunk):
-            count, start = min(chunk, filters - k), group * filters + k
-            _pack_channels(
-                w + (start * w_step + left * taps), w_step, count, width, taps, packed, panels.width, tap_step
-            )
+            count, start, goes_on = min(chunk, filters - k), group * filters + k, adds or k > 0
+            _pack_channels(weights + start * w_step, w_step, count, width, taps, packed, step, tap_step)
             for box in range(boxes):
-                a, b, at = dy + (block * dy_step + start), packed + numbers[box] * tap_step, edges[box]
-                multiply(a, dy_rows + at, edges[box + 1] - at, columns, count, b, panels.width, width, c, dx_rows + at, adds or k > 0, b, 0)  # fmt: skip
+                a, b = dy + (block * dy_step + start), packed + numbers[box] * tap_step
+                rows, c_rows, height = dy_rows + edges[box], dx_rows + edges[box], edges[box + 1] - edges[box]
+                multiply(a, rows, height, columns, count, b, step, width, c, c_rows, goes_on, b, 0)
 
 
 @native
@@ -243,17 +248,15 @@ def conv_grad_weight(call: Operands) -> Callable[..., Array]:
 @native
 def _correlate(
     first: int, stop: int, x: Floats, taps: Ints, height: int, block: int, windows: Ints, pixels: int,
-    channels: int, dy: Floats, panels: Panels, dw: Floats, sum_rows: Ints, packed: Floats,
+    channels: int, dy: Floats, panels: Panels, dw: Floats, sum_rows: Ints, b: Floats,
 ) -> None:  # fmt: skip
     """A job is a block of a filter's weights and a panel of filters."""
-    filters, sums = panels.groups * panels.columns, packed + DEPTH * PANEL
+    filters, step, sums = panels.groups * panels.columns, panels.width, b + DEPTH * PANEL
     for job in range(first, stop):
-        top, group = job // (panels.count * panels.groups) * block, job // panels.count % panels.groups
-        rows, left = min(block, height - top), job % panels.count * panels.width
-        width, channel = min(panels.width, panels.columns - left), group * panels.columns + left
-        a = x + group * channels
-        for k in range(0, pixels, DEPTH // 2):
-            count = min(DEPTH // 2, pixels - k)
-            copy_rows(dy + (k * filters + channel), filters, count, width, packed, panels.width)
-            multiply(a, taps + top, rows, windows + k, count, packed, panels.width, width, sums, sum_rows, k > 0, packed, 0)  # fmt: skip
-        transpose(sums, PANEL, rows, width, dw + (channel * height + top), height)
+        index, group, left, width = _job(panels, job)
+        top, rows, a = index * block, min(block, height - index * block), x + group * channels
+        for k in range(0, pixels, DEPTH):
+            count = min(DEPTH, pixels - k)
+            copy_rows(dy + (k * filters + left), filters, count, width, b, step)
+            multiply(a, taps + top, rows, windows + k, count, b, step, width, sums, sum_rows, k > 0, b, 0)
+        transpose(sums, PANEL, rows, width, dw + (left * height + top), height)

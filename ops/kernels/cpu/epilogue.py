@@ -1,7 +1,7 @@
 """The steps that are fused after a convolution: `clip(y * scale + shift + addend, low, high)`."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -76,11 +76,22 @@ def has_steps(epilogue: Epilogue) -> bool:
 
 
 @inlined
-def finish(epilogue: Epilogue, values: Vector, y: Floats, pixel: int, channel: int, count: int) -> None:
-    """Store the results for at most `count` channels of the pixel at this offset."""
-    scale, shift, addend, low, high = epilogue
-    if scale:
-        values = multiply_add(values, load_first(scale + channel, count), load_first(shift + channel, count))
+def steps_for(epilogue: Epilogue, channel: int, count: int) -> tuple[Any, ...]:
+    """What `finish` needs for at most `count` channels, in registers."""
+    scale, shift = repeated(1), repeated(-0.0)
+    if epilogue.scale:
+        scale, shift = (
+            load_first(epilogue.scale + channel, count),
+            load_first(epilogue.shift + channel, count),
+        )
+    return scale, shift, epilogue.addend, repeated(epilogue.low), repeated(epilogue.high), count
+
+
+@inlined
+def finish(steps: tuple[Any, ...], values: Vector, y: Floats, at: int) -> None:
+    """Store the results at this offset."""
+    scale, shift, addend, low, high, count = steps
+    values = multiply_add(values, scale, shift)
     if addend:
-        values = values + load_first(addend + (pixel + channel), count)
-    store_first(y + (pixel + channel), count, clipped(values, repeated(low), repeated(high)))
+        values = values + load_first(addend + at, count)
+    store_first(y + at, count, clipped(values, low, high))

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from mxparams.ops.declaration import Array
 from mxparams.ops.kernels.cpu.native import Floats, Ints, aligned, instruction, native
+from mxparams.ops.kernels.cpu.team import split
 from mxparams.ops.kernels.cpu.vectors import (
     INT,
     LANES,
@@ -20,17 +20,11 @@ from mxparams.ops.kernels.cpu.vectors import (
     store_first,
     transposed,
 )
-from mxparams.ops.kernels.jit import in_threads
 from mxparams.ops.options import Shape
 from mxparams.ops.primitives.base import Operands
 
 Box = tuple[int, Sequence[int], Sequence[int]]
 """A grid of offsets: the first one, and the size and step of each of at most four axes."""
-
-
-def split(function: Callable[..., Any], count: int, nbytes: int, *arguments: Any) -> None:
-    """Call `function(first, stop, *arguments)` on parts of `range(count)`, in threads."""
-    in_threads(lambda part: function(part.start, part.stop, *arguments), count, nbytes)
 
 
 @instruction
@@ -126,7 +120,7 @@ def reorder(call: Operands) -> Callable[[Array], Array]:
 
 
 class Offsets:
-    """The offsets in some boxes, one after another. They are as many as the pixels, so each call lists them."""
+    """The offsets in some boxes, one after another. There is one for each pixel, so each call lists them."""
 
     def __init__(self, *boxes: Box) -> None:
         rows = [(at, *(1, 1, 1, *sizes)[-4:], *(0, 0, 0, *steps)[-4:]) for at, sizes, steps in boxes]

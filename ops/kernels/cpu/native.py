@@ -9,12 +9,12 @@ import ctypes
 import inspect
 import operator
 from collections.abc import Callable
-from functools import cached_property
 from typing import Annotated, Any, get_args
 
 import numpy as np
 from numba import types
 from numba.core import cgutils
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.typing.templates import ConcreteTemplate, infer_global
 from numba.extending import NativeValue, lower_builtin, models, register_model, unbox
 
@@ -64,19 +64,22 @@ class Native:
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._signature, self._dispatcher = _signature(function), compiled(function, _nrt=False)
+        self._entry: Any = None
 
-    @cached_property
-    def _entry(self) -> Callable[..., Any]:
-        entry = self._dispatcher.compile(self._signature)
-        self._dispatcher.disable_compile()
-        return entry
+    @global_compiler_lock
+    def _compile(self) -> Callable[..., Any]:
+        if self._entry is None:
+            self._entry = self._dispatcher.compile(self._signature)
+            self._dispatcher.disable_compile()  # a caller's constants must not make further versions
+        return self._entry
 
     @property
     def _numba_type_(self) -> Any:
-        return self._entry and types.Dispatcher(self._dispatcher)
+        self._compile()
+        return types.Dispatcher(self._dispatcher)
 
     def __call__(self, *arguments: Any) -> Any:
-        return self._entry(*arguments)
+        return (self._entry or self._compile())(*arguments)
 
 
 def native(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -93,7 +96,7 @@ def declare(key: Any, signature: Any, emit: Callable[..., Any]) -> None:
 
 
 def instruction(emit: Callable[..., Any]) -> Callable[..., Any]:
-    """A decorator. Compiled code leaves out the first argument, LLVM's builder; other instructions pass it."""
+    """A decorator. Compiled code leaves out the first argument, LLVM's builder; instructions pass it."""
     declare(emit, _signature(emit, skip=1), emit)
     return emit
 

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mxparams.ops.declaration import Array
-from mxparams.ops.kernels.cpu.layouts import channels_last, is_channels_last, new_image, plain, split
+from mxparams.ops.kernels.cpu.layouts import channels_last, is_channels_last, new_image, plain
 from mxparams.ops.kernels.cpu.native import Floats, aligned, native
+from mxparams.ops.kernels.cpu.team import split
 from mxparams.ops.kernels.cpu.vectors import (
     LANES,
     Vector,
@@ -69,13 +70,24 @@ class Sweep:
     def __init__(self, shape: Shape, axis: int, is_last: bool) -> None:
         size, channels, inner = math.prod(shape), shape[axis], 1 if is_last else math.prod(shape[axis + 1 :])
         self.lay_out = channels_last if is_last else plain
-        self.new = new_image(shape) if is_last else partial(aligned, size, shape)
+        self._new = new_image(shape) if is_last else partial(aligned, size, shape)
         block = channels * (ROWS if inner == 1 else inner)
         slots, step = (-(-channels // LANES), channels) if inner == 1 else (channels, LANES)
         self._strips = Strips(
-            inner > 1, size, channels, block, max(CHUNK // block, 4 if inner == 1 else 1) * block, slots, step, max(AHEAD, ROWS * step)
+            inner > 1,
+            size,
+            channels,
+            block,
+            max(CHUNK // block, 4 if inner == 1 else 1) * block,
+            slots,
+            step,
+            max(AHEAD, ROWS * step),
         )
         self._jobs = -(-size // self._strips.chunk)
+
+    def result(self, source: Array, out: Array) -> Array:
+        """The source, if it is offered as `out`, and otherwise a new array."""
+        return source if out is source and source.flags.writeable else self._new()
 
     def run(self, kernel: Callable[..., None], *arguments: object) -> None:
         """Share out the chunks."""
@@ -189,7 +201,7 @@ def bn_apply(call: Operands) -> Callable[..., Array]:
     ) -> Array:
         sweep = sweep_for(x)
         x, addend = sweep.lay_out(x), None if addend is None else sweep.lay_out(addend)
-        y = x if out is x and x.flags.writeable else sweep.new()
+        y = sweep.result(x, out)
         sweep.run(_apply, x, _norm(call, mean, var, gamma, beta), addend, y)
         return y
 
@@ -229,15 +241,16 @@ def bn_grad(call: Operands) -> Callable[..., tuple[Array, Array, Array]]:
     count = np.float32(call.x.size // call.x.shape[call.axis])
 
     def run(
-        dy: Array, x: Array, mean: Array, var: Array, gamma: Array, beta: Array
+        dy: Array, x: Array, mean: Array, var: Array, gamma: Array, beta: Array, out: Array = None
     ) -> tuple[Array, Array, Array]:
         sweep, dx = sweep_for(x), None
-        operands = sweep.lay_out(dy), sweep.lay_out(x), _norm(call, mean, var, gamma, beta), passes
+        dy = sweep.lay_out(dy)
+        operands = dy, sweep.lay_out(x), _norm(call, mean, var, gamma, beta), passes
         dbeta, dgamma = sweep.sums(_grad, *operands, None, None, None)
         inverse_std = bn_scale(np, var, None, call.eps)
         dgamma *= inverse_std
         if call.needs_dx:
-            dx = sweep.new()
+            dx = sweep.result(dy, out)
             means = (dbeta / count, dgamma * inverse_std / -count) if call.from_batch else (None, None)
             sweep.run(_grad, *operands, *means, dx, None)
         return dx, dgamma, dbeta

@@ -49,7 +49,7 @@ def tap_boxes(window: Window, x_shape: Shape, y_shape: Shape) -> tuple[Array, Of
 
 
 class Regions(NamedTuple):
-    """Sets of pixels that have the same taps: the interior, each border and, going back, each phase of stride.
+    """Sets of pixels that have the same taps: the interior, each border and, backward, each phase of stride.
 
     Region `r` has the pixels from `edges[r]` on, and the taps from `tap_edges[r]` on. A pixel at `targets[i]`
     reads `sources[i] + shifts[t]` through the tap `numbers[t]`.

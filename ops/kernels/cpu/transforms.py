@@ -14,7 +14,17 @@ from numba.core import cgutils
 
 from mxparams.ops.declaration import Array
 from mxparams.ops.kernels.cpu.native import Floats, instruction
-from mxparams.ops.kernels.cpu.vectors import INT, VECTOR, Builder, Vector, absolute, if_less, load, multiply_add, store
+from mxparams.ops.kernels.cpu.vectors import (
+    INT,
+    VECTOR,
+    Builder,
+    Vector,
+    absolute,
+    if_less,
+    load,
+    multiply_add,
+    store,
+)
 
 FORMS = (
     ((2, 2), (3, 3)),

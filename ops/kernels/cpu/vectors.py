@@ -34,7 +34,8 @@ for _operator, _name in ((operator.add, "fadd"), (operator.sub, "fsub"), (operat
     declare(_operator, _vector(_vector, _vector), getattr(ir.IRBuilder, _name))
 
 
-def _call(builder: Builder, name: str, result: Any, *arguments: Any) -> Any:
+def call_llvm(builder: Builder, name: str, result: Any, *arguments: Any) -> Any:
+    """A call of one of LLVM's intrinsic functions."""
     kind = ir.FunctionType(result, [argument.type for argument in arguments])
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}"), arguments)
 
@@ -70,7 +71,7 @@ def load_first(builder: Builder, address: Floats, count: int) -> Vector:
             builder.store(load(builder, address), result)
         with part:
             arguments = address, INT32(4), _first_lanes(builder, count), ZERO
-            builder.store(_call(builder, f"masked.load.v{LANES}f32.p0", VECTOR, *arguments), result)
+            builder.store(call_llvm(builder, f"masked.load.v{LANES}f32.p0", VECTOR, *arguments), result)
     return builder.load(result)
 
 
@@ -82,7 +83,7 @@ def store_first(builder: Builder, address: Floats, count: int, values: Vector) -
             store(builder, address, values)
         with part:
             arguments = values, address, INT32(4), _first_lanes(builder, count)
-            _call(builder, f"masked.store.v{LANES}f32.p0", ir.VoidType(), *arguments)
+            call_llvm(builder, f"masked.store.v{LANES}f32.p0", ir.VoidType(), *arguments)
 
 
 @instruction
@@ -94,7 +95,7 @@ def keep_first(builder: Builder, values: Vector, count: int) -> Vector:
 @instruction
 def prefetch(builder: Builder, address: Floats) -> None:
     """Ask for a line in the second-level cache. The address need not be valid."""
-    _call(builder, "prefetch.p0", ir.VoidType(), address, INT32(0), INT32(2), INT32(1))
+    call_llvm(builder, "prefetch.p0", ir.VoidType(), address, INT32(0), INT32(2), INT32(1))
 
 
 @instruction
@@ -106,13 +107,13 @@ def repeated(builder: Builder, value: float) -> Vector:
 @instruction
 def multiply_add(builder: Builder, left: Vector, right: Vector, addend: Vector) -> Vector:
     """`left * right + addend`, in one instruction where the CPU has it."""
-    return _call(builder, f"fmuladd.v{LANES}f32", VECTOR, left, right, addend)
+    return call_llvm(builder, f"fmuladd.v{LANES}f32", VECTOR, left, right, addend)
 
 
 @instruction
 def absolute(builder: Builder, values: Vector) -> Vector:
     """The magnitudes."""
-    return _call(builder, f"fabs.v{LANES}f32", VECTOR, values)
+    return call_llvm(builder, f"fabs.v{LANES}f32", VECTOR, values)
 
 
 def _selection(comparison: str) -> Any:
@@ -143,7 +144,7 @@ def clipped(builder: Builder, values: Vector, low: Vector, high: Vector) -> Vect
 def largest_magnitude(builder: Builder, values: Vector) -> float:
     """That of all the lanes. Compared by their bits, NaN is the largest."""
     bits = builder.bitcast(absolute(builder, values), _INTEGERS)
-    return builder.bitcast(_call(builder, f"vector.reduce.smax.v{LANES}i32", INT32, bits), ir.FloatType())
+    return builder.bitcast(call_llvm(builder, f"vector.reduce.smax.v{LANES}i32", INT32, bits), ir.FloatType())
 
 
 def transposed(builder: Builder, rows: list[Any]) -> list[Any]:

@@ -20,10 +20,11 @@ from mxparams.ops.kernels.cpu.convolution import (
     weight_buffer,
     with_scratch,
 )
-from mxparams.ops.kernels.cpu.epilogue import Epilogue, adding, epilogue_of, finish
-from mxparams.ops.kernels.cpu.layouts import Offsets, new_image, padding, plain, split, steps_of, transpose
+from mxparams.ops.kernels.cpu.epilogue import Epilogue, adding, epilogue_of, finish, steps_for
+from mxparams.ops.kernels.cpu.layouts import Offsets, new_image, padding, plain, steps_of, transpose
 from mxparams.ops.kernels.cpu.native import CACHE_LINE, Floats, Ints, native
 from mxparams.ops.kernels.cpu.product import ROWS, VECTORS, even_share, multiply
+from mxparams.ops.kernels.cpu.team import split
 from mxparams.ops.kernels.cpu.transforms import (
     FORMS,
     bound_filter_grad,
@@ -114,7 +115,9 @@ def _tiled(shape: Shape, window: Window) -> tuple[Tiling, Patches]:
         down, across = axes_of(form)
         return down.span * across.span * (shape[0] * down.count * across.count + FILTER_COST)
 
-    form = min((i for i, (_, kernel) in enumerate(FORMS) if kernel == tuple(a.kernel for a in window)), key=cost)
+    form = min(
+        (i for i, (_, kernel) in enumerate(FORMS) if kernel == tuple(a.kernel for a in window)), key=cost
+    )
     patches = Patches(shape, window, 1, tuple(a.count * a.tile + a.kernel - 1 for a in axes_of(form)))
     down, across = (axis._replace(step=step) for axis, step in zip(axes_of(form), patches.steps[1:]))
     return Tiling(form, shape[0] * down.count * across.count, patches.steps[0], down, across), patches
@@ -125,8 +128,11 @@ def _blocked(
 ) -> tuple[Callable[..., None], Blocking]:
     """The kernel with its scratch memory, and the blocking for a `v` of this shape and these steps."""
     (height, depth), points = shape, tiling.down.span * tiling.across.span
-    steps = [size + LANES for size in (v_size, depth * panels.width, height * panels.width)]  # off the cache's sets
-    tables = [step * np.arange(n, dtype=np.int64) for n, step in zip((*shape, height), (*v_steps, panels.width))]
+    # An extra vector keeps the points out of each other's sets in the cache.
+    steps = [size + LANES for size in (v_size, depth * panels.width, height * panels.width)]
+    tables = [
+        step * np.arange(n, dtype=np.int64) for n, step in zip((*shape, height), (*v_steps, panels.width))
+    ]
     size = points * (sum(steps) + (max(shape) + VECTORS) * LANES)
     return with_scratch(kernel, size, panels), Blocking._make((points, height, depth, *steps, *tables))
 
@@ -155,7 +161,15 @@ def _parts(blocking: Blocking, v: Floats) -> tuple[Floats, Floats, Floats]:
 
 @native
 def _multiply_points(
-    blocking: Blocking, v: Floats, start: int, height: int, depth: int, step: int, width: int, adds: bool, ahead: Runs
+    blocking: Blocking,
+    v: Floats,
+    start: int,
+    height: int,
+    depth: int,
+    step: int,
+    width: int,
+    adds: bool,
+    ahead: Runs,
 ) -> None:
     """Meanwhile the memory `ahead` is prefetched."""
     (u, m, _), rows, columns = _parts(blocking, v), blocking.v_rows, blocking.v_columns
@@ -164,7 +178,11 @@ def _multiply_points(
         for run in range(point * share, min((point + 1) * share, ahead.total)):
             for at in range(run * ahead.step, run * ahead.step + ahead.length, CACHE_LINE // 4):
                 prefetch(ahead.start + at)
-        a, b, c = v + (point * blocking.v_step + start), u + point * blocking.u_step, m + point * blocking.m_step
+        a, b, c = (
+            v + (point * blocking.v_step + start),
+            u + point * blocking.u_step,
+            m + point * blocking.m_step,
+        )
         multiply(a, rows, height, columns, depth, b, step, width, c, blocking.m_rows, adds, b, 0)
 
 
@@ -180,11 +198,11 @@ def _transform_inputs(
 
 
 def _convolver(shape: Shape, window: Window, filters: int, is_transposed: bool) -> Callable[..., Array]:
-    """The convolution with `w` or, if it `is_transposed`, with `w` mirrored and its first two axes swapped."""
+    """The convolution. If it `is_transposed`, `w` is mirrored and its first two axes are swapped."""
     (tiling, patches), panels, channels = _tiled(shape, window), panels_of(filters, 1), shape[1]
     direct, new = Direct(patches, filters, 1), new_image((shape[0], filters, *patches.counts))
     tiles = even_share(tiling.total, TILES)
-    most = CHANNELS if tiles > 4 * ROWS else CHANNELS // 2  # with few tiles, it is the weights that fill the cache
+    most = CHANNELS if tiles > 4 * ROWS else CHANNELS // 2  # with few tiles, weights fill the cache
     depth = even_share(channels // LANES, most // LANES) * LANES
     jobs, blocking = _blocked(_convolve, tiling, panels, (tiles, depth), (channels, 1), tiles * channels)
     count = -(-tiling.total // tiles) * panels.count
@@ -220,7 +238,7 @@ def _convolve(
     first: int, stop: int, tiling: Tiling, blocking: Blocking, panels: Panels, x: Floats, w: Floats,
     is_transposed: bool, y: Floats, epilogue: Epilogue, has_zeros: Ints, v: Floats,
 ) -> None:  # fmt: skip
-    """A job is a block of tiles and a panel of filters. `v` has the tiles' transforms, and `u` the filters'."""
+    """A job is a block of tiles and a panel of filters, whose transforms are `v` and `u`."""
     channels, step, (_, m, spare) = tiling.across.step, panels.width, _parts(blocking, v)
     for job in range(first, stop):
         top, left = job // panels.count * blocking.height, job % panels.count * step
@@ -241,14 +259,17 @@ def _convolve(
             for j in range(0, width, LANES):
                 source, m_row = m + (tile * step + j), tiling.across.span * blocking.m_step
                 transform_output(tiling.form, source, m_row, blocking.m_step, spare, 4 * LANES, LANES)
+                steps = steps_for(epilogue, left + j, LANES)
                 for row in range(rows):
                     for column in range(columns):
-                        at = (pixel + row * tiling.across.size + column) * panels.columns
-                        finish(epilogue, load(spare + (4 * row + column) * LANES), y, at, left + j, LANES)
+                        at = (pixel + row * tiling.across.size + column) * panels.columns + left + j
+                        finish(steps, load(spare + (4 * row + column) * LANES), y, at)
 
 
 @inlined
-def _weights(tiling: Tiling, panels: Panels, w: Floats, is_transposed: bool, left: int, k: int, depth: int) -> Runs:
+def _weights(
+    tiling: Tiling, panels: Panels, w: Floats, is_transposed: bool, left: int, k: int, depth: int
+) -> Runs:
     """Those of the panel at `left`, for the channels from `k` on."""
     channels, taps = tiling.across.step, tiling.down.kernel * tiling.across.kernel
     width, depth = min(panels.width, panels.columns - left), min(depth, channels - k)
@@ -258,7 +279,9 @@ def _weights(tiling: Tiling, panels: Panels, w: Floats, is_transposed: bool, lef
 
 
 @native
-def _transform_filters(tiling: Tiling, blocking: Blocking, w: Runs, is_transposed: bool, step: int, v: Floats, ahead: Runs) -> bool:
+def _transform_filters(
+    tiling: Tiling, blocking: Blocking, w: Runs, is_transposed: bool, step: int, v: Floats, ahead: Runs
+) -> bool:
     """Returns whether a filter has several zeros, which is by design and not by chance."""
     (u, _, packed), zero, zeros = _parts(blocking, v), repeated(0), repeated(0)
     taps, u_step = tiling.down.kernel * tiling.across.kernel, blocking.u_step
@@ -268,7 +291,13 @@ def _transform_filters(tiling: Tiling, blocking: Blocking, w: Runs, is_transpose
         source = w.start + run * w.step
         if is_transposed:
             transpose(source, taps, count, taps, packed, count)
-            g, g_next, g_step, target, u_next = packed + (taps - 1) * count, LANES, -count, u + run * step, LANES
+            g, g_next, g_step, target, u_next = (
+                packed + (taps - 1) * count,
+                LANES,
+                -count,
+                u + run * step,
+                LANES,
+            )
         else:
             transpose(source, w.step, LANES, w.length, packed, LANES)
             g, g_next, g_step, target, u_next = packed, taps * LANES, LANES, u + run, step
@@ -278,7 +307,9 @@ def _transform_filters(tiling: Tiling, blocking: Blocking, w: Runs, is_transpose
             at += taps * LANES
             if at >= ahead.length:
                 next_run, at = next_run + 1, 0
-            least = transform_filter(tiling.form, g, tiling.across.kernel * g_step, g_step, target, u_row, u_step)
+            least = transform_filter(
+                tiling.form, g, tiling.across.kernel * g_step, g_step, target, u_row, u_step
+            )
             g, target, zeros = g + g_next, target + u_next, if_equal(least, zero, zeros + repeated(1), zeros)
     return largest_magnitude(zeros) > 1
 
@@ -344,16 +375,37 @@ def conv_grad_weight(call: Operands) -> Callable[..., Array]:
     down, across, batch, panels = tiling.down, tiling.across, call.x.shape[0], panels_of(filters, 1)
     sizes = down.count * down.tile, across.count * across.tile
     pad_dy, steps = padding(call.dy.shape, (0, 0), sizes), steps_of((batch, filters, *sizes))
-    dy_tiles = Offsets((0, (batch, down.count, across.count), np.multiply(steps, (1, down.tile, across.tile))))
+    dy_tiles = Offsets(
+        (0, (batch, down.count, across.count), (steps[0], steps[1] * down.tile, filters * across.tile))
+    )
     dy_pixels = Offsets((0, (batch, *patches.counts), steps))
-    shape = even_share(channels // LANES, GRAD_CHANNELS // LANES) * LANES, even_share(tiling.total, GRAD_TILES)
+    shape = (
+        even_share(channels // LANES, GRAD_CHANNELS // LANES) * LANES,
+        even_share(tiling.total, GRAD_TILES),
+    )
     jobs, blocking = _blocked(_correlate, tiling, panels, shape, (1, shape[0]), math.prod(shape))
     count = -(-channels // blocking.height) * panels.count
     work = blocking.points * tiling.total * channels * filters // PRODUCTS_PER_BYTE
 
     def run(dy: Array, x: Array, out: Array = None) -> Array:
-        dw, pairs = weight_buffer(out, call.shape), (patches.columns, dy_pixels.count, patches.rows(), dy_pixels())
-        split(jobs, count, work, tiling, blocking, panels, patches.pad(x), pad_dy(dy), dy_tiles(), steps[1], dw, pairs)
+        dw, pairs = (
+            weight_buffer(out, call.shape),
+            (patches.columns, dy_pixels.count, patches.rows(), dy_pixels()),
+        )
+        split(
+            jobs,
+            count,
+            work,
+            tiling,
+            blocking,
+            panels,
+            patches.pad(x),
+            pad_dy(dy),
+            dy_tiles(),
+            steps[1],
+            dw,
+            pairs,
+        )
         return dw
 
     return run
@@ -383,14 +435,18 @@ def _correlate(
         for j in range(0, width, LANES):
             for i in range(height):
                 for tap in range(taps):
-                    prefetch(result.start + (j + i % LANES) * result.step + (i - i % LANES) * taps + tap * LANES)
+                    prefetch(
+                        result.start + (j + i % LANES) * result.step + (i - i % LANES) * taps + tap * LANES
+                    )
                 source, g = m + (i * step + j), spare + taps * i * LANES
                 _filter_grad(tiling, source, blocking.m_step, g, x + (top + i), dy + (left + j), pairs)
             transpose(spare, LANES, taps * height, LANES, result.start + j * result.step, result.step)
 
 
 @inlined
-def _filter_grad(tiling: Tiling, m: Floats, m_step: int, g: Floats, x: Floats, dy: Floats, pairs: Pairs) -> None:
+def _filter_grad(
+    tiling: Tiling, m: Floats, m_step: int, g: Floats, x: Floats, dy: Floats, pairs: Pairs
+) -> None:
     """The gradients for a channel and a vector of filters. Those lost in rounding are summed directly."""
     taps, zero, one = tiling.down.kernel * tiling.across.kernel, repeated(0), repeated(1)
     bounds, m_row, g_row = g + taps * LANES, tiling.across.span * m_step, tiling.across.kernel * LANES
