@@ -8,7 +8,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from mxparams.ops.errors import InvalidType, require
+from mxparams.ops.errors import InvalidType, import_extra, require
 from mxparams.ops.printing import printable
 from mxparams.symbol import Symbol
 
@@ -164,10 +164,7 @@ def plot_network(
     hide_weights: bool = True,
 ) -> Any:
     """A `graphviz.Digraph` of the network. The inputs' `shape` and `dtype` give labels to its edges."""
-    try:
-        import graphviz
-    except ImportError:
-        raise ImportError("plot_network needs graphviz: pip install 'mxparams[viz]'") from None
+    graphviz = import_extra("graphviz", "viz", "plot_network")
 
     def as_text(text: str) -> str:
         return graphviz.escape(text.replace("&", "&amp;"))  # Graphviz reads entities in plain labels too

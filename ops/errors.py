@@ -1,5 +1,8 @@
 """The exceptions of the whole project. They live here because `ops` is its lowest layer."""
 
+from importlib import import_module
+from typing import Any
+
 from mxparams.ops.printing import printable
 
 
@@ -32,6 +35,24 @@ class Unsupported(MXNetError, NotImplementedError):
 
 class LeftOut(Unsupported, AttributeError):
     """A name that MXNet has and mxparams lacks. It is an `AttributeError` too, so that `hasattr` says no."""
+
+
+class MissingExtra(Unsupported, ImportError):
+    """An optional library is not installed."""
+
+
+def install_line(extra: str) -> str:
+    """The command that adds an extra. Left to itself, pip would replace NumPy 1 to suit the newest OpenCV."""
+    keeps_numpy = extra == "image" and import_module("numpy").__version__.startswith("1.")
+    return f"pip install 'mxparams[{extra}]'" + (" 'numpy<2'" if keeps_numpy else "")
+
+
+def import_extra(module: str, extra: str, purpose: str) -> Any:
+    """A module of an optional library, or else an error that says how to get it."""
+    try:
+        return import_module(module)
+    except (ImportError, RuntimeError) as error:  # the second if mpi4py finds no MPI library
+        raise MissingExtra(f"{purpose} needs {module} ({error}): {install_line(extra)}") from None
 
 
 def require(condition: object, message: str) -> None:

@@ -24,11 +24,6 @@ def floor(size: int) -> int:
     return 0 if mode() == "always" else size
 
 
-def may_compile() -> bool:
-    """Whether the setting allows numba's kernels."""
-    return mode() != "never"
-
-
 @cache
 def numba_loads() -> bool:
     """Import numba, which takes about half a second. Some platforms have none."""
@@ -40,8 +35,3 @@ def numba_loads() -> bool:
         warnings.warn(f"numba cannot be used, so the plain kernels run: {error}", stacklevel=2)
         return False
     return True
-
-
-def worth_compiling(work: int, least: int) -> bool:
-    """Whether this much work goes to numba, for a kernel with the floor `least`."""
-    return may_compile() and work >= floor(least) and numba_loads()

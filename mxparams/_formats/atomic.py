@@ -1,10 +1,8 @@
 """Saving a file, or a set of files, so that a failure or a kill leaves one version whole."""
 
-import ctypes
 import errno
 import os
 import stat
-import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -14,8 +12,6 @@ from typing import BinaryIO
 from mxparams._formats import journal
 from mxparams._formats.files import FileError, FilePath, file_error, local_path
 
-_WORTH_RESERVING = 2**20  # bytes
-_KEEP_SIZE = 1  # Linux's FALLOC_FL_KEEP_SIZE
 _SET: ContextVar[list["PendingFile"] | None] = ContextVar("files saved together", default=None)
 
 
@@ -161,16 +157,6 @@ def atomic_write(path: FilePath) -> Iterator[BinaryIO]:
     else:
         pending.seal()
         files.append(pending)
-
-
-def reserve(stream: BinaryIO, nbytes: int) -> None:
-    """Ask Linux for a new file's blocks at once, which makes writing it a fifth faster. It is only a hint."""
-    # `os.posix_fallocate` would write to every block where the file system cannot reserve, as on NFS.
-    if sys.platform == "linux" and nbytes >= _WORTH_RESERVING:
-        with suppress(AttributeError):
-            ctypes.CDLL(None).fallocate64(
-                stream.fileno(), _KEEP_SIZE, ctypes.c_int64(0), ctypes.c_int64(nbytes)
-            )
 
 
 def save_bytes(path: FilePath, data: bytes | memoryview) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from mxparams._formats.atomic import save_bytes
 from mxparams._formats.files import HEAD_SIZE, FilePath, reading, wrong_format
 from mxparams._formats.params import BFLOAT16, DTYPES
-from mxparams.ops.errors import InvalidValue, Unsupported, require
+from mxparams.ops.errors import InvalidValue, Unsupported, import_extra, require
 
 _METADATA = "__metadata__"
 _ORDER = "mxparams.order.v1"  # the format sorts the arrays, so their first order goes into its metadata
@@ -18,10 +18,7 @@ _DTYPES |= {"BOOL": np.dtype(bool), "BF16": BFLOAT16, "C64": np.dtype("<c8")}
 
 
 def _library() -> Any:
-    try:
-        import safetensors
-    except ImportError:
-        safetensors = None  # type: ignore[assignment, unused-ignore]
+    safetensors = import_extra("safetensors", "convert", "a .safetensors file")
     if not hasattr(safetensors, "TensorSpec"):
         raise Unsupported(".safetensors files need safetensors 0.8 or later: pip install 'mxparams[convert]'")
     return safetensors

@@ -7,13 +7,18 @@ from mxparams._frontend.operand import Operand
 from mxparams.ops.errors import InvalidType, kind_of
 
 
+def flatten(nest: Any) -> list[Any]:
+    """All that is in nested lists and tuples, in order."""
+    return [leaf for item in nest for leaf in flatten(item)] if isinstance(nest, list | tuple) else [nest]
+
+
 def leaves(nest: Any, what: str) -> list[Any]:
-    """All the members in order. None holds nothing, and a group of symbols counts as its outputs."""
-    if isinstance(nest, Operand):
-        return list(nest) if _is_group(nest) else [nest]  # type: ignore[call-overload]
-    if nest is not None and not isinstance(nest, list | tuple):
-        raise InvalidType(f"{what} must be an NDArray, a Symbol or lists of them, not {kind_of(nest)}")
-    return [leaf for item in nest or () for leaf in leaves(item, what)]
+    """The arrays or symbols in order. None holds nothing, and a group of symbols counts as its outputs."""
+    members = [item for item in flatten(nest) if item is not None]
+    for item in members:
+        if not isinstance(item, Operand):
+            raise InvalidType(f"{what} must be an NDArray, a Symbol or lists of them, not {kind_of(item)}")
+    return [leaf for item in members for leaf in (item if _is_group(item) else [item])]
 
 
 def nested_like(model: Any, members: Iterable[Any]) -> Any:

@@ -8,29 +8,25 @@ from importlib.machinery import ModuleSpec
 from importlib.util import find_spec
 from types import ModuleType
 
-from mxparams._porting.allocator import keep_freed_memory
 from mxparams._porting.old_numpy import restore_numpy_names
 from mxparams.ops.errors import MXNetError
 
 _CHILD_PATH = os.path.join(os.path.dirname(os.path.abspath(__file__)), "child_path")
 
 
-class PackageAlias:
-    """An import finder and loader that offers a package's own module objects under a second name."""
+def _real_name(name: str) -> str:
+    return name.replace("mxnet", "mxparams", 1)
 
-    def __init__(self, alias: str, package: str) -> None:
-        self._alias = alias
-        self._package = package
 
-    def _real_name(self, name: str) -> str:
-        return self._package + name.removeprefix(self._alias)
+class _Alias:
+    """An import finder and loader that offers mxparams' own module objects under the name `mxnet`."""
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        if name.partition(".")[0] != self._alias:
+        if name.partition(".")[0] != "mxnet":
             return None
-        real_name = self._real_name(name)
+        real_name = _real_name(name)
         loaded = sys.modules.get(real_name)  # one that was made at run time has no spec
         real = loaded.__spec__ if loaded else find_spec(real_name)
         if not loaded and not real:
@@ -47,7 +43,7 @@ class PackageAlias:
         """An import gives whatever is in `sys.modules` after this."""
         from mxparams._porting import star_imports
 
-        real = sys.modules[module.__name__] = import_module(self._real_name(module.__name__))
+        real = sys.modules[module.__name__] = import_module(_real_name(module.__name__))
         star_imports.match_mxnet(real)
 
 
@@ -65,12 +61,11 @@ class _LeftOutModules:
             raise ModuleNotFoundError(_absent.left_out(name), name=_absent.as_in_mxnet(name))
 
 
-_MXNET = PackageAlias("mxnet", "mxparams")
-_DISTUTILS = PackageAlias("distutils", "mxparams._porting.distutils")
+_MXNET = _Alias()
 
 
 def install() -> None:
-    """Make `import mxnet` give mxparams, and restore what old code needs of NumPy and distutils.
+    """Make `import mxnet` give mxparams, and restore what old code needs of NumPy.
 
     Child processes inherit it. Calling it again does no harm.
     """
@@ -79,9 +74,8 @@ def install() -> None:
         raise MXNetError(f"install() must come before `import mxnet`, which already gave {imported!r}")
     if _MXNET not in sys.meta_path:
         sys.meta_path.insert(0, _MXNET)
-        sys.meta_path.extend([_DISTUTILS, _LeftOutModules])  # last, so that a real distutils wins
+        sys.meta_path.append(_LeftOutModules)
     restore_numpy_names()
-    keep_freed_memory()
     _reach_children()
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from mxparams._porting.text import counted, show_table
 from mxparams.executor.devices import find_gpus
-from mxparams.ops.vision import image_opencv
+from mxparams.ops.errors import install_line
 from mxparams.version import MXNET_VERSION, VERSION
 
 # Each extra, and the module that it brings. Some come in several distributions, as CuPy does.
@@ -61,8 +61,7 @@ def _extras() -> Iterator[tuple[str, str]]:
     providers = metadata.packages_distributions()
     for extra, module in EXTRAS.items():
         found = ", ".join(f"{name} {_version(name)}" for name in sorted({*providers.get(module, ())}))
-        line = image_opencv.install_line() if extra == "image" else f"pip install 'mxparams[{extra}]'"
-        yield f"[{extra}]", found or f"missing: {line}"
+        yield f"[{extra}]", found or f"missing: {install_line(extra)}"
 
 
 def _gpus() -> Iterator[tuple[str, str]]:

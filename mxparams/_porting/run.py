@@ -12,6 +12,7 @@ from types import ModuleType, TracebackType
 from typing import Any, NoReturn
 
 from mxparams._porting.alias import install
+from mxparams._porting.allocator import keep_freed_memory
 from mxparams._porting.old_numpy import explain
 
 # This is the function behind `python -m`. runpy's public ones take `__main__` away again when the
@@ -97,6 +98,7 @@ def _prepare_imports(first_folder: str, needed: bool = False) -> None:
     elif needed:
         sys.path.insert(0, first_folder)
     install()
+    keep_freed_memory()
 
 
 def _report_from(start: TracebackType | None) -> None:

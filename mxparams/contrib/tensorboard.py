@@ -6,18 +6,15 @@ from functools import cached_property
 from typing import Any
 
 from mxparams._formats.files import FilePath, local_path
-from mxparams.ops.errors import InvalidType, Unsupported, require
+from mxparams.ops.errors import InvalidType, import_extra, require
 from mxparams.training import StateEntry
 from mxparams.training.team import ALONE
 
 
 class _Writing:
     def __init__(self, logging_dir: FilePath, prefix: str | None) -> None:
-        try:
-            from tensorboardX import SummaryWriter
-        except ImportError:
-            raise Unsupported("writing for TensorBoard needs pip install 'mxparams[tensorboard]'") from None
-        self._writer_class, self._folder, self.prefix = SummaryWriter, local_path(logging_dir), prefix
+        library = import_extra("tensorboardX", "tensorboard", "writing for TensorBoard")
+        self._writer_class, self._folder, self.prefix = library.SummaryWriter, local_path(logging_dir), prefix
 
     @cached_property
     def summary_writer(self) -> Any:

@@ -1,31 +1,26 @@
 """Arguments of the file iterators. MXNet passes them on as text, so `"32"` is as good as `32`."""
 
-import re
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
 from mxparams.ops.errors import InvalidValue, require
+from mxparams.ops.options import REQUIRED, Between, Option, Positive
 
 
 def integer(name: str, value: object, minimum: int) -> int:
     """A whole number of at least `minimum`."""
-    valid = re.fullmatch(r"-?\d+", str(value)) and int(str(value)) >= minimum
-    require(valid, f"{name} must be an integer of at least {minimum}, not {value!r}")
-    return int(str(value))
+    return Option(name, Annotated[int, Between(minimum)], REQUIRED).parse(value)
 
 
 def flag(name: str, value: object) -> bool:
     """A truth value."""
-    text = str(value).lower()
-    require(text in ("true", "false", "1", "0"), f"{name} must be True or False, not {value!r}")
-    return text in ("true", "1")
+    return Option(name, bool, REQUIRED).parse(value)
 
 
 def shape(name: str, value: Any) -> tuple[int, ...]:
     """The shape of one example."""
-    sizes = re.findall(r"[^\s,()\[\]]+", value) if isinstance(value, str) else np.ravel(value).tolist()
-    return tuple(integer(f"each size in {name}", size, 1) for size in sizes)
+    return Option(name, tuple[Positive, ...], REQUIRED).parse(value)
 
 
 def number_type(value: Any) -> np.dtype:

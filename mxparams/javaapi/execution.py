@@ -3,6 +3,7 @@
 from typing import Any
 
 from mxparams._frontend.eager import fresh_states
+from mxparams._frontend.nesting import flatten
 from mxparams._frontend.wrapper import Wrapper
 from mxparams.executor.dispatch import apply
 from mxparams.executor.values import Value
@@ -36,7 +37,7 @@ def run(signature: JavaSignature, fields: Any, name: str | None = None) -> list[
         if (value := getattr(fields, field)) is not None:
             given[key] = value
     if signature.variadic:
-        given = {f"array {index}": value for index, value in enumerate(_listed(*given.values()))}
+        given = {f"array {index}": value for index, value in enumerate(flatten(*given.values()))}
         if signature.declaration.count_option:
             options.setdefault(signature.declaration.count_option, len(given))
 
@@ -59,8 +60,8 @@ def run(signature: JavaSignature, fields: Any, name: str | None = None) -> list[
             setattr(fields, key, wrapper(state) if wrapper else state)
             inputs.append(state)
     if fields.out is not None:
-        apply(op, inputs, [_native(signature, "out", value) for value in _listed(fields.out)])
-        return _listed(fields.out)
+        apply(op, inputs, [_native(signature, "out", value) for value in flatten(fields.out)])
+        return flatten(fields.out)
     outputs = apply(op, inputs, cls=NDArray)
     return [wrapper(output) for output in outputs] if wrapper else outputs
 
@@ -87,7 +88,3 @@ def _native(signature: JavaSignature, key: str, value: Any) -> Any:
         return native(key, value, written)
     except MXNetError as error:
         raise located(error, signature.function) from None
-
-
-def _listed(arrays: Any = ()) -> list[Any]:
-    return list(arrays) if isinstance(arrays, list | tuple) else [arrays]

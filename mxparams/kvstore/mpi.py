@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from mxparams.ops.errors import MXNetError, Unsupported
+from mxparams.ops.errors import MXNetError, Unsupported, import_extra
 from mxparams.training.team import ALONE, Team
 
 _LAUNCHER_SIZES = ("PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS")
@@ -49,10 +49,7 @@ def join() -> Team:
             "the program that started this one did not pass on its link to mpiexec; "
             "let mpiexec start the workers itself"
         )
-    try:
-        from mpi4py import MPI
-    except (ImportError, RuntimeError) as error:  # the second if it finds no MPI library
-        raise Unsupported(f"several workers need MPI: pip install 'mxparams[dist]' ({error})") from None
+    MPI = import_extra("mpi4py.MPI", "dist", "a job of several workers")
     for name in _LAUNCHER_LINKS:  # a child that used them would abort the job
         os.environ.pop(name, None)
     os.environ[_TAKEN_PLACE] = _place()

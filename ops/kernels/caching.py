@@ -1,7 +1,6 @@
 """Keeping numba's machine code on disk. A cache that is stale, damaged or full costs only time."""
 
 import hashlib
-import os
 import sys
 import tempfile
 from collections.abc import Callable
@@ -10,6 +9,8 @@ from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+
+import platformdirs
 
 _KERNELS = Path(__file__).parent
 
@@ -27,7 +28,7 @@ def cached(njit: Callable[..., Any], function: Callable[..., Any]) -> Any:
 
 
 class _Forgiving:
-    """numba's cache of one function, whose faults would otherwise end a training run."""
+    """numba's cache of one function, whose faults, under `cache=True`, would end a training run."""
 
     def __init__(self, kept: Any) -> None:
         self._kept = kept
@@ -67,7 +68,7 @@ def module_from(source: str) -> Any:
 
 
 def _written(name: str, contents: bytes) -> Path:
-    path = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "mxparams", name).absolute()
+    path = (platformdirs.user_cache_path("mxparams") / name).absolute()
     if not (path.is_file() and path.read_bytes() == contents):
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=path.parent) as drafts:

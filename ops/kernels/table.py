@@ -8,6 +8,7 @@ from mxparams.ops.primitives.convolution import conv, conv_grad_input, conv_grad
 from mxparams.ops.primitives.elementwise import channel_sum, elementwise, reorder, update
 from mxparams.ops.primitives.normalization import bn_apply, bn_grad, bn_stats
 from mxparams.ops.primitives.pooling import pool, pool_grad
+from mxparams.ops.random.streams import STREAMS, fill_uniform
 
 
 def _always(call: Operands) -> bool:
@@ -55,6 +56,10 @@ def _suits_winograd(call: Operands) -> bool:
     )
 
 
+def _fills_float32(call: Operands) -> bool:
+    return call.table.dtype == FLOAT32 and call.table.size > STREAMS
+
+
 CPU = [
     Kernel(conv, "cpu.channelwise:conv", _is_depthwise, 1 << 19, "channels_last"),
     Kernel(conv, "cpu.winograd:conv", _suits_winograd, 1 << 25, "channels_last"),
@@ -73,6 +78,7 @@ CPU = [
     Kernel(channel_sum, "cpu.normalization:channel_sum", _in_float32, 1 << 20),
     Kernel(reorder, "cpu.layouts:reorder", _is_image, 1 << 17),
     Kernel(update, "cpu.elementwise:update", _of_one_wide_dtype, floor=1 << 16),
+    Kernel(fill_uniform, "cpu.streams:fill_uniform", _fills_float32, 1 << 20),
 ]
 
 CUDA = [

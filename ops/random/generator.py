@@ -5,26 +5,23 @@ import os
 import threading
 from collections.abc import Callable
 from functools import cached_property, wraps
-from importlib import import_module
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
-from mxparams.ops import thresholds
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.dtypes import FLOAT32
 from mxparams.ops.errors import InvalidValue
 from mxparams.ops.options import Shape
 from mxparams.ops.random import rejection
 from mxparams.ops.random.permutation import permutation
-from mxparams.ops.random.streams import BLOCK, STREAMS, Streams, run_lengths, to_unit
+from mxparams.ops.random.streams import BLOCK, STREAMS, Streams, fill_uniform, run_lengths, to_unit
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 _MADE_ON_USE = {"state", "_serial", "_host"}
 
-_COMPILED_FROM = 1 << 20  # values in one draw
 _drawing = threading.RLock()
 if hasattr(os, "register_at_fork"):  # a child must not inherit the lock from a thread that it lacks
     os.register_at_fork(
@@ -181,15 +178,7 @@ class HostGenerator(Generator):
     def uniform(self, shape: Shape, dtype: Any) -> Array:
         """Values in [0, 1), bit for bit those of C++'s `uniform_real_distribution`."""
         table, lengths = _runs(math.prod(shape), _precision(dtype))
-        width = table.itemsize // 4  # words for each value
-        if width == 1 and table.size > STREAMS and thresholds.worth_compiling(table.size, _COMPILED_FROM):
-            self.streams.start(len(table))
-            import_module("mxparams.ops.kernels.cpu.streams").fill_uniform(self.streams, table, lengths)
-            return table.reshape(-1)[: math.prod(shape)].reshape(shape)
-        for start in range(0, table.shape[1], BLOCK // width):
-            part = table[:, start : start + BLOCK // width]
-            to_unit(self.streams.peek(len(part), part.shape[1] * width), part)
-            self.streams.advance((lengths - start).clip(0, part.shape[1]) * width)
+        fill_uniform(np, table, lengths, streams=self.streams)
         return table.reshape(-1)[: math.prod(shape)].reshape(shape)
 
     @_exclusive

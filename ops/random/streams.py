@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from mxparams.ops.declaration import Array
+from mxparams.ops.declaration import Array, Backend
+from mxparams.ops.primitives.base import like_first, primitive
 
 STREAMS = 1024
 BLOCK = 624  # words in a stream's state, and so the most that can be looked at ahead
@@ -115,3 +116,14 @@ def _temper(words: Array) -> None:
         spare &= mask
         words ^= spare
     words ^= np.right_shift(words, np.uint32(18), out=spare)
+
+
+@primitive(like_first)
+def fill_uniform(xp: Backend, table: Array, lengths: Array, *, streams: Streams) -> Array:
+    """Fill the start of each row of the table, in place, with values in [0, 1) from its stream."""
+    width = table.itemsize // 4  # words for each value
+    for start in range(0, table.shape[1], BLOCK // width):
+        part = table[:, start : start + BLOCK // width]
+        to_unit(streams.peek(len(part), part.shape[1] * width), part)
+        streams.advance((lengths - start).clip(0, part.shape[1]) * width)
+    return table

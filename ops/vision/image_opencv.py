@@ -6,7 +6,7 @@ import numpy as np
 
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOAT32, FLOAT64, INT32
-from mxparams.ops.errors import InvalidValue, MXNetError, Unsupported, require
+from mxparams.ops.errors import InvalidValue, Unsupported, import_extra, require
 from mxparams.ops.facts import Shapes
 from mxparams.ops.options import Between, NonNegative, Positive, Shape
 from mxparams.ops.registry import operator
@@ -17,22 +17,9 @@ NEAREST, LINEAR, CUBIC, AREA, LANCZOS = range(5)
 BY_DIRECTION, AT_RANDOM = 9, 10  # MXNet's two additions to OpenCV's methods
 
 
-class MissingOpenCV(MXNetError, ImportError):
-    """The extra `image` is not installed."""
-
-
-def install_line() -> str:
-    """The command that adds OpenCV. Left to itself, pip would replace NumPy 1 to suit the newest OpenCV."""
-    return "pip install 'mxparams[image]'" + (" 'numpy<2'" if np.__version__.startswith("1.") else "")
-
-
 def opencv() -> Any:
     """The module `cv2`."""
-    try:
-        import cv2
-    except ImportError as error:
-        raise MissingOpenCV(f"images need OpenCV ({error}): {install_line()}") from None
-    return cv2
+    return import_extra("cv2", "image", "working on images")
 
 
 def resized(picture: Array, width: int, height: int, interp: int) -> Array:

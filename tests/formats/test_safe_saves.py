@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from mxparams import MXNetError
-from mxparams._formats.atomic import atomic_write, reserve, save_bytes
+from mxparams._formats.atomic import atomic_write, save_bytes
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs fork, signals and file modes")
 
@@ -131,14 +131,6 @@ def test_a_disk_that_fails_late_leaves_the_old_file(tmp_path, monkeypatch):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
-def test_reserving_room_leaves_the_length_to_what_is_written(tmp_path):
-    with atomic_write(tmp_path / "short") as stream:
-        reserve(stream, 2**21)
-        stream.write(b"all of it")
-    assert (tmp_path / "short").read_bytes() == b"all of it"
-
-
-def test_a_device_that_cannot_reserve_room_is_still_written():
+def test_a_device_is_written_directly():
     with atomic_write(os.devnull) as stream:
-        reserve(stream, 2**21)
         assert stream.write(b"all of it") == 9

@@ -128,7 +128,7 @@ def csv(**options):
         (lambda: epoch(mx.io.PrefetchingIter([mx.io.NDArrayIter(X), mx.io.NDArrayIter(X[1:])])), "different"),
         (lambda: epoch(csv(data_csv="x.csv;x.csv", label_csv="y.csv")), "y.csv: it has 7 rows of labels"),
         (lambda: csv(data_shape=(3,)), "x.csv: line 1: the row has 2 values"),
-        (lambda: csv(data_shape=(0,)), "data_shape must be an integer of at least 1"),
+        (lambda: csv(data_shape=(0,)), "data_shape must be a tuple, each item an integer of at least 1"),
         (lambda: csv(data_csv=os.devnull), "there are no rows"),
         (lambda: mx.io.MNISTIter(image="images", label="labels"), "11 images do not fill a batch of 128"),
         (lambda: mx.io.MNISTIter(num_parts=2, part_index=2), "part_index 2 must be below"),

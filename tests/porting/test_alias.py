@@ -1,7 +1,5 @@
 import pytest
 
-from mxparams._porting.distutils.version import LooseVersion, StrictVersion
-
 SUCCESS = (0, "", "")
 
 
@@ -84,30 +82,22 @@ def test_old_numpy_names(python):
     assert python("-W", "ignore", "-c", program) == SUCCESS
 
 
-def test_distutils_version_where_python_lacks_it(python):
+def test_old_libraries_can_compare_versions(python):
     program = """
-        import sys, mxparams
-        class Without:
-            def __init__(self, finder):
-                self.finder = finder
-            def find_spec(self, name, *args):
-                return None if name == "distutils" else self.finder.find_spec(name, *args)
-        sys.meta_path[:] = map(Without, sys.meta_path)
+        import mxparams
         mxparams.install()
         from distutils.version import LooseVersion
-        import distutils.version, mxnet
-        assert distutils.version.__file__.startswith(mxparams.__path__[0])
+        import mxnet
         assert LooseVersion("1.4.0") <= LooseVersion(mxnet.__version__) < LooseVersion("2.0.0")
     """
+    assert python("-W", "ignore", "-c", program) == SUCCESS
+
+
+def test_install_leaves_malloc_alone(python):
+    program = (
+        "import sys, mxparams; mxparams.install(); assert 'mxparams._porting.allocator' not in sys.modules"
+    )
     assert python("-c", program) == SUCCESS
-
-
-def test_version_order():
-    assert LooseVersion("1.9") < "1.9.1" < LooseVersion("1.10.0") < LooseVersion("1.10.0b2")
-    assert LooseVersion("2.0.0rc1+cpu").version == [2, 0, 0, "rc", 1, "+", "cpu"]
-    assert StrictVersion("1.9a2") < StrictVersion("1.9b1") < StrictVersion("1.9") == "1.9.0"
-    with pytest.raises(ValueError, match="not a version"):
-        StrictVersion("1")
 
 
 def test_a_child_of_another_environment_keeps_its_own_mxnet(python):

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import mxparams as mx
-from mxparams._porting.check import cautions
+from mxparams._porting.check import cautions, sources
 from mxparams._porting.check.names import meaning
 from mxparams.ops.errors import Unsupported
 
@@ -123,7 +123,6 @@ def test_levels(found, source, level):
     "old",
     [
         "print 'a %s' % (x,),",
-        "if x: print >>f, x",
         "exec code in names",
         "raise ValueError, 'a'",
         "x = 10L",
@@ -136,9 +135,14 @@ def test_levels(found, source, level):
         "if x:\n\ta\n        b",
     ],
 )
-def test_python_2_is_a_warning_and_hides_nothing(found, old):
-    findings = found(f"{HEADER}{old}\nmx.tvmop")
-    assert [finding[1:] for finding in findings] == [("Python 2", "warning"), ("mxnet.tvmop", "unsupported")]
+def test_python_2_is_reported_with_a_converter(old):
+    findings = []
+    sources.parsed(old, 0, findings)
+    assert "2to3" in findings[0].advice
+
+
+def test_a_python_2_print_that_parses_is_a_warning(found):
+    assert found(f"{HEADER}if x: print >>f, x") == [(2, "Python 2", "warning")]
 
 
 def test_what_does_not_parse_hides_as_little_as_possible(found):

@@ -1,4 +1,4 @@
-"""From a script or notebook to syntax trees. Lines that Python 3 cannot parse are mended in place."""
+"""From a script or notebook to syntax trees. Lines that Python 3 cannot parse are reported and skipped."""
 
 import ast
 import io
@@ -10,21 +10,7 @@ from mxparams._formats import text as text_files
 from mxparams._porting.check.findings import UNRESOLVED, WARNING, Finding
 from mxparams.ops.errors import InvalidValue
 
-# The rewritten line need not mean the same. It has to parse, and to use the same names.
-_PYTHON_2 = {
-    "print(...)": (r"(^\s*|[:;]\s*)print\b(?!\s*\(.*\)\s*$)\s*(>>)?", r"\1_ = "),
-    "exec(...)": (r"(^\s*|[:;]\s*)exec\s+(?!\()", r"\1_ = "),
-    "except Error as name": (r"^(\s*except\b.+),\s*(\w+\s*:)", r"\1 as \2"),
-    "raise Error(...)": (r"(^\s*|[:;]\s*)raise\s+([\w.]+\s*,)", r"\1_ = \2"),
-    "!= for <>": (r"<>", "!="),
-    "whole numbers without L": (r"\b(\d+|0[xX][\da-fA-F]+)[lL]\b", r"\1"),
-    "0o before an octal number": (r"(?<![\w.])0(\d+)\b(?!\.)", r"\1"),
-    "r for ur": (r"""\b[uU][rR](?=["'])""", "r"),
-    "repr(...) for backticks": (r"`([^`]*)`", r"(\1)"),
-    "one parameter for a tuple": (r"(\blambda\s*|\bdef\s+\w+\s*\([\w\s,]*)\(([\w\s,]+)\)", r"\1\2"),
-    "another name than async": (r"\basync\b(?!\s+(def|for|with)\b)", "async_"),
-}
-_PLAIN_PRINT = r"""^(\s*)print(?=\s*["']|\s+\w)"""
+_CONVERTER = "if this is Python 2, convert the file with 2to3 or fissix"
 _TIMING_MAGIC = r"^(\s*)%(time|timeit|prun)\s+(-\w\s*\d*\s+)*"
 _OTHER_MAGIC = r"\s*([\w.,\s]+=\s*)?[%!?]|\s*[\w.]+\?+\s*$|(pip|conda|cd|ls|mkdir|cat|rm)\s+[^\s=(]"
 _PYTHON_CELL_MAGICS = ("time", "timeit", "capture", "prun", "python", "python3")
@@ -93,15 +79,14 @@ def parsed(text: str, cell: int, findings: list[Finding]) -> ast.Module:
                 continue
             if _mend_magic(lines, number - 1):
                 continue
-            if spelling := _mend_python_2(lines, number - 1, error):
-                findings.append(Finding(cell, number, "Python 2", WARNING, f"Python 3 needs {spelling}"))
-                continue
             if number in broken or len(broken) == _MOST_BROKEN_LINES:
                 first = min(number, *broken)
                 broken = {first: f"{broken.get(first, error.msg)}; the rest is not checked"}
                 tree = _start_of(lines[: first - 1])
                 break
             broken[number] = f"Python cannot parse this line ({error.msg})"
+            if len(broken) == 1:
+                broken[number] += f"; {_CONVERTER}"
             lines[number - 1] = _placeholder(lines[number - 1])
     findings += [Finding(cell, number, "syntax", UNRESOLVED, advice) for number, advice in broken.items()]
     return tree
@@ -136,18 +121,3 @@ def _mend_magic(lines: list[str], index: int) -> bool:
     else:
         return False
     return True
-
-
-def _mend_python_2(lines: list[str], index: int, error: SyntaxError) -> str | None:
-    """Rewrite a line of Python 2, and return what Python 3 needs there; None if that was not the trouble."""
-    if isinstance(error, IndentationError) and any("\t" in line for line in lines):
-        lines[:] = [line.expandtabs() for line in lines]
-        return "spaces or tabs, not both" if isinstance(error, TabError) else None
-    if re.match(_PLAIN_PRINT, lines[index]):  # all at once, since each repair costs a parse
-        lines[:] = [re.sub(_PLAIN_PRINT, r"\1_ = ", line) for line in lines]
-        return "print(...)"
-    for spelling, (pattern, replacement) in _PYTHON_2.items():
-        if (mended := re.sub(pattern, replacement, lines[index])) != lines[index]:
-            lines[index] = re.sub(r"_ = \s*(#.*)?$", "pass", mended)
-            return spelling
-    return None

@@ -8,11 +8,12 @@ from typing import Any, NoReturn
 
 from mxparams import ndarray, symbol
 from mxparams._formats.atomic import save_bytes, saving_together
+from mxparams._frontend.nesting import flatten
 from mxparams._frontend.wrapper import unwrapping
 from mxparams.base import NotImplementedForSymbol
 from mxparams.context import Context
 from mxparams.gluon.block.base import Block
-from mxparams.gluon.block.nesting import _flatten, _regroup, leaves, same_arguments
+from mxparams.gluon.block.nesting import _flatten, _regroup, same_arguments
 from mxparams.gluon.errors import DeferredInitializationError, expect
 from mxparams.gluon.parameter import ParameterDict
 from mxparams.gluon.utils import _brief_print_list, shape_is_known
@@ -77,7 +78,7 @@ class HybridBlock(Block):
     def _note_inputs(self, error: Exception, args: Sequence[Any]) -> None:
         """An operator's error speaks of its own inputs, so add those of the innermost block."""
         if not hasattr(error, "__notes__"):
-            arrays = [f"{x.shape} {x.dtype.__name__}" for x in leaves(args) if isinstance(x, NDArray)]
+            arrays = [f"{x.shape} {x.dtype.__name__}" for x in flatten(args) if isinstance(x, NDArray)]
             error.add_note(f"in {self.name} ({type(self).__name__}), which was given {', '.join(arrays)}")
 
     def hybridize(self, active: bool = True, backend: Any = None, clear: bool = True, **kwargs: Any) -> None:
@@ -152,7 +153,7 @@ class HybridBlock(Block):
         """Where the first input is, or None if the inputs are symbols."""
         if len(args) == 1 and isinstance(args[0], NDArray):
             return args[0].context
-        given = list(leaves(args))
+        given = flatten(args)
         contexts = [array.context for array in given if isinstance(array, NDArray)]
         if bool(contexts) == any(isinstance(item, Symbol) for item in given):
             kinds = ", ".join(type(item).__name__ for item in given) or "nothing"
@@ -192,7 +193,7 @@ class HybridBlock(Block):
         """The parameters that the graph uses, each with its shape or dtype."""
         inputs, graph = self._get_graph(*args)
         used = set(graph.list_inputs())
-        arrays = [item for item in leaves(args) if item is not None]
+        arrays = [item for item in flatten(args) if item is not None]
         known = {var.name: getattr(array, fact) for var, array in zip(inputs, arrays) if var.name in used}
         of_arguments, _, of_states = infer(graph, **known)
         facts = dict(zip(graph.list_arguments() + graph.list_auxiliary_states(), of_arguments + of_states))

@@ -3,24 +3,16 @@
 In a layout, 0 stands for an array, -1 for None, n for a Symbol with n outputs, and a list for a list.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import islice, zip_longest
 from typing import Any
 
+from mxparams._frontend.nesting import flatten
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidValue
 from mxparams.symbol import Symbol
 
 SINGLE, NOTHING = 0, -1
-
-
-def leaves(nested: Any) -> Iterator[Any]:
-    """All that is in nested lists and tuples, in order."""
-    if isinstance(nested, list | tuple):
-        for part in nested:
-            yield from leaves(part)
-    else:
-        yield nested
 
 
 def _flatten(args: Any, inout_str: str) -> tuple[list[Any], Any]:
@@ -40,7 +32,7 @@ def _flatten(args: Any, inout_str: str) -> tuple[list[Any], Any]:
             f"but it has the {type(part).__name__} {part!r}"
         )
 
-    return list(leaves(args)), layout(args)
+    return flatten(args), layout(args)
 
 
 def _regroup(args: Iterable[Any], fmt: Any) -> Any:

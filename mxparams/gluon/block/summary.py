@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
-from mxparams.gluon.block.nesting import leaves
+from mxparams._frontend.nesting import flatten
 from mxparams.gluon.errors import expect
 from mxparams.gluon.parameter import Parameter
 from mxparams.ndarray import NDArray
@@ -23,7 +23,7 @@ def table(network: "Block", inputs: Sequence[Any]) -> str:
     uses: list[Parameter] = []
 
     def note(block: "Block", _: Any, output: Any) -> None:
-        if any(isinstance(part, Symbol) for part in leaves(output)):
+        if any(isinstance(part, Symbol) for part in flatten(output)):
             return  # it was traced to settle a shape
         own = list(block.params.values())
         rows.append((f"{type(block).__name__}-{len(rows)}", _shapes(output), _size(own)))

@@ -1,22 +1,31 @@
 """Uniform float32 values straight from the random streams."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from mxparams.ops.declaration import Array
 from mxparams.ops.kernels.jit import compiled, in_threads
-from mxparams.ops.random.streams import BLOCK, LAG, TEMPER_B, TEMPER_C, TWIST, Streams
+from mxparams.ops.primitives.base import Operands
+from mxparams.ops.random.streams import BLOCK, LAG, TEMPER_B, TEMPER_C, TWIST
 
 u32 = np.uint32
 BELOW_ONE = np.nextafter(np.float32(1), np.float32(0))
 
 
-def fill_uniform(streams: Streams, table: Array, lengths: Array) -> None:
+def fill_uniform(call: Operands) -> Callable[..., Array]:
     """Fill the start of each row of the table from its stream."""
+    streams = call.streams
 
-    def fill(part: slice) -> None:
-        _fill(streams.blocks[part], streams.positions[part], table[part], lengths[part])
+    def run(table: Array, lengths: Array) -> Array:
+        def fill(part: slice) -> None:
+            _fill(streams.blocks[part], streams.positions[part], table[part], lengths[part])
 
-    in_threads(fill, len(table), table.nbytes)
+        streams.start(len(table))
+        in_threads(fill, len(table), table.nbytes)
+        return table
+
+    return run
 
 
 @compiled
