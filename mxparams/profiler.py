@@ -1,6 +1,6 @@
 """The time that each operator takes, as a table and as a Chrome trace.
 
-While the profiler is off it costs nothing: it works by putting timed methods on the executor's calls.
+While the profiler is off it costs nothing: it is an observer on the executor only while it runs.
 """
 
 import json

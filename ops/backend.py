@@ -19,19 +19,19 @@ def scipy(xp: Backend, name: str) -> Any:
     return import_module(f"scipy.{name}" if xp is np else f"cupyx.scipy.{name}")
 
 
-def zeros_to_sum_in(xp: Backend, shape: Shape, dtype: np.dtype, room: Array = None) -> Array:
-    """Zeros wide enough for sums of a dtype. They may overwrite `room`, a contiguous array of their size."""
+def zeros_to_sum_in(xp: Backend, shape: Shape, dtype: np.dtype, out: Array = None) -> Array:
+    """Zeros wide enough for sums of a dtype. They may overwrite `out`, a contiguous array of their size."""
     if dtype.itemsize < 4:  # CuPy has no atomic addition for these
         return xp.zeros(shape, np.promote_types(dtype, np.float32))
-    if room is None:
+    if out is None:
         return xp.zeros(shape, dtype)
-    room.fill(0)
-    return room.reshape(shape)
+    out.fill(0)
+    return out.reshape(shape)
 
 
-def scatter_add(xp: Backend, shape: Shape, key: Any, values: Array, room: Array = None) -> Array:
-    """Zeros with `values` added at `key`, where repeated indices accumulate. It may overwrite `room`."""
-    total = zeros_to_sum_in(xp, shape, values.dtype, room)
+def scatter_add(xp: Backend, shape: Shape, key: Any, values: Array, out: Array = None) -> Array:
+    """Zeros with `values` added at `key`, where repeated indices accumulate. It may overwrite `out`."""
+    total = zeros_to_sum_in(xp, shape, values.dtype, out)
     xp.add.at(total, key, values.astype(total.dtype, copy=False))
     return total.astype(values.dtype, copy=False)
 

@@ -104,7 +104,7 @@ _SIMPLE_KINDS = {
 }
 
 
-def _restricted(kind: Kind, allowed: str, test: Callable[[Any], bool]) -> Kind:
+def _restrict(kind: Kind, allowed: str, test: Callable[[Any], bool]) -> Kind:
     def convert(value: Any) -> Any:
         if not test(converted := kind.convert(value)):
             raise ValueError
@@ -116,11 +116,11 @@ def _restricted(kind: Kind, allowed: str, test: Callable[[Any], bool]) -> Kind:
 def _kind_of(annotation: Any) -> Kind:
     origin, parts = typing.get_origin(annotation), typing.get_args(annotation)
     if origin is Literal:
-        return _restricted(_SIMPLE_KINDS[str], f"one of {', '.join(map(repr, parts))}", parts.__contains__)
+        return _restrict(_SIMPLE_KINDS[str], f"one of {', '.join(map(repr, parts))}", parts.__contains__)
     if origin is Annotated:
         base, (low, high) = _kind_of(parts[0]), parts[1]
         bounds = f"of at least {low}" if high == math.inf else f"from {low} to {high}"
-        return _restricted(base, f"{base.allowed} {bounds}", lambda number: low <= number <= high)
+        return _restrict(base, f"{base.allowed} {bounds}", lambda number: low <= number <= high)
     if origin in (types.UnionType, typing.Union):
         base = _kind_of(parts[0])
         return Kind(f"{base.allowed}, or None", lambda v: None if _is_none(v) else base.convert(v))

@@ -14,14 +14,14 @@ class NotYetKnown(Exception):
 class _Unknown:
     """A size that is not known yet. Arithmetic passes it on, and a decision on it has to wait."""
 
-    def _spread(self, *other: Any) -> "_Unknown":
+    def _propagate(self, *other: Any) -> "_Unknown":
         return self
 
     def _wait(self, *other: Any) -> NoReturn:
         raise NotYetKnown
 
-    __add__ = __sub__ = __mul__ = __floordiv__ = __mod__ = __neg__ = _spread
-    __radd__ = __rsub__ = __rmul__ = __rfloordiv__ = __rmod__ = __truediv__ = __rtruediv__ = _spread
+    __add__ = __sub__ = __mul__ = __floordiv__ = __mod__ = __neg__ = _propagate
+    __radd__ = __rsub__ = __rmul__ = __rfloordiv__ = __rmod__ = __truediv__ = __rtruediv__ = _propagate
     __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = __bool__ = __index__ = __float__ = _wait
     __hash__ = object.__hash__
 

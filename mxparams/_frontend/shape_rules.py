@@ -13,7 +13,7 @@ from mxparams.ops.shapes import UNKNOWN, ShapeRules, known
 _WITHOUT_SCALARS = frozenset(
     """sum mean prod nansum nanprod max min norm moments _square_sum argmax argmin argmax_channel pick squeeze
     dot _linalg_det _linalg_slogdet _sample_multinomial _random_pdf_dirichlet SoftmaxOutput
-    SVMOutput""".split()
+    SVMOutput _linalg_sumlogdiag""".split()
 )
 
 
@@ -45,7 +45,8 @@ class _ClassicShapes(ShapeRules):
         if op.name == "tile":
             require(0 not in op.reps, f"reps {op.reps} must not have a 0")
         elif op.name == "_arange":
-            require(shapes.out[0], f"start {op.start}, stop {op.stop} and step {op.step} give no values")
+            start, stop = (0, op.start) if op.stop is None else (op.start, op.stop)
+            require(shapes.out[0], f"start {start}, stop {stop} and step {op.step} give no values")
         elif op.name in ("depth_to_space", "space_to_depth"):
             require(all(n for n in shapes.data if known(n)), f"data of shape {shapes.data} is empty")
 

@@ -84,7 +84,7 @@ class Checkpoints:
         stem = f"{self.prefix}-{number:04d}"
         if self._team.rank == 0:
             if self._serial is None:
-                self._serial = max((serial for serial, _ in self._listed()[0]), default=0)
+                self._serial = max((serial for serial, _ in self._read_headers()[0]), default=0)
             self._serial += 1
             stream = io.BytesIO()
             params.write(stream, map(to_record, weights.values()), len(weights), list(weights))
@@ -126,7 +126,7 @@ class Checkpoints:
     def _described(self, run: Mapping[str, str]) -> dict[str, str]:
         return {**run, "the number of workers": str(self._team.size)}
 
-    def _listed(self) -> tuple[list[tuple[int, str]], dict[str, Exception]]:
+    def _read_headers(self) -> tuple[list[tuple[int, str]], dict[str, Exception]]:
         """(serial, stem) of each readable `.resume` file, the newest first; and the others' faults."""
         readable, faults = [], {}
         for stem in self.stems("resume"):
@@ -147,7 +147,7 @@ class Checkpoints:
 
     def _newest(self) -> tuple[str, bytes, bytes] | str | None:
         """The stem and the two files' contents; or why there is no going on; or None, to start afresh."""
-        readable, faults = self._listed()
+        readable, faults = self._read_headers()
         found = None
         for _, stem in readable:
             try:

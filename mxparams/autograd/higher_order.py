@@ -32,30 +32,32 @@ def recorded_gradients(node: Record, grads: list[Any], wanted: list[bool]) -> li
         new_value(array, spec, (node, i)) for i, (array, spec) in enumerate(zip(node.outputs, node.specs))
     ]
     if op.higher_order == "traced":
-        traced = [_traced(values) for values in (grads, inputs, outputs)]
+        traced = [_trace_all(values) for values in (grads, inputs, outputs)]
         found = node.call.device.run(node.call.backward, TracedBackend(), *traced, node.memo, wanted)
         return [None if gradient is None else gradient.value for gradient in found]
 
-    def pull(arrays: list[Array]) -> list[Array]:
+    def vjp(arrays: list[Array]) -> list[Array]:
         return [gradient for gradient in node.gradients(arrays, wanted) if gradient is not None]
 
     raw = node.gradients([grad._data for grad in grads], wanted)
-    found = [None if g is None else _copied(g, spec.device) for g, spec in zip(raw, node.call.inputs)]
+    found = [None if g is None else _copy_to(g, spec.device) for g, spec in zip(raw, node.call.inputs)]
     results = [gradient for gradient in found if gradient is not None]
     if op.higher_order == "linear":
-        attach(_Step(node.call.op.name, len(grads), len(results), pull, _pusher(node, found)), grads, results)
+        attach(
+            _Step(node.call.op.name, len(grads), len(results), vjp, _make_jvp(node, found)), grads, results
+        )
     elif results:
         # Its gradient depends on everything that it saw, in a way that nothing here knows.
         seen = grads + [value for value in inputs + outputs if value is not None]
-        attach(_Step(node.call.op.name, len(seen), len(results), pull, None), seen, results)
+        attach(_Step(node.call.op.name, len(seen), len(results), vjp, None), seen, results)
     return found
 
 
-def _traced(values: list[Any]) -> list[Any]:
+def _trace_all(values: list[Any]) -> list[Any]:
     return [None if value is None else Traced(value) for value in values]
 
 
-def _pusher(node: Record, found: list[Any]) -> Map:
+def _make_jvp(node: Record, found: list[Any]) -> Map:
     """The forward function of a linear operator, as a map of just those inputs that got a gradient."""
     step, kept = node.call, node.inputs
 
@@ -101,12 +103,12 @@ def _infix(name: str) -> Any:
     return method
 
 
-def _copied(array: Array, device: Device) -> NDArray:
+def _copy_to(array: Array, device: Device) -> NDArray:
     return wrap(device.run(device.receive(array).copy), device)
 
 
 def _lifted(operand: Any, device: Device) -> NDArray:
-    return operand.value if isinstance(operand, Traced) else _copied(operand, device)
+    return operand.value if isinstance(operand, Traced) else _copy_to(operand, device)
 
 
 class Traced:

@@ -41,9 +41,9 @@ class Call:
 
         self.kernel = op.implementation()
         schema = self.kernel.schema()
-        self._travels = self.kernel.on_host and self.device.xp is not np
+        self._runs_on_host = self.kernel.on_host and self.device.xp is not np
         self._widens = self.kernel.widens_half and any(spec.dtype is FLOAT16 for spec in inputs)
-        self.xp: Backend = np if self._travels else self.device.xp
+        self.xp: Backend = np if self._runs_on_host else self.device.xp
         self.lowers = self.kernel.lowers() and not self._widens
         self._forward = self._bind_forward()
         compiled = self._compiled(None, inputs) if self.kernel.elementwise else None
@@ -51,8 +51,8 @@ class Call:
         if compiled:
             self._forward, self._widens = compiled, False
         self._fresh_needs = [name for name in schema.forward_needs if name in ("memo", "out", "outs")]
-        self._plain = not (self._travels or self._widens or self._fresh_needs)
-        self._only_memo = self._fresh_needs == ["memo"] and not (self._travels or self._widens)
+        self._plain = not (self._runs_on_host or self._widens or self._fresh_needs)
+        self._only_memo = self._fresh_needs == ["memo"] and not (self._runs_on_host or self._widens)
         repeats = self._plain and "rng" not in schema.forward_needs and not op.aux  # so a retry does no harm
         self._may_be_direct = (
             repeats
@@ -61,23 +61,23 @@ class Call:
             and self.outputs[:1]
             and self.outputs[0].shape
         )
-        self.direct: Any = _not_learned
+        self.direct: Any = _no_direct_path
         """The bare array code, once a run on whole arrays has shown that its result needs at most a copy."""
 
         needs = schema.backward_needs
-        self._backward_arguments = _picker(needs, (*BACKWARD_EXTRAS, *op.input_names))
-        self._nowhere = [None] * len(inputs)
-        self.fills_gradients = "into" in needs and not (self._travels or self._widens)
+        self._backward_arguments = _make_getter(needs, (*BACKWARD_EXTRAS, *op.input_names))
+        self._no_buffers = [None] * len(inputs)
+        self.fills_gradients = "into" in needs and not (self._runs_on_host or self._widens)
         self._shapes = [spec.shape for spec in inputs]
         self.keeps_input = self.kernel.saves_input
         self.reads_gradient = "grad" in needs or "grads" in needs
         self.keeps_outputs = self.kernel.saves_outputs
 
-    def retuned(self, op: Operator) -> "Call":
+    def with_operator(self, op: Operator) -> "Call":
         """This call for an operator that shares ours' `calls`: one with another learning rate, say."""
         twin = object.__new__(type(self))
         vars(twin).update(vars(self), op=op, kernel=op.implementation())
-        twin._forward, twin.direct = twin._bind_forward(), _not_learned
+        twin._forward, twin.direct = twin._bind_forward(), _no_direct_path
         return twin
 
     def rule(self, wanted: tuple[bool, ...] | None = None) -> Rule | None:
@@ -98,9 +98,9 @@ class Call:
         else:
             extras = {name: self._supply(name, targets) for name in self._fresh_needs}
             memo = extras.get("memo")
-            handed = self._hand_over(arrays)
-            results = self._forward(*handed, **extras)
-            self._return_states(arrays, handed)
+            converted = self._convert_inputs(arrays)
+            results = self._forward(*converted, **extras)
+            self._write_back_aux(arrays, converted)
         if not isinstance(results, (tuple, list)):
             finished = self._finish(results, self.outputs[0], arrays, share)
             if not share and self._may_be_direct:
@@ -129,24 +129,29 @@ class Call:
             if compiled := self._compiled_backward[key]:
                 results = iter(compiled(*saved) if sum(key) > 1 else [compiled(*saved)])
                 return [next(results) if needed else None for needed in wanted]
-        handed = inputs
-        if self._travels or self._widens:
-            handed = self._hand_over(inputs)
-            grads, outs = self._hand_over(grads), self._hand_over(outs)
-        out, into, training = outs[0] if outs else None, into or self._nowhere, self.mode.training
-        extras = xp, grads[0], grads, handed, out, outs, self._shapes, wanted, into, memo, training
-        found = self.kernel.backward(*self._backward_arguments((*extras, *handed, None)))
-        if handed is not inputs:
-            self._return_states(inputs, handed)
+        converted = inputs
+        if self._runs_on_host or self._widens:
+            converted = self._convert_inputs(inputs)
+            grads, outs = self._convert_inputs(grads), self._convert_inputs(outs)
+        out, into, training = outs[0] if outs else None, into or self._no_buffers, self.mode.training
+        extras = xp, grads[0], grads, converted, out, outs, self._shapes, wanted, into, memo, training
+        found = self.kernel.backward(*self._backward_arguments((*extras, *converted, None)))
+        if converted is not inputs:
+            self._write_back_aux(inputs, converted)
         return self._fit_gradients(xp, found if isinstance(found, (tuple, list)) else [found], wanted)
 
     def direct_backward(self, wanted: list[bool], layout: Sequence[str | None]) -> Callable[..., Any] | None:
         """`backward` with less to do, on arrays that have these names. None if it needs more than those."""
         constants = dict(xp=self.xp, shapes=self._shapes, wanted=wanted, training=self.mode.training)
         needs, names = self.kernel.schema().backward_needs, [*layout, *constants]
-        if self._travels or self._widens or self._compiled_backward is not None or not {*needs} <= {*names}:
+        if (
+            self._runs_on_host
+            or self._widens
+            or self._compiled_backward is not None
+            or not {*needs} <= {*names}
+        ):
             return None
-        backward, pick, more = self.kernel.backward, _picker(needs, names), (*constants.values(),)
+        backward, pick, more = self.kernel.backward, _make_getter(needs, names), (*constants.values(),)
 
         def run(arrays: tuple[Array, ...]) -> list[Array]:
             found = backward(*pick(arrays + more))
@@ -182,7 +187,7 @@ class Call:
 
     def _fit_gradients(self, xp: Backend, found: Sequence[Array], wanted: list[bool]) -> list[Array]:
         gradients: list[Array] = [None] * len(wanted)
-        moves = (self._travels or self.op.moves_data) and xp is self.xp
+        moves = (self._runs_on_host or self.op.moves_data) and xp is self.xp
         for index, gradient, spec, needed in zip(count(), found, self.inputs, wanted):
             if needed and gradient is not None:
                 if gradient.shape != spec.shape:
@@ -235,23 +240,23 @@ class Call:
     def _supply(self, name: str, targets: Sequence[Array]) -> Any:
         if name == "memo":
             return SimpleNamespace()
-        if not targets or self._travels:
+        if not targets or self._runs_on_host:
             targets = [self.xp.empty(spec.shape, spec.dtype) for spec in self.outputs]
         return targets if name == "outs" else targets[0]
 
-    def _hand_over(self, arrays: Sequence[Array]) -> list[Array]:
+    def _convert_inputs(self, arrays: Sequence[Array]) -> list[Array]:
         """The arrays as the kernel takes them: on the host, or widened, if it is declared so."""
-        handed = list(arrays)
-        for index, array in enumerate(handed):
-            if array is not None and self._travels:
-                handed[index] = array = to_host(array)
+        converted = list(arrays)
+        for index, array in enumerate(converted):
+            if array is not None and self._runs_on_host:
+                converted[index] = array = to_host(array)
             if array is not None and self._widens and array.dtype == FLOAT16:
-                handed[index] = array.astype(FLOAT32)
-        return handed
+                converted[index] = array.astype(FLOAT32)
+        return converted
 
-    def _return_states(self, arrays: Sequence[Array], handed: Sequence[Array]) -> None:
+    def _write_back_aux(self, arrays: Sequence[Array], converted: Sequence[Array]) -> None:
         if self.op.aux:
-            for name, array, copy in zip(self.op.input_names, arrays, handed):
+            for name, array, copy in zip(self.op.input_names, arrays, converted):
                 if copy is not array and name in self.op.aux:
                     array[...] = self.device.receive(copy)
 
@@ -283,11 +288,11 @@ class Call:
         return result
 
 
-def _not_learned(*arrays: Array) -> None:
-    """No result, so that the caller takes the long way."""
+def _no_direct_path(*arrays: Array) -> None:
+    """No result, so that `apply_one` falls back to `apply`."""
 
 
-def _picker(names: Sequence[str], layout: Sequence[str | None]) -> Callable[[Any], Any]:
+def _make_getter(names: Sequence[str], layout: Sequence[str | None]) -> Callable[[Any], Any]:
     """What picks the named items from a tuple with this layout. Any other name gets the tuple's last."""
     places = [layout.index(name) if name in layout else len(layout) for name in names]
     if len(places) > 1:

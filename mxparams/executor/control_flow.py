@@ -204,7 +204,7 @@ class ForEach(Loop):
     def compute(self, inputs: Sequence[Any], mode: Mode) -> list[Any]:
         current, length = list(inputs), inputs[0]._spec.shape[0]
         pieces = [
-            _applied(
+            _apply_by_name(
                 "SliceChannel",
                 [data],
                 mode,
@@ -219,7 +219,7 @@ class ForEach(Loop):
             current[: len(data)] = data
             steps.append(self.step(current, mode))
         return [
-            *(_stacked(column, mode) for column in zip(*steps)),
+            *(_stack(column, mode) for column in zip(*steps)),
             *(current[place] for place in self.state_inputs()),
         ]
 
@@ -253,7 +253,7 @@ class WhileLoop(Loop):
     def compute(self, inputs: Sequence[Any], mode: Mode) -> list[Any]:
         current = list(inputs)
         steps: list[list[Any]] = []
-        while len(steps) < self.max_iterations and _holds(self.run_subgraph(0, current, mode)):
+        while len(steps) < self.max_iterations and _is_true(self.run_subgraph(0, current, mode)):
             steps.append(self.step(current, mode))
         if len(steps) < self.max_iterations and self.num_out_data:
             body = vars(self)["_planners"][1].plan([inputs[place] for place in self.func_input_locs], mode)
@@ -262,7 +262,7 @@ class WhileLoop(Loop):
                 self.max_iterations - len(steps)
             )
         return [
-            *(_stacked(column, mode) for column in zip(*steps)),
+            *(_stack(column, mode) for column in zip(*steps)),
             *(current[place] for place in self.state_inputs()),
         ]
 
@@ -288,18 +288,18 @@ class Cond(ControlFlow):
             self.relate_subgraph(number, facts, solve, {}, outputs=number > 0)
 
     def compute(self, inputs: Sequence[Any], mode: Mode) -> list[Any]:
-        return self.run_subgraph(1 if _holds(self.run_subgraph(0, inputs, mode)) else 2, inputs, mode)
+        return self.run_subgraph(1 if _is_true(self.run_subgraph(0, inputs, mode)) else 2, inputs, mode)
 
 
-def _applied(name: str, inputs: Sequence[Any], mode: Mode, **options: Any) -> list[Any]:
+def _apply_by_name(name: str, inputs: Sequence[Any], mode: Mode, **options: Any) -> list[Any]:
     return apply(lookup(name).configure(options), inputs, mode=mode, share=True)
 
 
-def _stacked(values: Sequence[Any], mode: Mode) -> Any:
-    return _applied("stack", values, mode, num_args=len(values))[0]
+def _stack(values: Sequence[Any], mode: Mode) -> Any:
+    return _apply_by_name("stack", values, mode, num_args=len(values))[0]
 
 
-def _holds(results: list[Any]) -> bool:
+def _is_true(results: list[Any]) -> bool:
     condition = results[0]._dense()
     require(condition.size == 1, f"a condition must have one element, but it has shape {condition.shape}")
     return bool(to_host(condition).item())

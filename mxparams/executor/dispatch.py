@@ -7,7 +7,7 @@ from typing import Any
 from mxparams.executor.call import Call
 from mxparams.executor.devices import Device, device_of, quiet_context
 from mxparams.executor.modes import Mode, current
-from mxparams.executor.observing import observed, observers
+from mxparams.executor.observing import observers, run_observed
 from mxparams.executor.sparse_call import make_call
 from mxparams.executor.tape import check_writable, record, record_aliases
 from mxparams.executor.values import Spec, Value, allocate, new_value, spec_of, wrap
@@ -52,10 +52,10 @@ def apply(
         if call is None:
             call = call_for(op, [value._spec for value in inputs], like, mode)
         elif call.op is not op:
-            call = call.retuned(op)
+            call = call.with_operator(op)
         if mode.recording and out:  # the gradient must see the inputs as they were
             arrays = [a.copy() if any(a is target for target in targets) else a for a in arrays]
-        forward = partial(observed, op.name, call.device, call.forward) if observers else call.forward
+        forward = partial(run_observed, op.name, call.device, call.forward) if observers else call.forward
         results, memo = call.device.run(forward, arrays, targets, share or bool(out))
     except (MXNetError, MemoryError) as error:
         raise failure(error, op) from error.__cause__
@@ -83,7 +83,7 @@ def call_for(op: Operator, inputs: Sequence[Spec], like: Sequence[Spec], mode: M
         if len(op.calls) > _MOST_CALLS:
             op.calls.clear()
         call = op.calls[key] = make_call(op, inputs, like, mode)
-    return call if call.op is op else call.retuned(op)
+    return call if call.op is op else call.with_operator(op)
 
 
 def failure(error: MXNetError | MemoryError, op: Operator) -> MXNetError:

@@ -109,14 +109,14 @@ class Graph:
                 passing.add(node)
         return [index for index, (node, _) in enumerate(self.heads) if node in passing]
 
-    def copied(self, replacements: dict[Node, Entry] | None = None) -> list[Entry]:
+    def copy_heads(self, replacements: dict[Node, Entry] | None = None) -> list[Entry]:
         """The heads of a copy of the graph, in which some variables are replaced."""
         replacements = replacements or {}
         copies: dict[Node, Node] = {}
 
-        def translated(entries: Sequence[Entry]) -> list[Entry]:
+        def translate(entries: Sequence[Entry]) -> list[Entry]:
             return [replacements.get(node) or (copies[node], index) for node, index in entries]
 
         for node in self.nodes:
-            copies[node] = Node(node.op, node.name, dict(node.attrs), translated(node.inputs))
-        return translated(self.heads)
+            copies[node] = Node(node.op, node.name, dict(node.attrs), translate(node.inputs))
+        return translate(self.heads)

@@ -10,7 +10,7 @@ observers: list[Callable[[str, float, float], None]] = []
 """Each is called with a name, and with the `time.perf_counter()` of its start and its end."""
 
 
-def observed(name: str, device: Device, function: Callable[..., Any], *args: Any) -> Any:
+def run_observed(name: str, device: Device, function: Callable[..., Any], *args: Any) -> Any:
     """Call array code, wait for the device, and report the time."""
     start = time.perf_counter()
     result = function(*args)

@@ -31,8 +31,8 @@ class SparseCall(Call):
             for spec, stype in zip(self.outputs, form.output_storage())
         )
 
-    def retuned(self, op: Operator) -> Call:
-        twin: Any = super().retuned(op)
+    def with_operator(self, op: Operator) -> Call:
+        twin: Any = super().with_operator(op)
         twin._form = type(self._form)(op, self._form.stypes)
         return twin
 
@@ -42,7 +42,7 @@ class SparseCall(Call):
         for name, array in zip(self.op.input_names, arrays):
             if isinstance(array, Sparse) and (name in self.op.aux or any(array is t for t in targets)):
                 array.become(array.tidied())  # it is written to, so a tidy copy would not do
-        inputs = _tidied(arrays)
+        inputs = _tidy_all(arrays)
         result = self._form.forward(self.xp, inputs, targets[0] if targets else None)
         if result is not None:
             return [self._finish(result, self.outputs[0], arrays, share or isinstance(result, Sparse))], None
@@ -67,7 +67,7 @@ class SparseCall(Call):
         wanted: list[bool],
         into: Sequence[Array] | None = None,
     ) -> list[Array]:
-        inputs = _tidied(inputs)
+        inputs = _tidy_all(inputs)
         found = self._form.backward(xp, grads[0], inputs, wanted)
         if found is not None:
             return self._fit_gradients(xp, found, wanted)
@@ -83,7 +83,7 @@ class SparseCall(Call):
         return as_storage(result, spec.storage)
 
 
-def _tidied(arrays: Sequence[Array]) -> list[Array]:
+def _tidy_all(arrays: Sequence[Array]) -> list[Array]:
     return [array.tidied() if isinstance(array, Sparse) else array for array in arrays]
 
 

@@ -11,7 +11,7 @@ from operator import attrgetter
 from typing import Any
 
 from mxparams.executor.call import Call
-from mxparams.executor.observing import observed, observers
+from mxparams.executor.observing import observers, run_observed
 from mxparams.executor.values import Spec, Value
 from mxparams.executor.walk import post_order
 from mxparams.ops.declaration import Array
@@ -108,7 +108,7 @@ class Record:
         into = [*map(out, self.sources, self.input_specs)] if out and call.fills_gradients else None
         backward = call.backward
         if observers:
-            backward = partial(observed, f"_backward_{call.op.name}", call.device, backward)
+            backward = partial(run_observed, f"_backward_{call.op.name}", call.device, backward)
         try:
             return call.device.run(
                 backward, call.xp, grads, self.inputs, self.outputs, self.memo, wanted, into

@@ -69,14 +69,14 @@ class SparseValue(Value):
         return self._spec.device.run(self._data.dense)
 
     def _store(self, array: Array, add: bool = False) -> None:
-        def converted(source: Array) -> Any:
+        def convert(source: Array) -> Any:
             return as_storage(self._data + source if add else source, self._spec.storage).astype(
                 self._spec.dtype
             )
 
         if array is not self._data or add:
             device = self._spec.device
-            self._data.become(device.run(converted, device.receive(array)))
+            self._data.become(device.run(convert, device.receive(array)))
 
     def _clear(self) -> None:
         self._data.become(

@@ -39,7 +39,7 @@ class Trainer:
         compression_params: Mapping[str, Any] | None = None,
         update_on_kvstore: bool | None = None,
     ) -> None:
-        self._params = _listed(params)
+        self._params = _ordered_parameters(params)
         self._param2idx = {param.name: index for index, param in enumerate(self._params)}
         self._contexts = _common_contexts(self._params)
         by_index = dict(enumerate(self._params))
@@ -301,7 +301,7 @@ class Trainer:
                 self._kvstore.row_sparse_pull(index, out, row_ids=row_id)
 
 
-def _listed(params: Any) -> list[Parameter]:
+def _ordered_parameters(params: Any) -> list[Parameter]:
     """A dict's parameters go by name, since their numbers are the keys in `.states` files."""
     if isinstance(params, Mapping | ParameterDict):
         params = [params[name] for name in sorted(params)]

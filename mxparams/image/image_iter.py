@@ -69,7 +69,7 @@ class ImageIter(DataIter):
 
         self.imgrec: Any = None
         self.imgidx: Any = None
-        keys, self.imglist = _listed(path_imglist, imglist, arguments.number_type(dtype))
+        keys, self.imglist = _read_image_list(path_imglist, imglist, arguments.number_type(dtype))
         if path_imgrec and path_imgidx:
             self.imgrec = recordio.MXIndexedRecordIO(path_imgidx, path_imgrec, "r")
             keys = self.imgidx = list(self.imgrec.keys)
@@ -235,7 +235,7 @@ class ImageIter(DataIter):
         return datum.transpose((2, 0, 1))
 
 
-def _listed(path: FilePath | None, rows: list[Any] | None, dtype: np.dtype) -> tuple[Any, Any]:
+def _read_image_list(path: FilePath | None, rows: list[Any] | None, dtype: np.dtype) -> tuple[Any, Any]:
     """The keys of a list of images in its order, and the label and file name under each; or None twice."""
     table: dict[Any, tuple[NDArray, Any]] = {}
     if path:

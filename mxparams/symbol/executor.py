@@ -144,7 +144,7 @@ class Executor(Unwrapping, methods="forward backward copy_params_from"):
             self.forward(is_train if self._is_train is None else self._is_train)
         assert self._backward
         grads: list[Array] = [None] * len(self._plan.heads)
-        given = _listed(out_grads, self._symbol) if self._plain_heads else ()
+        given = _grads_in_order(out_grads, self._symbol) if self._plain_heads else ()
         for index in self._plain_heads:
             grads[index] = self._head_gradient(index, given[index] if index < len(given) else None)
         self._backward(grads)
@@ -305,7 +305,7 @@ def reused(array: NDArray, shape: Shape) -> NDArray:
     return wrap(device.run(lambda: array._data.reshape(-1)[: math.prod(shape)].reshape(shape)), device)
 
 
-def _listed(out_grads: Any, symbol: "Symbol") -> Sequence[Any]:
+def _grads_in_order(out_grads: Any, symbol: "Symbol") -> Sequence[Any]:
     if out_grads is None or isinstance(out_grads, NDArray):
         return [out_grads]
     return [*map(out_grads.get, symbol.list_outputs())] if isinstance(out_grads, Mapping) else list(out_grads)

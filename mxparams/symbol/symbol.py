@@ -172,7 +172,7 @@ class Symbol(Operand):
         for node, symbol in chosen.items():
             if not isinstance(symbol, Symbol) or len(symbol) != 1:
                 raise InvalidType(f"{node.name} must be replaced by a Symbol with one output, not {symbol!r}")
-        result = Symbol(self._graph.copied({node: symbol._heads[0] for node, symbol in chosen.items()}))
+        result = Symbol(self._graph.copy_heads({node: symbol._heads[0] for node, symbol in chosen.items()}))
         if name and result._heads[0][0].op:
             result._heads[0][0].name = name
         return result
@@ -188,7 +188,7 @@ class Symbol(Operand):
         return composing.compose(Symbol, node.op, node.name, dict(node.attrs), (), {})
 
     def __copy__(self) -> "Symbol":
-        return Symbol(self._graph.copied())
+        return Symbol(self._graph.copy_heads())
 
     def __deepcopy__(self, memo: Any) -> "Symbol":
         return self.__copy__()

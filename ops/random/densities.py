@@ -24,7 +24,7 @@ class Density(Operator):
 
     logarithm: ClassVar[Callable[..., Array]]
     """`logarithm(xp, x, *parameters)` is that of the density."""
-    slopes: ClassVar[Callable[..., tuple[Array, ...]]]
+    derivatives: ClassVar[Callable[..., tuple[Array, ...]]]
     """With the same arguments, its derivative for each input; None for a sample that is a count."""
 
     @classmethod
@@ -41,7 +41,7 @@ class Density(Operator):
             shapes.inputs[index] = sample[:ndim]
         shapes.sample = shapes.out = shapes.inputs[1] + unknown(len(sample) - ndim)
 
-    def aligned(self, sample: Array, *parameters: Array) -> list[Array]:
+    def align_inputs(self, sample: Array, *parameters: Array) -> list[Array]:
         """The inputs, with axes added so that they broadcast."""
         return [
             array.reshape(array.shape + (1,) * (sample.ndim - array.ndim)) for array in (sample, *parameters)
@@ -49,14 +49,17 @@ class Density(Operator):
 
     def density(self, xp: Backend, *inputs: Array) -> Array:
         """What `forward` returns: the density, or with `is_log` its logarithm."""
-        logarithm = self.logarithm(xp, *self.aligned(*inputs))
+        logarithm = self.logarithm(xp, *self.align_inputs(*inputs))
         return xp.broadcast_to(logarithm if self.is_log else xp.exp(logarithm), self.result_shape(inputs[0]))
 
     def backward(self, xp: Backend, grad: Array, inputs: list[Array], out: Array) -> list[Array]:
-        arrays = self.aligned(*inputs)
+        arrays = self.align_inputs(*inputs)
         grad = (grad if self.is_log else grad * out).reshape(self.result_shape(inputs[0]))
-        slopes = zip(self.slopes(xp, *arrays), arrays)
-        return [None if slope is None else fitted(xp, grad * slope, array.shape) for slope, array in slopes]
+        derivatives = zip(self.derivatives(xp, *arrays), arrays)
+        return [
+            None if derivative is None else fitted(xp, grad * derivative, array.shape)
+            for derivative, array in derivatives
+        ]
 
     def result_shape(self, sample: Array) -> Shape:
         """The shape of the result, with as many axes as the sample."""
@@ -77,7 +80,7 @@ class UniformDensity(Density):
     def logarithm(self, xp: Backend, x: Array, low: Array, high: Array) -> Array:
         return -xp.log(high - low)
 
-    def slopes(self, xp: Backend, x: Array, low: Array, high: Array) -> tuple[Array, ...]:
+    def derivatives(self, xp: Backend, x: Array, low: Array, high: Array) -> tuple[Array, ...]:
         return None, 1 / (high - low), 1 / (low - high)
 
 
@@ -91,7 +94,7 @@ class NormalDensity(Density):
     def logarithm(self, xp: Backend, x: Array, mu: Array, sigma: Array) -> Array:
         return -0.5 * ((x - mu) / sigma) ** 2 - xp.log(sigma * math.sqrt(math.tau))
 
-    def slopes(self, xp: Backend, x: Array, mu: Array, sigma: Array) -> tuple[Array, ...]:
+    def derivatives(self, xp: Backend, x: Array, mu: Array, sigma: Array) -> tuple[Array, ...]:
         score = (x - mu) / sigma
         return -score / sigma, score / sigma, (score * score - 1) / sigma
 
@@ -107,7 +110,7 @@ class GammaDensity(Density):
         special = _special(xp)
         return alpha * xp.log(beta) - special.gammaln(alpha) + special.xlogy(alpha - 1, x) - beta * x
 
-    def slopes(self, xp: Backend, x: Array, alpha: Array, beta: Array) -> tuple[Array, ...]:
+    def derivatives(self, xp: Backend, x: Array, alpha: Array, beta: Array) -> tuple[Array, ...]:
         return (alpha - 1) / x - beta, xp.log(beta * x) - _special(xp).digamma(alpha), alpha / beta - x
 
 
@@ -121,7 +124,7 @@ class ExponentialDensity(Density):
     def logarithm(self, xp: Backend, x: Array, lam: Array) -> Array:
         return xp.log(lam) - lam * x
 
-    def slopes(self, xp: Backend, x: Array, lam: Array) -> tuple[Array, ...]:
+    def derivatives(self, xp: Backend, x: Array, lam: Array) -> tuple[Array, ...]:
         return -lam, 1 / lam - x
 
 
@@ -135,7 +138,7 @@ class PoissonDensity(Density):
     def logarithm(self, xp: Backend, x: Array, lam: Array) -> Array:
         return _special(xp).xlogy(x, lam) - lam - _special(xp).gammaln(x + 1)
 
-    def slopes(self, xp: Backend, x: Array, lam: Array) -> tuple[Array, ...]:
+    def derivatives(self, xp: Backend, x: Array, lam: Array) -> tuple[Array, ...]:
         return None, x / lam - 1
 
 
@@ -145,7 +148,7 @@ def _log_negative_binomial(xp: Backend, x: Array, k: Array, p: Array) -> Array:
     return ways + k * xp.log(p) + special.xlog1py(x, -p)
 
 
-def _negative_binomial_slopes(xp: Backend, x: Array, k: Array, p: Array) -> tuple[Array, Array]:
+def _negative_binomial_derivatives(xp: Backend, x: Array, k: Array, p: Array) -> tuple[Array, Array]:
     return _special(xp).digamma(x + k) - _special(xp).digamma(k) + xp.log(p), k / p - x / (1 - p)
 
 
@@ -159,8 +162,8 @@ class NegativeBinomialDensity(Density):
     def logarithm(self, xp: Backend, x: Array, k: Array, p: Array) -> Array:
         return _log_negative_binomial(xp, x, k, p)
 
-    def slopes(self, xp: Backend, x: Array, k: Array, p: Array) -> tuple[Array, ...]:
-        return None, *_negative_binomial_slopes(xp, x, k, p)
+    def derivatives(self, xp: Backend, x: Array, k: Array, p: Array) -> tuple[Array, ...]:
+        return None, *_negative_binomial_derivatives(xp, x, k, p)
 
 
 @operator("_random_pdf_generalized_negative_binomial", "random_pdf_generalized_negative_binomial")
@@ -173,9 +176,9 @@ class GeneralizedNegativeBinomialDensity(Density):
     def logarithm(self, xp: Backend, x: Array, mu: Array, alpha: Array) -> Array:
         return _log_negative_binomial(xp, x, 1 / alpha, 1 / (1 + mu * alpha))
 
-    def slopes(self, xp: Backend, x: Array, mu: Array, alpha: Array) -> tuple[Array, ...]:
+    def derivatives(self, xp: Backend, x: Array, mu: Array, alpha: Array) -> tuple[Array, ...]:
         k, p = 1 / alpha, 1 / (1 + mu * alpha)
-        of_k, of_p = _negative_binomial_slopes(xp, x, k, p)
+        of_k, of_p = _negative_binomial_derivatives(xp, x, k, p)
         return None, -of_p * p * p * alpha, -of_p * p * p * mu - of_k * k * k
 
 
@@ -189,7 +192,7 @@ class DirichletDensity(Density):
         require(1 <= len(shapes.alpha) <= len(sample), f"alpha must have from 1 to {len(sample)} axes")
         shapes.alpha = (*sample[: len(shapes.alpha) - 1], sample[-1])
 
-    def aligned(self, sample: Array, *parameters: Array) -> list[Array]:
+    def align_inputs(self, sample: Array, *parameters: Array) -> list[Array]:
         (alpha,) = parameters
         return [sample, alpha.reshape(*alpha.shape[:-1], *[1] * (sample.ndim - alpha.ndim), alpha.shape[-1])]
 
@@ -204,6 +207,6 @@ class DirichletDensity(Density):
         each = special.xlogy(alpha - 1, x) - special.gammaln(alpha)
         return each.sum(axis=-1, keepdims=True) + special.gammaln(alpha.sum(axis=-1, keepdims=True))
 
-    def slopes(self, xp: Backend, x: Array, alpha: Array) -> tuple[Array, ...]:
+    def derivatives(self, xp: Backend, x: Array, alpha: Array) -> tuple[Array, ...]:
         digamma = _special(xp).digamma
         return (alpha - 1) / x, xp.log(x) + digamma(alpha.sum(axis=-1, keepdims=True)) - digamma(alpha)

@@ -90,16 +90,16 @@ def _following(states: Array) -> Array:
     """The next state of each row, made in runs short enough not to depend on themselves."""
     flat, lead = states.reshape(-1), BLOCK - LAG
     result = np.empty_like(states)
-    result.reshape(-1)[:-1] = _twisted(flat[:-1], flat[1:])  # right for all but the last of each row
+    result.reshape(-1)[:-1] = _twist(flat[:-1], flat[1:])  # right for all but the last of each row
     result[:, :lead] ^= states[:, LAG:]
-    result[:, -1] = _twisted(states[:, -1], result[:, 0])
+    result[:, -1] = _twist(states[:, -1], result[:, 0])
     for start in range(lead, BLOCK, lead):
         run = result[:, start : start + lead]
         run ^= result[:, start - lead : start - lead + run.shape[1]]
     return result
 
 
-def _twisted(words: Array, nexts: Array) -> Array:
+def _twist(words: Array, nexts: Array) -> Array:
     mixed, odd = nexts & np.uint32(0x7FFFFFFF), nexts & np.uint32(1)
     mixed |= words & np.uint32(0x80000000)
     mixed >>= np.uint32(1)

@@ -46,7 +46,7 @@ class Retain(Operator):
         shapes.same("data", "out")
 
     def forward(self, xp: Backend, data: Array, indices: Array) -> Array:
-        return _retained(xp, data, indices).dense()
+        return _retain_rows(xp, data, indices).dense()
 
     def backward(self, xp: Backend, grad: Array, indices: Array) -> Array:
         return self.forward(xp, grad, indices)
@@ -67,13 +67,13 @@ class RetainedRows(Form):
 
     def forward(self, xp: Backend, inputs: list[Array], out: Array) -> Array:
         data, indices = inputs
-        return _retained(xp, data, indices) if len(data.values) else data.copy()
+        return _retain_rows(xp, data, indices) if len(data.values) else data.copy()
 
     def backward(self, xp: Backend, grad: Array, inputs: list[Array], wanted: list[bool]) -> list[Array]:
-        return [_retained(xp, grad, inputs[1]), None]
+        return [_retain_rows(xp, grad, inputs[1]), None]
 
 
-def _retained(xp: Backend, data: Array, indices: Array) -> RowSparse:
+def _retain_rows(xp: Backend, data: Array, indices: Array) -> RowSparse:
     rows = xp.unique(indices.astype(INT64))
     inside = not len(rows) or 0 <= int(rows[0]) <= int(rows[-1]) < data.shape[0]
     require(inside, f"indices must be from 0 to {data.shape[0] - 1}")

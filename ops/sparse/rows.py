@@ -80,7 +80,7 @@ class Summed(Form):
 
     def forward(self, xp: Backend, inputs: list[Array], out: Array) -> Array:
         [data] = inputs
-        if len(data.shape) != 2 or not (axes := self.op.reduced(2)):
+        if len(data.shape) != 2 or not (axes := self.op.axes_to_reduce(2)):
             return None
         wide = np.promote_types(data.dtype, np.float32) if data.dtype.kind == "f" else np.dtype(np.int64)
         terms = data.values.astype(wide)

@@ -40,7 +40,7 @@ class Interleaved(Operator):
         parts = projections.reshape(steps, batch, self.heads, kinds, features // (self.heads * kinds))
         return parts.transpose(3, 1, 2, 0, 4)
 
-    def joined(self, xp: Backend, shape: Shape, *parts: Array) -> Array:
+    def join_heads(self, xp: Backend, shape: Shape, *parts: Array) -> Array:
         """The inverse of `split`, with zeros for a part that is None."""
         projections = xp.zeros(shape, next(part.dtype for part in parts if part is not None))
         for target, part in zip(self.split(projections, len(parts)), parts):
@@ -72,7 +72,7 @@ class SelfAttentionScores(Interleaved):
 
     def backward(self, xp: Backend, grad: Array, queries_keys_values: Array) -> Array:
         gradients = _score_gradients(grad, *self.split(queries_keys_values, 3)[:2])
-        return self.joined(xp, queries_keys_values.shape, *gradients, None)
+        return self.join_heads(xp, queries_keys_values.shape, *gradients, None)
 
 
 @operator("_contrib_interleaved_matmul_encdec_qk")
@@ -90,7 +90,9 @@ class CrossAttentionScores(Interleaved):
 
     def backward(self, xp: Backend, grad: Array, queries: Array, keys_values: Array) -> tuple[Array, Array]:
         of_queries, of_keys = _score_gradients(grad, self.split(queries, 1)[0], self.split(keys_values, 2)[0])
-        return self.joined(xp, queries.shape, of_queries), self.joined(xp, keys_values.shape, of_keys, None)
+        return self.join_heads(xp, queries.shape, of_queries), self.join_heads(
+            xp, keys_values.shape, of_keys, None
+        )
 
 
 class Weighting(Interleaved):
@@ -104,7 +106,7 @@ class Weighting(Interleaved):
         shapes.attention = (batch * self.heads, queries, keys)
         shapes.out = (queries, batch, features)
 
-    def weighted(self, projections: Array, attention: Array) -> Array:
+    def weigh_values(self, projections: Array, attention: Array) -> Array:
         """The values summed with the attention as their weights: (queries, batch, head, width)."""
         values = self.split(projections, self.kinds)[-1]
         return (attention.reshape(*values.shape[:2], *attention.shape[1:]) @ values).transpose(2, 0, 1, 3)
@@ -114,7 +116,7 @@ class Weighting(Interleaved):
         values, grad = self.split(projections, self.kinds)[-1], self.split(grad, 1)[0]
         of_values = transposed(attention.reshape(*values.shape[:2], *attention.shape[1:])) @ grad
         unused = [None] * (self.kinds - 1)
-        return self.joined(xp, projections.shape, *unused, of_values), grad @ transposed(values)
+        return self.join_heads(xp, projections.shape, *unused, of_values), grad @ transposed(values)
 
 
 @operator("_contrib_interleaved_matmul_selfatt_valatt")
@@ -124,7 +126,7 @@ class SelfAttentionValues(Weighting):
     kinds = 3
 
     def forward(self, xp: Backend, queries_keys_values: Array, attention: Array) -> Array:
-        return self.weighted(queries_keys_values, attention)
+        return self.weigh_values(queries_keys_values, attention)
 
 
 @operator("_contrib_interleaved_matmul_encdec_valatt")
@@ -134,7 +136,7 @@ class CrossAttentionValues(Weighting):
     kinds = 2
 
     def forward(self, xp: Backend, keys_values: Array, attention: Array) -> Array:
-        return self.weighted(keys_values, attention)
+        return self.weigh_values(keys_values, attention)
 
 
 @operator("_contrib_div_sqrt_dim")

@@ -100,7 +100,7 @@ class Blocks(Operator):
 
     higher_order = "linear"
 
-    def divided(self, size: int, divisor: int, what: str) -> int:
+    def divide_size(self, size: int, divisor: int, what: str) -> int:
         """A size over a divisor that must go into it."""
         divides = not known(size) or size % divisor == 0
         require(divides, f"with block_size {self.block_size}, {what} must be a multiple of {divisor}: {size}")
@@ -125,7 +125,12 @@ class DepthToSpace(Blocks):
 
     def infer_shape(self, shapes: Shapes) -> None:
         (batch, channels, height, width), block = shapes.of_rank("data", 4), self.block_size
-        shapes.out = (batch, self.divided(channels, block**2, "the channels"), height * block, width * block)
+        shapes.out = (
+            batch,
+            self.divide_size(channels, block**2, "the channels"),
+            height * block,
+            width * block,
+        )
 
     def forward(self, xp: Backend, data: Array) -> Array:
         return self.to_space(data)
@@ -140,7 +145,11 @@ class SpaceToDepth(Blocks):
 
     def infer_shape(self, shapes: Shapes) -> None:
         (batch, channels, *sides), block = shapes.of_rank("data", 4), self.block_size
-        shapes.out = (batch, channels * block**2, *(self.divided(side, block, "each side") for side in sides))
+        shapes.out = (
+            batch,
+            channels * block**2,
+            *(self.divide_size(side, block, "each side") for side in sides),
+        )
 
     def forward(self, xp: Backend, data: Array) -> Array:
         return self.to_depth(data)

@@ -38,7 +38,7 @@ def along(axis: int, key: slice | int) -> tuple[slice | int, ...]:
     return (*[slice(None)] * axis, key)
 
 
-def enclosed(begin: int, end: int | None, size: int) -> slice:
+def normalize_bounds(begin: int, end: int | None, size: int) -> slice:
     """Bounds that may count from the end, counted from the front. Unlike Python's, they are not clipped."""
     end = size if end is None else end
     return slice(begin + size if begin < 0 else begin, end + size if end < 0 else end)

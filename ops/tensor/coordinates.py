@@ -159,18 +159,18 @@ class IndexArray(Operator):
     axes: Shape | None = None
 
     def infer_shape(self, shapes: Shapes) -> None:
-        shapes.out = (*shapes.data, len(self._chosen(len(shapes.data))))
+        shapes.out = (*shapes.data, len(self._select_axes(len(shapes.data))))
 
     def infer_dtype(self, dtypes: Dtypes) -> None:
         dtypes.out = INT64
 
     def forward(self, xp: Backend, data: Array, *, out_shape: Shape) -> Array:
         result = xp.empty(out_shape, INT64)
-        for index, axis in enumerate(self._chosen(data.ndim)):
+        for index, axis in enumerate(self._select_axes(data.ndim)):
             result[..., index] = xp.arange(data.shape[axis]).reshape(-1, *[1] * (data.ndim - 1 - axis))
         return result
 
-    def _chosen(self, ndim: int) -> list[int]:
+    def _select_axes(self, ndim: int) -> list[int]:
         axes = range(ndim) if self.axes is None else self.axes
         return [axis_of(axis, ndim, "an item of axes") for axis in axes]
 

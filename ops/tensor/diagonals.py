@@ -19,7 +19,7 @@ def _diagonal(xp: Backend, length: int, offset: int) -> Places:
     return steps + max(-offset, 0), steps + max(offset, 0)
 
 
-def _placed(xp: Backend, values: Array, places: Places, rows: int, columns: int) -> Array:
+def _scatter_to_matrix(xp: Backend, values: Array, places: Places, rows: int, columns: int) -> Array:
     matrices = xp.zeros((*values.shape[:-1], rows, columns), values.dtype)
     matrices[(..., *places)] = values
     return matrices
@@ -53,7 +53,7 @@ class Diag(Operator):
         if len(shapes[0]) == 1:
             return grad.diagonal(self.k)
         places = _diagonal(xp, grad.shape[-1], self.k)
-        matrices = _placed(xp, grad, places, shapes[0][self.axis1], shapes[0][self.axis2])
+        matrices = _scatter_to_matrix(xp, grad, places, shapes[0][self.axis1], shapes[0][self.axis2])
         return xp.moveaxis(matrices, (-2, -1), (self.axis1, self.axis2))
 
 
@@ -110,7 +110,7 @@ class Extracting(Diagonal):
 
     def backward(self, xp: Backend, grad: Array, shapes: list[Shape]) -> Array:
         size = shapes[0][-1]
-        return _placed(xp, grad, self.places(xp, size), size, size)
+        return _scatter_to_matrix(xp, grad, self.places(xp, size), size, size)
 
 
 class Making(Diagonal):
@@ -122,7 +122,7 @@ class Making(Diagonal):
         shapes.out = (*shapes.A[:-1], size, size)
 
     def forward(self, xp: Backend, A: Array, *, out_shape: Shape) -> Array:
-        return _placed(xp, A, self.places(xp, out_shape[-1]), *out_shape[-2:])
+        return _scatter_to_matrix(xp, A, self.places(xp, out_shape[-1]), *out_shape[-2:])
 
     def backward(self, xp: Backend, grad: Array) -> Array:
         return grad[(..., *self.places(xp, grad.shape[-1]))]

@@ -57,7 +57,7 @@ class HawkesLogLikelihood(Operator):
         lags = xp.where(valid, lags, 0)
         marks = positions(xp, xp.where(valid, marks, 0), len(alpha), "raise", "marks")
 
-        def decayed(memory: Array, slope: Array, lag: Array) -> tuple[Array, Array]:
+        def apply_decay(memory: Array, slope: Array, lag: Array) -> tuple[Array, Array]:
             decay = xp.exp(-beta * lag[:, None])
             return memory * decay, (slope - lag[:, None] * memory) * decay
 
@@ -65,7 +65,7 @@ class HawkesLogLikelihood(Operator):
         memory, gained = state, state.copy()
         slope, logarithms, of_lda, of_alpha, of_beta = (xp.zeros_like(state) for _ in range(5))
         for step in range(lags.shape[1]):
-            memory, slope = decayed(memory, slope, lags[:, step])
+            memory, slope = apply_decay(memory, slope, lags[:, step])
             event = (marks[:, step, None] == xp.arange(len(alpha))) & valid[:, step, None]
             intensity = xp.where(event, lda + alpha * beta * memory, 1)
             logarithms += xp.log(intensity)
@@ -75,12 +75,12 @@ class HawkesLogLikelihood(Operator):
             of_beta += weight * alpha * (memory + beta * slope)
             memory += event
             gained += event
-        memory, slope = decayed(memory, slope, max_time - lags.sum(axis=1))
+        memory, slope = apply_decay(memory, slope, max_time - lags.sum(axis=1))
 
         # Integrated over time, the memory's part of the intensity is alpha times all that has decayed.
         spent, duration = gained - memory, max_time[:, None]
-        memo.slopes = (of_lda - duration, of_alpha - spent, of_beta + alpha * slope)
+        memo.derivatives = (of_lda - duration, of_alpha - spent, of_beta + alpha * slope)
         return (logarithms - lda * duration - alpha * spent).sum(axis=1), memory
 
     def backward(self, grad: Array, memo: SimpleNamespace) -> list[Array]:
-        return [grad[:, None] * slope for slope in memo.slopes]
+        return [grad[:, None] * slope for slope in memo.derivatives]

@@ -126,7 +126,7 @@ class Picking(Operator):
         places = positions(xp, index.reshape(before, after), size, mode) + xp.arange(before)[:, None] * size
         return places if after == 1 else places * after + xp.arange(after)
 
-    def spread(self, xp: Backend, grad: Array, shape: Shape, flat: Array) -> Array:
+    def grad_input(self, xp: Backend, grad: Array, shape: Shape, flat: Array) -> Array:
         """The gradient of reading them."""
         gradient = xp.zeros(math.prod(shape), grad.dtype)
         gradient[flat] = grad.reshape(flat.shape)
@@ -162,7 +162,7 @@ class Pick(Picking):
         return data.take(self.flat(xp, data.shape, self._axis, index, self.mode))
 
     def backward(self, xp: Backend, grad: Array, index: Array, shapes: list[Shape]) -> Array:
-        return self.spread(xp, grad, shapes[0], self.flat(xp, shapes[0], self._axis, index, self.mode))
+        return self.grad_input(xp, grad, shapes[0], self.flat(xp, shapes[0], self._axis, index, self.mode))
 
 
 @operator("batch_take")
@@ -187,7 +187,7 @@ class BatchTake(Picking):
         return a.take(self.flat(xp, a.shape, -1, indices))
 
     def backward(self, xp: Backend, grad: Array, indices: Array, shapes: list[Shape]) -> Array:
-        return self.spread(xp, grad, shapes[0], self.flat(xp, shapes[0], -1, indices))
+        return self.grad_input(xp, grad, shapes[0], self.flat(xp, shapes[0], -1, indices))
 
 
 @operator("fill_element_0index")

@@ -21,7 +21,7 @@ def _or_refuse(function: Callable[[Array], Any], A: Array, problem: str) -> Any:
         raise InvalidValue(problem) from None
 
 
-def _mirrored(xp: Backend, array: Array) -> Array:
+def _symmetrize(xp: Backend, array: Array) -> Array:
     """The symmetric matrices that have this lower triangle."""
     return xp.tril(array) + transposed(xp.tril(array, -1))
 
@@ -63,7 +63,7 @@ class Potrf(Cholesky):
 
     def backward(self, xp: Backend, grad: Array, out: Array) -> Array:
         upper = transposed(self.as_lower(out))
-        half = solve_triangular(xp, upper, _mirrored(xp, upper @ self.as_lower(grad)), lower=False)
+        half = solve_triangular(xp, upper, _symmetrize(xp, upper @ self.as_lower(grad)), lower=False)
         return 0.5 * solve_triangular(xp, upper, transposed(half), lower=False)
 
 
@@ -114,7 +114,7 @@ class Gelqf(Linalg):
 
     def backward(self, xp: Backend, grads: list[Array], outs: list[Array]) -> Array:
         rows, upper = outs[0], transposed(outs[1])
-        coupling = _mirrored(xp, upper @ grads[1] - grads[0] @ transposed(rows))
+        coupling = _symmetrize(xp, upper @ grads[1] - grads[0] @ transposed(rows))
         return solve_triangular(xp, upper, grads[0] + coupling @ rows, lower=False)
 
 
@@ -144,7 +144,7 @@ class Syevd(Linalg):
         turn = grads[0] @ transposed(rows)
         least_gap = 1e-30 if rows.itemsize == 4 else 1e-100  # keeps it finite where eigenvalues are equal
         gaps = xp.maximum(values[..., :, None] - values[..., None, :], least_gap)
-        middle = _mirrored(xp, (turn - transposed(turn)) / (2 * gaps))
+        middle = _symmetrize(xp, (turn - transposed(turn)) / (2 * gaps))
         return transposed(rows) @ (middle + _identity_like(xp, rows) * grads[1][..., None]) @ rows
 
 

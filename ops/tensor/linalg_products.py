@@ -46,7 +46,7 @@ def solve_triangular(xp: Backend, factor: Array, rhs: Array, lower: bool) -> Arr
     return xp.linalg.solve(factor, rhs)
 
 
-def _scaled(array: Array, factor: float) -> Array:
+def _scale(array: Array, factor: float) -> Array:
     return array if factor == 1 else array * factor
 
 
@@ -68,16 +68,16 @@ class Gemm2(Linalg):
         infer_batched_product(shapes, ("A", "B"), (self.transpose_a, self.transpose_b), axis)
 
     def forward(self, xp: Backend, A: Array, B: Array) -> Array:
-        left = transposed(self._swapped(A), self.transpose_a)
-        right = transposed(self._swapped(B), self.transpose_b)
-        return self._swapped(_scaled(left @ right, self.alpha))
+        left = transposed(self._swap_row_axis(A), self.transpose_a)
+        right = transposed(self._swap_row_axis(B), self.transpose_b)
+        return self._swap_row_axis(_scale(left @ right, self.alpha))
 
     def backward(self, grad: Array, A: Array, B: Array, wanted: list[bool]) -> list[Array]:
-        grad, A, B = map(self._swapped, (_scaled(grad, self.alpha), A, B))
+        grad, A, B = map(self._swap_row_axis, (_scale(grad, self.alpha), A, B))
         gradients = product_gradients(grad, A, B, (self.transpose_a, self.transpose_b), wanted)
-        return list(map(self._swapped, gradients))
+        return list(map(self._swap_row_axis, gradients))
 
-    def _swapped(self, array: Array) -> Array:
+    def _swap_row_axis(self, array: Array) -> Array:
         """The array with `axis` in the place of the rows, or back."""
         return array if array is None or self.axis == -2 else array.swapaxes(self.axis, -2)
 
@@ -97,11 +97,11 @@ class Gemm(Gemm2):
     def forward(self, xp: Backend, A: Array, B: Array, C: Array) -> Array:  # type: ignore[override]
         product = super().forward(xp, A, B)
         if self.beta:  # as in BLAS, C is not even read otherwise
-            product += _scaled(C, self.beta)
+            product += _scale(C, self.beta)
         return product
 
     def backward(self, grad: Array, A: Array, B: Array, wanted: list[bool]) -> list[Array]:
-        return [*super().backward(grad, A, B, wanted), _scaled(grad, self.beta)]
+        return [*super().backward(grad, A, B, wanted), _scale(grad, self.beta)]
 
 
 @operator("_linalg_syrk", "linalg_syrk")
@@ -118,10 +118,10 @@ class Syrk(Linalg):
         shapes.out = (*batch, columns, columns) if self.transpose else (*batch, rows, rows)
 
     def forward(self, xp: Backend, A: Array) -> Array:
-        return _scaled(transposed(A, self.transpose) @ transposed(A, not self.transpose), self.alpha)
+        return _scale(transposed(A, self.transpose) @ transposed(A, not self.transpose), self.alpha)
 
     def backward(self, grad: Array, A: Array) -> Array:
-        both = _scaled(grad + transposed(grad), self.alpha)
+        both = _scale(grad + transposed(grad), self.alpha)
         return A @ both if self.transpose else both @ A
 
 
@@ -159,7 +159,7 @@ class Trmm(Triangular):
 
     def _product(self, xp: Backend, A: Array, B: Array, transpose: bool) -> Array:
         factor = transposed(triangle(xp, A, self.lower), transpose)
-        return _scaled(B @ factor if self.rightside else factor @ B, self.alpha)
+        return _scale(B @ factor if self.rightside else factor @ B, self.alpha)
 
 
 @operator("_linalg_trsm", "linalg_trsm")
@@ -167,11 +167,11 @@ class Trsm(Triangular):
     """The X for which `A @ X`, or with `rightside` `X @ A`, is `alpha * B`, for a triangular A."""
 
     def forward(self, xp: Backend, A: Array, B: Array) -> Array:
-        return _scaled(self._solution(xp, A, B, self.transpose), self.alpha)
+        return _scale(self._solution(xp, A, B, self.transpose), self.alpha)
 
     def backward(self, xp: Backend, grad: Array, A: Array, out: Array) -> tuple[Array, Array]:
         solved = self._solution(xp, A, grad, not self.transpose)
-        return -self.triangle_gradient(xp, solved, out), _scaled(solved, self.alpha)
+        return -self.triangle_gradient(xp, solved, out), _scale(solved, self.alpha)
 
     def _solution(self, xp: Backend, A: Array, B: Array, transpose: bool) -> Array:
         flip = transpose != self.rightside  # X @ A = B is A.T @ X.T = B.T

@@ -92,7 +92,7 @@ class Ranking(Operator):
             return lines
         return -lines if lines.dtype.kind == "f" else ~lines
 
-    def spread(self, xp: Backend, values: Array, order: Array, shape: Shape) -> Array:
+    def scatter_to_input(self, xp: Backend, values: Array, order: Array, shape: Shape) -> Array:
         """Zeros in the input's shape, with lines of values at the places that `order` names."""
         length = math.prod(shape) if self.axis is None else shape[self.axis]
         starts = xp.arange(math.prod(order.shape[:-1])).reshape(*order.shape[:-1], 1) * length
@@ -130,7 +130,9 @@ class Sort(Ranking):
         return self.lines(self.keys(xp.sort(self.keys(self.lines(data)), axis=-1)))
 
     def backward(self, xp: Backend, grad: Array, data: Array) -> Array:
-        return self.spread(xp, self.lines(grad), _rising_order(xp, self.keys(self.lines(data))), data.shape)
+        return self.scatter_to_input(
+            xp, self.lines(grad), _rising_order(xp, self.keys(self.lines(data))), data.shape
+        )
 
 
 @operator("argsort")
@@ -193,9 +195,13 @@ class TopK(Ranking):
         if self.ret_typ == "indices":
             return self.lines(order)
         if self.ret_typ == "mask":
-            return self.spread(xp, xp.ones((), data.dtype), order, data.shape)
+            return self.scatter_to_input(xp, xp.ones((), data.dtype), order, data.shape)
         values = self.lines(xp.take_along_axis(lines, order, axis=-1))
         return values if self.ret_typ == "value" else (values, self.lines(order))
 
     def backward(self, xp: Backend, grad: Array, memo: SimpleNamespace, shapes: list[Shape]) -> Array:
-        return self.spread(xp, self.lines(grad), memo.order, shapes[0]) if self.differentiable else None
+        return (
+            self.scatter_to_input(xp, self.lines(grad), memo.order, shapes[0])
+            if self.differentiable
+            else None
+        )

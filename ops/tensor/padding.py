@@ -53,13 +53,13 @@ class Pad(Operator):
             return grad[self._inside(shapes[0])]
         for axis, size in enumerate(shapes[0]):
             if any(self.margins[axis]):
-                grad = self._folded(xp, grad, axis, size)
+                grad = self._fold_margins(xp, grad, axis, size)
         return grad
 
     def _inside(self, shape: Shape) -> tuple[slice, ...]:
         return tuple(slice(before, before + size) for size, (before, _) in zip(shape, self.margins))
 
-    def _folded(self, xp: Backend, grad: Array, axis: int, size: int) -> Array:
+    def _fold_margins(self, xp: Backend, grad: Array, axis: int, size: int) -> Array:
         """The gradient without the margins of one axis, each added to where it was copied from."""
         before, after = self.margins[axis]
         head, inside, tail = xp.split(grad, [before, before + size], axis)

@@ -30,21 +30,21 @@ class Reducing(Operator):
 
     widens_half = True
 
-    def reduced(self, ndim: int) -> Shape:
+    def axes_to_reduce(self, ndim: int) -> Shape:
         """The axes that are reduced."""
         raise NotImplementedError
 
     def kept(self, shape: Shape) -> Shape:
         """The shape with 1 for each reduced axis, which broadcasts against the input."""
-        axes = self.reduced(len(shape))
+        axes = self.axes_to_reduce(len(shape))
         return tuple(1 if axis in axes else size for axis, size in enumerate(shape))
 
     def count(self, shape: Shape) -> int:
         """How many elements go into each result."""
-        return math.prod(shape[axis] for axis in self.reduced(len(shape)))
+        return math.prod(shape[axis] for axis in self.axes_to_reduce(len(shape)))
 
     def infer_shape(self, shapes: Shapes) -> None:
-        axes = self.reduced(len(shapes.data))
+        axes = self.axes_to_reduce(len(shapes.data))
         remaining = tuple(size for axis, size in enumerate(shapes.data) if axis not in axes)
         shapes.outs = self.kept(shapes.data) if self.keepdims else remaining
 
@@ -56,7 +56,7 @@ class Reduction(Reducing):
     keepdims: bool = False
     exclude: bool = False
 
-    def reduced(self, ndim: int) -> Shape:
+    def axes_to_reduce(self, ndim: int) -> Shape:
         return reduced_axes(self.axis, ndim, self.exclude)
 
 
@@ -67,7 +67,7 @@ class Sum(Reduction):
     higher_order = "linear"
 
     def forward(self, xp: Backend, data: Array) -> Array:
-        return summed(xp, data, self.reduced(data.ndim))
+        return summed(xp, data, self.axes_to_reduce(data.ndim))
 
     def backward(self, grad: Array, shapes: list[Shape]) -> Array:
         return grad.reshape(self.kept(shapes[0]))
@@ -80,7 +80,7 @@ class Mean(Reduction):
     higher_order = "linear"
 
     def forward(self, xp: Backend, data: Array) -> Array:
-        return summed(xp, data, self.reduced(data.ndim)) / self.count(data.shape)
+        return summed(xp, data, self.axes_to_reduce(data.ndim)) / self.count(data.shape)
 
     def backward(self, grad: Array, shapes: list[Shape]) -> Array:
         return grad.reshape(self.kept(shapes[0])) / self.count(shapes[0])
@@ -93,7 +93,7 @@ class NanSum(Reduction):
     higher_order = "traced"
 
     def forward(self, xp: Backend, data: Array) -> Array:
-        return summed(xp, xp.where(data == data, data, 0), self.reduced(data.ndim))
+        return summed(xp, xp.where(data == data, data, 0), self.axes_to_reduce(data.ndim))
 
     def backward(self, grad: Array, data: Array) -> Array:
         return grad.reshape(self.kept(data.shape)) * (data == data)
@@ -106,7 +106,7 @@ class SquareSum(Reduction):
     higher_order = "traced"
 
     def forward(self, xp: Backend, data: Array) -> Array:
-        return summed(xp, data * data, self.reduced(data.ndim))
+        return summed(xp, data * data, self.axes_to_reduce(data.ndim))
 
     def backward(self, grad: Array, data: Array) -> Array:
         return grad.reshape(self.kept(data.shape)) * 2 * data
@@ -117,11 +117,11 @@ class Prod(Reduction):
     """The product over some axes."""
 
     def forward(self, xp: Backend, data: Array) -> Array:
-        return data.prod(axis=self.reduced(data.ndim))
+        return data.prod(axis=self.axes_to_reduce(data.ndim))
 
     def backward(self, xp: Backend, grad: Array, data: Array) -> Array:
         # Each element gets the product of all the others, which dividing by it would not give at 0.
-        axes, zero = self.reduced(data.ndim), data == 0
+        axes, zero = self.axes_to_reduce(data.ndim), data == 0
         factors = data + zero
         no_other_zero = zero.sum(axis=axes, keepdims=True) == zero
         others = factors.prod(axis=axes, keepdims=True) / factors
@@ -148,14 +148,14 @@ class Moments(Reducing):
 
     higher_order = "traced"
 
-    def reduced(self, ndim: int) -> Shape:
+    def axes_to_reduce(self, ndim: int) -> Shape:
         return reduced_axes(self.axes, ndim, option="axes")
 
     def list_outputs(self) -> tuple[str, ...]:
         return numbered(2)
 
     def forward(self, xp: Backend, data: Array) -> tuple[Array, Array]:
-        axes, count = self.reduced(data.ndim), self.count(data.shape)
+        axes, count = self.axes_to_reduce(data.ndim), self.count(data.shape)
         mean = summed(xp, data, axes).reshape(self.kept(data.shape)) / count
         return mean, summed(xp, xp.square(data - mean), axes) / count
 
@@ -184,7 +184,7 @@ class Max(Extreme):
     """The greatest value over some axes."""
 
     def forward(self, xp: Backend, data: Array) -> Array:
-        return data.max(axis=self.reduced(data.ndim))
+        return data.max(axis=self.axes_to_reduce(data.ndim))
 
 
 @operator("min", "min_axis")
@@ -192,7 +192,7 @@ class Min(Extreme):
     """The least value over some axes."""
 
     def forward(self, xp: Backend, data: Array) -> Array:
-        return data.min(axis=self.reduced(data.ndim))
+        return data.min(axis=self.axes_to_reduce(data.ndim))
 
 
 @operator("norm", "_sparse_norm")
@@ -206,7 +206,7 @@ class Norm(Reducing):
 
     higher_order = "traced"
 
-    def reduced(self, ndim: int) -> Shape:
+    def axes_to_reduce(self, ndim: int) -> Shape:
         return reduced_axes(self.axis, ndim)
 
     def infer_dtype(self, dtypes: Dtypes) -> None:
@@ -215,7 +215,7 @@ class Norm(Reducing):
         dtypes.out = self.out_dtype
 
     def forward(self, xp: Backend, data: Array) -> Array:
-        axes = self.reduced(data.ndim)
+        axes = self.axes_to_reduce(data.ndim)
         if self.ord == 1:
             return summed(xp, xp.abs(data), axes)
         return xp.sqrt(xp.square(data, dtype=np.float64).sum(axis=axes))  # float32 squares overflow early

@@ -24,7 +24,7 @@ class Stretching(Operator):
         return grad
 
 
-def _stretched(shape: Shape, target: Shape, name: str) -> Shape:
+def _broadcast_shape(shape: Shape, target: Shape, name: str) -> Shape:
     fits = len(shape) == len(target) and all(not known(a, b) or a in (1, b) for a, b in zip(shape, target))
     require(fits, f"an array of shape {shape} cannot be broadcast to {name} {target}")
     return tuple(a if known(a) and a != 1 else b for a, b in zip(shape, target))
@@ -39,7 +39,7 @@ class BroadcastTo(Stretching):
     def infer_shape(self, shapes: Shapes) -> None:
         data = shapes.data
         require(len(data) == len(self.shape), f"shape {self.shape} must have as many axes as data {data}")
-        shapes.out = _stretched(data, tuple(new or old for old, new in zip(data, self.shape)), "shape")
+        shapes.out = _broadcast_shape(data, tuple(new or old for old, new in zip(data, self.shape)), "shape")
 
 
 @operator("broadcast_axis", "broadcast_axes")
@@ -72,7 +72,7 @@ class BroadcastLike(Stretching):
 
     def infer_shape(self, shapes: Shapes) -> None:
         if self.lhs_axes is None or self.rhs_axes is None:
-            shapes.out = _stretched(shapes.lhs, shapes.rhs, "the shape of rhs,")
+            shapes.out = _broadcast_shape(shapes.lhs, shapes.rhs, "the shape of rhs,")
             return
         require(0 < len(self.lhs_axes) == len(self.rhs_axes), "lhs_axes and rhs_axes must name axes in pairs")
         out = shapes.lhs

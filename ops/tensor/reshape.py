@@ -8,7 +8,7 @@ from mxparams.ops.facts import Shapes
 from mxparams.ops.options import Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN, axis_of, known, replaced
-from mxparams.ops.tensor.axis_rules import distinct_axes, enclosed
+from mxparams.ops.tensor.axis_rules import distinct_axes, normalize_bounds
 
 KEEP, INFER, KEEP_REST, MERGE, SPLIT = 0, -1, -2, -3, -4
 
@@ -117,7 +117,7 @@ class ReshapeLike(Reshaping):
 
 
 def _axis_range(shape: Shape, begin: int | None, end: int | None, name: str) -> slice:
-    axes = enclosed(begin or 0, end, len(shape))
+    axes = normalize_bounds(begin or 0, end, len(shape))
     valid = 0 <= axes.start < axes.stop <= len(shape) or (not shape and axes.start == axes.stop == 0)
     require(valid, f"{name}_begin {begin} and {name}_end {end} must enclose some axes of {name} {shape}")
     return axes

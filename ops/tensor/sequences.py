@@ -62,12 +62,12 @@ class SequenceMask(Sequential):
     axis: TimeAxis = 0
 
     def forward(self, xp: Backend, data: Array, sequence_length: Array = None) -> Array:
-        return self._masked(xp, data, sequence_length, self.value)
+        return self._mask_steps(xp, data, sequence_length, self.value)
 
     def backward(self, xp: Backend, grad: Array, sequence_length: Array) -> Array:
-        return self._masked(xp, grad, sequence_length, 0)
+        return self._mask_steps(xp, grad, sequence_length, 0)
 
-    def _masked(self, xp: Backend, array: Array, lengths: Array, value: float) -> Array:
+    def _mask_steps(self, xp: Backend, array: Array, lengths: Array, value: float) -> Array:
         if lengths is None:
             return array
         inside = self.time_major(xp.arange(array.shape[self.axis])[:, None] < lengths.astype(np.int64))

@@ -8,20 +8,20 @@ from mxparams.ops.facts import Shapes
 from mxparams.ops.options import Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN, axis_of, known, replaced, unknown
-from mxparams.ops.tensor.axis_rules import enclosed
+from mxparams.ops.tensor.axis_rules import normalize_bounds
 
 Key = tuple[slice, ...]
 Bounds = tuple[int | None, ...]
 WHOLE = slice(None)
 
 
-def sliced(shape: Shape, key: Key) -> Shape:
+def slice_shape(shape: Shape, key: Key) -> Shape:
     """The shape of a slice of an array."""
     sizes = [len(range(size)[part]) if known(size) else UNKNOWN for size, part in zip(shape, key)]
     return (*sizes, *shape[len(key) :])
 
 
-def embedded(xp: Backend, part: Array, key: Key, shape: Shape) -> Array:
+def slice_grad(xp: Backend, part: Array, key: Key, shape: Shape) -> Array:
     """Zeros with `part` at `key`: the gradient of reading a slice."""
     whole = xp.zeros(shape, part.dtype)
     whole[key] = part
@@ -48,7 +48,7 @@ class Ranges(Operator):
     def part(self, shape: Shape) -> Shape:
         """The shape of the part."""
         require(len(self.key) <= len(shape), f"begin {self.begin} has more axes than the shape {shape}")
-        return sliced(shape, self.key)
+        return slice_shape(shape, self.key)
 
 
 @operator("slice", "crop", "_sparse_slice")
@@ -64,7 +64,7 @@ class Slice(Ranges):
         return data[self.key]
 
     def backward(self, xp: Backend, grad: Array, shapes: list[Shape]) -> Array:
-        return embedded(xp, grad, self.key, shapes[0])
+        return slice_grad(xp, grad, self.key, shapes[0])
 
 
 @operator("_slice_assign", "_crop_assign")
@@ -124,19 +124,19 @@ class SliceAxis(Operator):
         axis = axis_of(self.axis, len(shapes.data))
         size = shapes.data[axis]
         if known(size) and size:
-            part = enclosed(self.begin, self.end, size)
+            part = normalize_bounds(self.begin, self.end, size)
             require(
                 0 <= part.start < part.stop <= size,
                 f"begin {self.begin} and end {self.end} must enclose a part of the axis of size {size}",
             )
-        shapes.out = sliced(shapes.data, self._key(len(shapes.data)))
+        shapes.out = slice_shape(shapes.data, self._key(len(shapes.data)))
         shapes.data = replaced(shapes.out, axis, UNKNOWN)
 
     def forward(self, xp: Backend, data: Array) -> Array:
         return data[self._key(data.ndim)]
 
     def backward(self, xp: Backend, grad: Array, shapes: list[Shape]) -> Array:
-        return embedded(xp, grad, self._key(grad.ndim), shapes[0])
+        return slice_grad(xp, grad, self._key(grad.ndim), shapes[0])
 
     def _key(self, ndim: int) -> Key:
         return (*[WHOLE] * (self.axis % ndim), slice(self.begin, self.end))
@@ -166,7 +166,7 @@ class SliceLike(Operator):
         return data[tuple(map(slice, out_shape))]
 
     def backward(self, xp: Backend, grad: Array, shapes: list[Shape]) -> Array:
-        return embedded(xp, grad, tuple(map(slice, grad.shape)), shapes[0])
+        return slice_grad(xp, grad, tuple(map(slice, grad.shape)), shapes[0])
 
 
 @operator("Crop")
@@ -202,7 +202,7 @@ class Crop(Operator):
         return data[0][self._key(data[0].shape, out_shape)]
 
     def backward(self, xp: Backend, grad: Array, shapes: list[Shape]) -> Array:
-        return embedded(xp, grad, self._key(shapes[0], grad.shape), shapes[0])
+        return slice_grad(xp, grad, self._key(shapes[0], grad.shape), shapes[0])
 
     def _key(self, whole: Shape, window: Shape) -> Key:
         centred = [(outer - inner) // 2 for outer, inner in zip(whole[2:], window[2:])]

@@ -26,14 +26,14 @@ class Taps(NamedTuple):
             return self._matrix(self.places, len(pixels)) @ pixels
         total = self.xp.zeros((self.places.shape[1], pixels.shape[1]), pixels.dtype)
         for places, weights in zip(self.places, self.weights):
-            total += self._weighted(pixels.take(places, axis=0), weights)
+            total += self._weighted_sum(pixels.take(places, axis=0), weights)
         return total
 
-    def spread(self, rows: Array, pixels: Array) -> None:
+    def grad_input(self, rows: Array, pixels: Array) -> None:
         """The transpose of `read`, added to `pixels`."""
         if self.xp is not np:
             for places, weights in zip(self.places, self.weights):
-                self.xp.add.at(pixels, places, self._weighted(rows, weights))
+                self.xp.add.at(pixels, places, self._weighted_sum(rows, weights))
             return
         # The product is a new array, so it covers only the pixels that get something.
         numbers = np.zeros(len(pixels), np.int32)
@@ -42,7 +42,7 @@ class Taps(NamedTuple):
         numbers[touched] = np.arange(len(touched))
         pixels[touched] += self._matrix(numbers[self.places], len(touched)).T @ rows
 
-    def _weighted(self, rows: Array, weights: Array) -> Array:
+    def _weighted_sum(self, rows: Array, weights: Array) -> Array:
         return zero_unless(self.xp, weights[:, None] != 0, rows) * weights[:, None]
 
     def _matrix(self, places: Array, width: int) -> Array:
@@ -54,18 +54,18 @@ class Taps(NamedTuple):
 
 
 class Neighbours(NamedTuple):
-    """The pixels before and after points along one axis, their weights, and the slopes of those."""
+    """The pixels before and after points along one axis, their weights, and their derivatives."""
 
     size: int
     pixels: tuple[Array, Array]
     weights: tuple[Array, Array]
-    slopes: tuple[Array, Array]
+    derivatives: tuple[Array, Array]
 
     def scaled(self, factor: Array) -> "Neighbours":
         """The same, with every value multiplied by a factor."""
-        (before, after), (falling, rising) = self.weights, self.slopes
-        weights, slopes = (before * factor, after * factor), (falling * factor, rising * factor)
-        return self._replace(weights=weights, slopes=slopes)
+        (before, after), (falling, rising) = self.weights, self.derivatives
+        weights, derivatives = (before * factor, after * factor), (falling * factor, rising * factor)
+        return self._replace(weights=weights, derivatives=derivatives)
 
 
 def with_edges(xp: Backend, position: Array, size: int, inside: Array) -> Neighbours:
@@ -99,7 +99,7 @@ class Points:
         require(down.size and across.size, f"data has no pixels to read: it is {down.size} x {across.size}")
         self.xp, self.down, self.across, self._summed = xp, down, across, summed
         starts = xp.stack([(plane * down.size + row) * across.size for row in down.pixels])
-        self._places = self._joined(starts[:, None] + xp.stack(across.pixels))
+        self._places = self._join_corners(starts[:, None] + xp.stack(across.pixels))
 
     def values(self) -> Taps:
         """The interpolated values."""
@@ -108,18 +108,21 @@ class Points:
     def gradient(self, pixels: Array, grad: Array) -> tuple[Array, Array]:
         """The gradient of moving the points of each sum down, and across; `grad` is that of the values."""
         down, across = self.down, self.across
-        slopes = self._taps(down.slopes, across.weights), self._taps(down.weights, across.slopes)
-        by_y, by_x = (
+        derivatives = (
+            self._taps(down.derivatives, across.weights),
+            self._taps(down.weights, across.derivatives),
+        )
+        grad_y, grad_x = (
             zero_unless(
                 self.xp, taps.weights.any(axis=0), self.xp.einsum("pc,pc->p", taps.read(pixels), grad)
             )
-            for taps in slopes
+            for taps in derivatives
         )
-        return by_y, by_x
+        return grad_y, grad_x
 
     def _taps(self, down: tuple[Array, Array], across: tuple[Array, Array]) -> Taps:
         weights = self.xp.stack(down)[:, None] * self.xp.stack(across)
-        return Taps(self.xp, self._places, self._joined(weights))
+        return Taps(self.xp, self._places, self._join_corners(weights))
 
-    def _joined(self, corners: Array) -> Array:
+    def _join_corners(self, corners: Array) -> Array:
         return corners.reshape(math.prod(corners.shape[: 2 + self._summed]), -1)

@@ -12,7 +12,7 @@ from mxparams.ops.options import Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN
 from mxparams.ops.tensor.axis_rules import at_least_2d
-from mxparams.ops.vision.runs import IN_CACHE, runs
+from mxparams.ops.vision.chunks import IN_CACHE, chunks
 
 Format = Literal["center", "corner"]
 Boxes = Any  # four arrays in a tuple, or as the rows of one
@@ -36,7 +36,7 @@ def to_corner(boxes: Boxes) -> Boxes:
     return x - across, y - down, x + across, y + down
 
 
-def measured(xp: Backend, boxes: Boxes, format: Format = "corner") -> Array:
+def corners_and_area(xp: Backend, boxes: Boxes, format: Format = "corner") -> Array:
     """Five rows: the corners and the area. A box that is inside out has no area."""
     _, _, width, height = boxes if format == "center" else to_center(boxes)
     corners = to_corner(boxes) if format == "center" else boxes
@@ -44,7 +44,7 @@ def measured(xp: Backend, boxes: Boxes, format: Format = "corner") -> Array:
 
 
 def overlaps(xp: Backend, first: Array, second: Array, border: int = 0) -> Array:
-    """Intersection over union, for each pair of `measured` boxes; NaN where neither has an area.
+    """Intersection over union, for each pair of `corners_and_area` boxes; NaN where neither has an area.
 
     `border` is 1 where corners are pixels that belong to the box. It is fastest if `second` has more boxes.
     """
@@ -61,7 +61,7 @@ def overlaps(xp: Backend, first: Array, second: Array, border: int = 0) -> Array
     return xp.divide(shared, union, out=shared)
 
 
-def encoded(xp: Backend, boxes: Boxes, anchors: Boxes) -> Boxes:
+def encode_boxes(xp: Backend, boxes: Boxes, anchors: Boxes) -> Boxes:
     """How far centered boxes lie from centered anchors: two shifts, and two logarithms of a stretch."""
     x, y, width, height = anchors
     return (
@@ -72,8 +72,8 @@ def encoded(xp: Backend, boxes: Boxes, anchors: Boxes) -> Boxes:
     )
 
 
-def decoded(xp: Backend, deltas: Boxes, anchors: Boxes) -> Boxes:
-    """The inverse of `encoded`."""
+def decode_boxes(xp: Backend, deltas: Boxes, anchors: Boxes) -> Boxes:
+    """The inverse of `encode_boxes`."""
     x, y, width, height = anchors
     return (
         deltas[0] * width + x,
@@ -101,10 +101,12 @@ class BoxOverlap(OnBoxes):
         shapes.lhs, shapes.rhs, shapes.out = (*left, 4), (*right, 4), left + right
 
     def forward(self, xp: Backend, lhs: Array, rhs: Array, *, out_shape: Shape) -> Array:
-        left, right = (measured(xp, columns(xp, boxes.reshape(-1, 4)), self.format) for boxes in (lhs, rhs))
+        left, right = (
+            corners_and_area(xp, columns(xp, boxes.reshape(-1, 4)), self.format) for boxes in (lhs, rhs)
+        )
         result = xp.empty((left.shape[1], right.shape[1]), lhs.dtype)
         few, many, target = (left, right, result) if lhs.size <= rhs.size else (right, left, result.T)
-        for run in runs(xp, many.shape[1], len(target), least=256, on_host=IN_CACHE):
+        for run in chunks(xp, many.shape[1], len(target), least=256, on_host=IN_CACHE):
             part = overlaps(xp, few, many[:, run])
             target[:, run] = xp.fmax(part, 0, out=part)
         return result.reshape(out_shape)
@@ -146,7 +148,9 @@ class BoxEncode(OnBoxes):
             f"matches must name one of the {available} boxes in refs for each positive sample",
         )
         boxes = refs.reshape(-1, 4).take(chosen // anchors.shape[1] * available + wanted, axis=0)
-        deltas = encoded(xp, to_center(boxes.T), to_center(anchors.reshape(-1, 4).take(chosen, axis=0).T))
+        deltas = encode_boxes(
+            xp, to_center(boxes.T), to_center(anchors.reshape(-1, 4).take(chosen, axis=0).T)
+        )
         scaled = (xp.stack(deltas) - means[:, None]) / stds[:, None]
         targets, mask = (xp.zeros((positive.size, 4), anchors.dtype) for _ in range(2))
         for index, values in enumerate(scaled if xp is np else xp.where(positive, scaled, 0)):
@@ -179,5 +183,5 @@ class BoxDecode(OnBoxes):
         if self.clip > 0:
             deltas[2:] = [xp.fmin(delta, self.clip) for delta in deltas[2:]]
         anchors = columns(xp, anchors)
-        boxes = decoded(xp, deltas, anchors if self.format == "center" else to_center(anchors))
+        boxes = decode_boxes(xp, deltas, anchors if self.format == "center" else to_center(anchors))
         return xp.stack(to_corner(boxes), axis=-1)

@@ -40,15 +40,15 @@ class Correlation(Operator):
     def infer_shape(self, shapes: Shapes) -> None:
         shapes.same("data1", "data2")
         batch, _, *sizes = shapes.of_rank("data1", 4)
-        rooms = [size + 2 * (self.pad_size - self.max_displacement) - self.kernel_size for size in sizes]
+        extents = [size + 2 * (self.pad_size - self.max_displacement) - self.kernel_size for size in sizes]
         require(
-            all(not known(room) or room >= 0 for room in rooms),
+            all(not known(extent) or extent >= 0 for extent in extents),
             f"kernel_size and max_displacement reach beyond data1, of shape {shapes.data1}; raise pad_size",
         )
-        shapes.out = (batch, len(self._shifts()) ** 2, *(room // self.stride1 + 1 for room in rooms))
+        shapes.out = (batch, len(self._shifts()) ** 2, *(extent // self.stride1 + 1 for extent in extents))
 
     def forward(self, xp: Backend, data1: Array, data2: Array) -> Array:
-        first, second = self._padded(xp, data1), self._padded(xp, data2)
+        first, second = self._pad(xp, data1), self._pad(xp, data2)
         maps = []
         for here, there in self._pairs(first):
             terms = (first[here], second[there]) if self.is_multiply else (abs(first[here] - second[there]),)
@@ -56,26 +56,26 @@ class Correlation(Operator):
         return xp.concatenate(maps, axis=1) / (self.kernel_size**2 * data1.shape[1])
 
     def backward(self, xp: Backend, grad: Array, data1: Array, data2: Array) -> tuple[Array, ...]:
-        first, second = self._padded(xp, data1), self._padded(xp, data2)
-        by_first, by_second = xp.zeros_like(first), xp.zeros_like(second)
+        first, second = self._pad(xp, data1), self._pad(xp, data2)
+        grad_first, grad_second = xp.zeros_like(first), xp.zeros_like(second)
         grad = grad / (self.kernel_size**2 * data1.shape[1])
         for index, (here, there) in enumerate(self._pairs(first)):
             weight = self._patches().backward(xp, grad[:, index, None], first[here][:, :1], None)
             if self.is_multiply:
-                by_first[here] += weight * second[there]
-                by_second[there] += weight * first[here]
+                grad_first[here] += weight * second[there]
+                grad_second[there] += weight * first[here]
             else:
                 signed = xp.where(first[here] >= second[there], weight, -weight)
-                by_first[here] += signed
-                by_second[there] -= signed
+                grad_first[here] += signed
+                grad_second[there] -= signed
         inside = (..., *(slice(self.pad_size, self.pad_size + size) for size in data1.shape[2:]))
-        return by_first[inside], by_second[inside]
+        return grad_first[inside], grad_second[inside]
 
     def _shifts(self) -> range:
         reach = self.max_displacement // self.stride2 * self.stride2
         return range(-reach, reach + 1, self.stride2)
 
-    def _padded(self, xp: Backend, images: Array) -> Array:
+    def _pad(self, xp: Backend, images: Array) -> Array:
         return xp.pad(images, ((0, 0), (0, 0), (self.pad_size,) * 2, (self.pad_size,) * 2))
 
     def _pairs(self, padded: Array) -> Iterator[tuple[Any, Any]]:

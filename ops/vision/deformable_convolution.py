@@ -14,8 +14,8 @@ from mxparams.ops.primitives.windows import WindowAxis, channel_axis, window_of
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import known
 from mxparams.ops.vision.bilinear import Neighbours, Points, with_edges, with_zeros
+from mxparams.ops.vision.chunks import chunks
 from mxparams.ops.vision.pixels import to_images, to_pixels
-from mxparams.ops.vision.runs import runs
 
 Layout = Literal["NCDHW", "NCHW", "NCW"]
 
@@ -78,7 +78,9 @@ class Deforming(Operator):
         batch, _, *counts = offset.shape
         features = xp.empty((*filters.shape[:2], batch * math.prod(counts)), data.dtype)
         for run, points, _ in self._batches(xp, data.shape, offset, mask):
-            features[..., run] = filters @ self._grouped(points.values().read(pixels), run).swapaxes(1, 2)
+            features[..., run] = filters @ self._group_points(points.values().read(pixels), run).swapaxes(
+                1, 2
+            )
         result = features.reshape(self.num_filter, batch, *counts).swapaxes(0, 1)
         return result if bias is None else result + bias[:, None, None]
 
@@ -97,28 +99,30 @@ class Deforming(Operator):
         pixels, filters = to_pixels(xp, data, groups), self._filters(weight)
         windows = len(grad) * math.prod(grad.shape[2:])
         features = grad.swapaxes(0, 1).reshape(*filters.shape[:2], windows)
-        by_pixels, by_filters = xp.zeros_like(pixels), xp.zeros_like(filters)
-        by_point = xp.zeros((3, windows, self.taps * groups), data.dtype)  # of y, x and the mask
+        grad_pixels, grad_filters = xp.zeros_like(pixels), xp.zeros_like(filters)
+        grad_point = xp.zeros((3, windows, self.taps * groups), data.dtype)  # of y, x and the mask
         for run, points, unmasked in self._batches(xp, data.shape, offset, mask):
             values, count = points.values(), run.stop - run.start
-            by_values = self._ungrouped(features[..., run].swapaxes(1, 2) @ filters)
+            grad_values = self._ungroup_points(features[..., run].swapaxes(1, 2) @ filters)
             if needs["weight"]:
-                by_filters += features[..., run] @ self._grouped(values.read(pixels), run)
+                grad_filters += features[..., run] @ self._group_points(values.read(pixels), run)
             if needs["data"]:
-                values.spread(by_values, by_pixels)
+                values.grad_input(grad_values, grad_pixels)
             if needs["offset"]:
-                by_point[:2, run] = xp.stack(points.gradient(pixels, by_values)).reshape(2, count, -1)
+                grad_point[:2, run] = xp.stack(points.gradient(pixels, grad_values)).reshape(2, count, -1)
             if needs.get("mask"):
                 plain = Points(xp, *unmasked).values().read(pixels)
-                by_point[2, run] = xp.einsum("pc,pc->p", plain, by_values).reshape(count, -1)
-        by_point = by_point.reshape(3, len(grad), *grad.shape[2:], self.taps, groups)
-        by_point = by_point.transpose(1, 5, 4, 0, 2, 3)  # (image, group, tap, y or x or mask, row, column)
-        by_weight = by_filters.reshape(self.num_filter, *self.kernel, weight.shape[1])
+                grad_point[2, run] = xp.einsum("pc,pc->p", plain, grad_values).reshape(count, -1)
+        grad_point = grad_point.reshape(3, len(grad), *grad.shape[2:], self.taps, groups)
+        grad_point = grad_point.transpose(
+            1, 5, 4, 0, 2, 3
+        )  # (image, group, tap, y or x or mask, row, column)
+        grad_weight = grad_filters.reshape(self.num_filter, *self.kernel, weight.shape[1])
         found = {
-            "data": to_images(by_pixels, data.shape, groups),
-            "offset": by_point[:, :, :, :2].reshape(offset.shape),
-            "mask": None if mask is None else by_point[:, :, :, 2].reshape(mask.shape),
-            "weight": by_weight.transpose(0, 3, 1, 2),
+            "data": to_images(grad_pixels, data.shape, groups),
+            "offset": grad_point[:, :, :, :2].reshape(offset.shape),
+            "mask": None if mask is None else grad_point[:, :, :, 2].reshape(mask.shape),
+            "weight": grad_weight.transpose(0, 3, 1, 2),
             "bias": features.sum(axis=2).ravel(),
         }
         return tuple(found[name] for name in self.input_names)
@@ -132,11 +136,13 @@ class Deforming(Operator):
         moves = self._per_point(offset, 2)
         factors = None if mask is None else self._per_point(mask, 1)[0]
         tap_row, tap_column = xp.divmod(xp.arange(self.taps)[:, None], self.kernel[1])
-        for run in runs(xp, batch * rows * columns, self.taps * max(channels, 8 * groups), least=256):
+        for run in chunks(xp, batch * rows * columns, self.taps * max(channels, 8 * groups), least=256):
             image, place = xp.divmod(xp.arange(run.start, run.stop)[:, None, None], rows * columns)
             row, column = xp.divmod(place, columns)
-            down = self.neighbours(xp, _moved(self.window[0], row, tap_row, moves[0, run]), height)
-            across = self.neighbours(xp, _moved(self.window[1], column, tap_column, moves[1, run]), width)
+            down = self.neighbours(xp, _tap_positions(self.window[0], row, tap_row, moves[0, run]), height)
+            across = self.neighbours(
+                xp, _tap_positions(self.window[1], column, tap_column, moves[1, run]), width
+            )
             plane = image * groups + xp.arange(groups)
             masked = down if factors is None else down.scaled(factors[run])
             yield run, Points(xp, plane, masked, across), (plane, down, across)
@@ -151,12 +157,12 @@ class Deforming(Operator):
         """The weights as (group, filter, tap and channel)."""
         return weight.transpose(0, 2, 3, 1).reshape(self.num_group, self.num_filter // self.num_group, -1)
 
-    def _grouped(self, values: Array, run: slice) -> Array:
+    def _group_points(self, values: Array, run: slice) -> Array:
         """The points' values as (group, window, tap and channel)."""
         split = values.reshape(run.stop - run.start, self.taps, self.num_group, -1)
         return split.transpose(2, 0, 1, 3).reshape(self.num_group, len(split), -1)
 
-    def _ungrouped(self, values: Array) -> Array:
+    def _ungroup_points(self, values: Array) -> Array:
         groups, windows, _ = values.shape
         split = values.reshape(groups, windows, self.taps, -1).transpose(1, 2, 0, 3)
         return split.reshape(windows * self.taps * self.num_deformable_group, -1)
@@ -169,7 +175,7 @@ class Deforming(Operator):
         )
 
 
-def _moved(slide: WindowAxis, window: Array, tap: Array, move: Array) -> Array:
+def _tap_positions(slide: WindowAxis, window: Array, tap: Array, move: Array) -> Array:
     """Where along one axis the taps of windows read."""
     return move + (window * slide.stride - slide.pad + tap * slide.dilate).astype(move.dtype)
 

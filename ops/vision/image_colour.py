@@ -61,7 +61,7 @@ def _lighting(xp: Backend, pixels: Array, weights: Any) -> Array:
     return pixels + xp.asarray(EIGENVECTORS @ (EIGENVALUES * weights), FLOAT32)
 
 
-def _changed(xp: Backend, data: Array, change: Change, amount: Any) -> Array:
+def _apply_change(xp: Backend, data: Array, change: Change, amount: Any) -> Array:
     pixels = change(xp, data.astype(FLOAT32), amount)
     return (pixels.clip(0, 255) if data.dtype == np.uint8 else pixels).astype(data.dtype, copy=False)
 
@@ -79,7 +79,7 @@ def _normal_pair(rng: Any) -> tuple[float, float]:
             return y * scale, x * scale
 
 
-def _shuffled(rng: Any, items: list[Any]) -> list[Any]:
+def _shuffle(rng: Any, items: list[Any]) -> list[Any]:
     """The items as C++'s `shuffle` leaves them."""
     for index in range(1, len(items)):
         place = int(_uniform(rng, 0, index + 1))
@@ -100,7 +100,7 @@ class _ByRandomFactor(_Recolouring):
     change: ClassVar[Any]
 
     def forward(self, xp: Backend, data: Array, *, rng: Any) -> Array:
-        return _changed(xp, data, self.change, _uniform(rng, self.min_factor, self.max_factor))
+        return _apply_change(xp, data, self.change, _uniform(rng, self.min_factor, self.max_factor))
 
 
 for _name, _change, _summary in (
@@ -128,9 +128,9 @@ class ColourJitter(_Recolouring):
             (_saturation, 1, self.saturation),
             (_hue, 0, self.hue),
         ]
-        for change, neutral, most in _shuffled(rng, steps):
+        for change, neutral, most in _shuffle(rng, steps):
             if most > 0:
-                data = _changed(xp, data, change, neutral + _uniform(rng, -most, most))
+                data = _apply_change(xp, data, change, neutral + _uniform(rng, -most, most))
         return data
 
 
@@ -144,7 +144,7 @@ class Lighting(_Recolouring):
         require(len(self.alpha) == 3, f"alpha must be 3 numbers, not {self.alpha}")
 
     def forward(self, xp: Backend, data: Array) -> Array:
-        return _changed(xp, data, _lighting, self.alpha)
+        return _apply_change(xp, data, _lighting, self.alpha)
 
 
 @operator("_image_random_lighting")
@@ -155,4 +155,4 @@ class RandomLighting(_Recolouring):
 
     def forward(self, xp: Backend, data: Array, *, rng: Any) -> Array:
         weights = (*_normal_pair(rng), *_normal_pair(rng))[:3]
-        return _changed(xp, data, _lighting, [self.alpha_std * weight for weight in weights])
+        return _apply_change(xp, data, _lighting, [self.alpha_std * weight for weight in weights])

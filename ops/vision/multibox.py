@@ -12,9 +12,9 @@ from mxparams.ops.shapes import UNKNOWN, known
 from mxparams.ops.vision.boxes import (
     OnBoxes,
     columns,
-    decoded,
-    encoded,
-    measured,
+    corners_and_area,
+    decode_boxes,
+    encode_boxes,
     overlaps,
     to_center,
     to_corner,
@@ -113,7 +113,7 @@ class MultiBoxTarget(OnBoxes):
         shapes.outputs[2] = (batch, count)
 
     def forward(self, xp: Backend, anchor: Array, label: Array, cls_pred: Array) -> tuple[Array, ...]:
-        anchors = measured(np, columns(np, anchor[0]))
+        anchors = corners_and_area(np, columns(np, anchor[0]))
         batch, count = len(label), anchors.shape[1]
         offsets, mask = (np.zeros((batch, count, 4), anchor.dtype) for _ in range(2))
         classes = np.full((batch, count), self.ignore_label, anchor.dtype)
@@ -122,14 +122,16 @@ class MultiBoxTarget(OnBoxes):
             rows = rows[np.logical_and.accumulate((rows[:, :5] != -1).any(axis=1)) & (rows[:, 0] != -1)]
             if not len(rows):
                 continue
-            overlap = np.fmax(overlaps(np, measured(np, rows[:, 1:5].T), anchors), 0, dtype=np.float32)
+            overlap = np.fmax(
+                overlaps(np, corners_and_area(np, rows[:, 1:5].T), anchors), 0, dtype=np.float32
+            )
             best = overlap.max(axis=0)
             matched, owners = self._match(overlap, best)
             if self.negative_mining_ratio > 0:
                 classes[image, self._hardest_negatives(cls_pred[image], best, matched)] = 0
             else:
                 classes[image] = 0
-            deltas = encoded(np, to_center(rows[owners, 1:5].T), to_center(anchors[:4, matched]))
+            deltas = encode_boxes(np, to_center(rows[owners, 1:5].T), to_center(anchors[:4, matched]))
             offsets[image, matched] = np.stack(deltas, axis=1) / self.variances
             mask[image, matched], classes[image, matched] = 1, rows[owners, 0] + 1
         return offsets.reshape(batch, count * 4), mask.reshape(batch, count * 4), classes
@@ -193,7 +195,7 @@ class MultiBoxDetection(OnBoxes):
             if not len(found):
                 continue
             deltas = map(np.multiply, offsets.reshape(-1, 4).take(found, axis=0).T, self.variances)
-            boxes = np.stack(to_corner(decoded(np, list(deltas), anchors.take(found, axis=1))))
+            boxes = np.stack(to_corner(decode_boxes(np, list(deltas), anchors.take(found, axis=1))))
             rows = rows[: len(found)]
             rows[:, 0], rows[:, 1] = (scores.take(found, axis=1) == best[found]).argmax(axis=0), best[found]
             rows[:, 2:] = (boxes.clip(0, 1) if self.clip else boxes).T
@@ -204,7 +206,9 @@ class MultiBoxDetection(OnBoxes):
     def _suppress(self, rows: Array) -> None:
         ranked = rows[best_first(rows[:, 1], self.nms_topk)]
         classes = ranked[:, 0].astype(int)
-        kept = survivors(measured(np, ranked[:, 2:].T), self._clash, None if self.force_suppress else classes)
+        kept = survivors(
+            corners_and_area(np, ranked[:, 2:].T), self._clash, None if self.force_suppress else classes
+        )
         rows[: len(ranked)] = ranked
         rows[:, 0] = -1
         rows[kept, 0] = classes[kept]

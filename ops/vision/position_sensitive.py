@@ -14,8 +14,8 @@ from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN, known
 from mxparams.ops.vision import regions
 from mxparams.ops.vision.bilinear import Neighbours, Points, with_edges
+from mxparams.ops.vision.chunks import chunks
 from mxparams.ops.vision.pixels import blank_pixels, to_images, to_pixels
-from mxparams.ops.vision.runs import runs
 
 
 class PositionSensitive(regions.OnRegions):
@@ -39,7 +39,7 @@ class PositionSensitive(regions.OnRegions):
         )
         return self.output_dim, self.pooled_size, self.pooled_size
 
-    def _used(self, data: Array) -> Array:
+    def _used_channels(self, data: Array) -> Array:
         """The channels that are read; data may have more."""
         require(min(data.shape) > 0, f"data has no pixels to read: its shape is {data.shape}")
         return data[:, : self.output_dim * self.planes]
@@ -52,7 +52,7 @@ class PositionSensitive(regions.OnRegions):
 
     def _extents(self, xp: Backend, rois: Array, shift: float) -> tuple[Array, Array]:
         """The regions' first corners and their sizes, each as a row of x and a row of y."""
-        corners, scale = regions.rounded(xp, rois[:, 1:].T), regions.as_single(self.spatial_scale)
+        corners, scale = regions.round_half_away(xp, rois[:, 1:].T), regions.as_single(self.spatial_scale)
         start, stop = corners[:2] * scale - shift, (corners[2:] + 1) * scale - shift
         return start, xp.maximum(stop - start, 0.1)
 
@@ -70,14 +70,17 @@ class PSROIPooling(PositionSensitive):
     on_host = True  # the amount of work depends on the regions
 
     def forward(self, xp: Backend, data: Array, rois: Array, *, out_shape: Shape) -> Array:
-        pixels, result = to_pixels(xp, self._used(data), 1, self.planes), xp.empty(out_shape, data.dtype)
+        pixels, result = (
+            to_pixels(xp, self._used_channels(data), 1, self.planes),
+            xp.empty(out_shape, data.dtype),
+        )
         for run, members, areas in self._batches(data.shape, rois.astype(data.dtype)):
             result[run] = to_images(members @ pixels / areas, result[run].shape)
         return result
 
     def backward(self, xp: Backend, grad: Array, rois: Array, shapes: list[Shape]) -> Array:
         grad_data = xp.zeros(shapes[0], grad.dtype)
-        used = self._used(grad_data)
+        used = self._used_channels(grad_data)
         pixels = blank_pixels(xp, used.shape, grad.dtype, 1, self.planes)
         for run, members, areas in self._batches(shapes[0], rois.astype(grad.dtype)):
             pixels += members.T @ (to_pixels(xp, grad[run]) / areas)
@@ -96,7 +99,7 @@ class PSROIPooling(PositionSensitive):
         corners = ((image * self.planes + self._bin_planes(np)) * height + top) * width + left
         heights, widths = np.broadcast_arrays((bottom - top).clip(0) * exists, (right - left).clip(0))
         areas = heights * widths
-        for run in runs(np, len(rois), int(areas.sum(axis=(1, 2)).max(initial=0))):
+        for run in chunks(np, len(rois), int(areas.sum(axis=(1, 2)).max(initial=0))):
             rows = _ranges(corners[run].ravel(), heights[run].ravel(), width)
             places = _ranges(rows, widths[run].ravel().repeat(heights[run].ravel()), 1)
             parts = np.ones(len(places), rois.dtype), places, np.append(0, areas[run].cumsum())
@@ -156,7 +159,7 @@ class DeformablePSROIPooling(PositionSensitive):
         self, xp: Backend, data: Array, rois: Array, trans: Array = None, *, out_shape: Shape
     ) -> Array:
         classes, result = self._classes(trans), xp.empty(out_shape, data.dtype)
-        pixels = to_pixels(xp, self._used(data), classes, self.planes)
+        pixels = to_pixels(xp, self._used_channels(data), classes, self.planes)
         for run, points, _ in self._batches(xp, data, rois, trans):
             result[run] = to_images(points.values().read(pixels), result[run].shape, classes)
         return result
@@ -164,25 +167,27 @@ class DeformablePSROIPooling(PositionSensitive):
     def backward(
         self, xp: Backend, grad: Array, data: Array, rois: Array, trans: Array, wanted: list[bool]
     ) -> tuple[Array, ...]:
-        classes, by_data = self._classes(trans), xp.zeros(data.shape, data.dtype)
-        pixels = to_pixels(xp, self._used(data), classes, self.planes)
-        by_pixels = xp.zeros_like(pixels)
-        by_trans = xp.empty(trans.shape, trans.dtype) if not self.no_trans and wanted[2] else None
+        classes, dx = self._classes(trans), xp.zeros(data.shape, data.dtype)
+        pixels = to_pixels(xp, self._used_channels(data), classes, self.planes)
+        grad_pixels = xp.zeros_like(pixels)
+        grad_trans = xp.empty(trans.shape, trans.dtype) if not self.no_trans and wanted[2] else None
         parts = self._bin_parts(xp, data.dtype)
         bin_parts = (parts[:, None] * self.parts + parts).ravel()
         for run, points, size in self._batches(xp, data, rois, trans):
             rows = to_pixels(xp, grad[run], classes)
             if wanted[0]:
-                points.values().spread(rows, by_pixels)
-            if by_trans is not None:
-                by_y, by_x = points.gradient(pixels, rows)
-                by_bin = xp.stack([by_x, by_y]).reshape(-1, len(bin_parts)).T
-                by_part = scatter_add(xp, (self.parts**2, by_bin.shape[1]), bin_parts, by_bin).T
-                by_part = by_part.reshape(2, -1, classes, self.parts, self.parts) * (size * self.trans_std)
-                by_trans[run] = by_part.transpose(1, 2, 0, 3, 4).reshape(by_trans[run].shape)
-        used = self._used(by_data)
-        used[...] = to_images(by_pixels, used.shape, classes, self.planes)
-        return by_data, None, by_trans
+                points.values().grad_input(rows, grad_pixels)
+            if grad_trans is not None:
+                grad_y, grad_x = points.gradient(pixels, rows)
+                grad_bin = xp.stack([grad_x, grad_y]).reshape(-1, len(bin_parts)).T
+                grad_part = scatter_add(xp, (self.parts**2, grad_bin.shape[1]), bin_parts, grad_bin).T
+                grad_part = grad_part.reshape(2, -1, classes, self.parts, self.parts) * (
+                    size * self.trans_std
+                )
+                grad_trans[run] = grad_part.transpose(1, 2, 0, 3, 4).reshape(grad_trans[run].shape)
+        used = self._used_channels(dx)
+        used[...] = to_images(grad_pixels, used.shape, classes, self.planes)
+        return dx, None, grad_trans
 
     def _classes(self, trans: Array) -> int:
         return 1 if self.no_trans else trans.shape[1] // 2
@@ -200,7 +205,7 @@ class DeformablePSROIPooling(PositionSensitive):
         batch, _, height, width = data.shape
         classes, side, parts = self._classes(trans), self.pooled_size, self._bin_parts(xp, data.dtype)
         each = side**2 * max(self.output_dim, 8 * classes * self.sample_per_part**2)
-        for run in runs(xp, len(rois), each):
+        for run in chunks(xp, len(rois), each):
             chosen = rois[run].astype(data.dtype)
             start, size = (values[..., None, None, None] for values in self._extents(xp, chosen, 0.5))
             steps = xp.arange(side, dtype=data.dtype) * (size / side) + start
@@ -211,16 +216,16 @@ class DeformablePSROIPooling(PositionSensitive):
             points = xp.arange(self.sample_per_part, dtype=data.dtype).reshape(-1, 1, 1, 1, 1)
             spacing = size / side / self.sample_per_part
             image, exists = (values[:, None, None, None] for values in regions.images_of(xp, chosen, batch))
-            down = _averaged(xp, (y + points * spacing[1])[:, None], height, axis=0).scaled(exists)
-            across = _averaged(xp, (x + points * spacing[0])[None], width, axis=1)
+            down = _mean_weights(xp, (y + points * spacing[1])[:, None], height, axis=0).scaled(exists)
+            across = _mean_weights(xp, (x + points * spacing[0])[None], width, axis=1)
             first_plane = (image * classes + xp.arange(classes)[:, None, None]) * self.planes
             yield run, Points(xp, first_plane + self._bin_planes(xp), down, across, summed=2), size
 
 
-def _averaged(xp: Backend, position: Array, size: int, axis: int) -> Neighbours:
+def _mean_weights(xp: Backend, position: Array, size: int, axis: int) -> Neighbours:
     """For the mean of those points along `axis` that lie in the image. One right on a pixel has no slope."""
     inside = (position >= -0.5) & (position <= size - 0.5)
     found = with_edges(xp, position, size, inside)
     between = (found.weights[1] > 0).astype(position.dtype)
     count = xp.maximum(inside.sum(axis=axis, keepdims=True, dtype=position.dtype), 1)
-    return found._replace(slopes=(-between, between)).scaled(1 / count)
+    return found._replace(derivatives=(-between, between)).scaled(1 / count)

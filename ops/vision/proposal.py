@@ -8,7 +8,7 @@ from mxparams.ops.facts import Shapes
 from mxparams.ops.options import Positive
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN, known
-from mxparams.ops.vision.boxes import OnBoxes, decoded, overlaps, to_center, to_corner
+from mxparams.ops.vision.boxes import OnBoxes, decode_boxes, overlaps, to_center, to_corner
 from mxparams.ops.vision.suppression import best_first, survivors
 
 
@@ -64,7 +64,7 @@ class MultiProposal(OnBoxes):
         for image, info in enumerate(im_info):
             scores = cls_prob[image, channels // 2 :].transpose(1, 2, 0).copy()
             deltas = bbox_pred[image].reshape(-1, 4, height, width).transpose(1, 2, 3, 0).reshape(4, -1)
-            boxes = self._moved(anchors, deltas, info)
+            boxes = self._apply_deltas(anchors, deltas, info)
             self._demote(boxes, scores, info)
             chosen = self._choose(boxes, scores.ravel())
             rois[image, :, 0], rois[image, :, 1:] = image, boxes[:, chosen].T
@@ -82,12 +82,12 @@ class MultiProposal(OnBoxes):
         corners = to_corner((x[:, None], y[:, None, None], *sizes))
         return np.stack(np.broadcast_arrays(*corners)).reshape(4, -1)
 
-    def _moved(self, anchors: Array, deltas: Array, info: Array) -> Array:
+    def _apply_deltas(self, anchors: Array, deltas: Array, info: Array) -> Array:
         if self.iou_loss:
             boxes = anchors + deltas
         else:
             x, y, width, height = to_center(anchors)
-            x, y, width, height = decoded(np, deltas, (x, y, width + 1, height + 1))
+            x, y, width, height = decode_boxes(np, deltas, (x, y, width + 1, height + 1))
             boxes = np.stack(to_corner((x, y, width - 1, height - 1)))
         return np.maximum(np.minimum(boxes, info[[1, 0, 1, 0], None] - 1), 0)
 

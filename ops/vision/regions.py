@@ -39,7 +39,7 @@ def images_of(xp: Backend, rois: Array, batch: int) -> tuple[Array, Array]:
     return xp.where(exists, rois[:, 0], 0).astype(xp.int64), exists
 
 
-def rounded(xp: Backend, values: Array) -> Array:
+def round_half_away(xp: Backend, values: Array) -> Array:
     """The nearest whole numbers, with halves away from zero."""
     return xp.trunc(values + xp.copysign(values.dtype.type(0.5), values))
 

@@ -14,7 +14,7 @@ from mxparams.ops.masking import zero_unless
 from mxparams.ops.options import Positive, Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN, known
-from mxparams.ops.vision.runs import IN_CACHE, runs
+from mxparams.ops.vision.chunks import IN_CACHE, chunks
 
 # A sparse matrix for one axis: places in the output, places in the input, and their weights.
 Entries = tuple[Array, Array, Array]
@@ -77,9 +77,9 @@ class Resizing(Operator):
         require(min(sizes) > 0, f"images of size {sizes[:2]} cannot be given size {sizes[2:]}")
 
     def backward(self, xp: Backend, grad: Array, shapes: list[Shape]) -> Array:
-        return self._resized(xp, grad, shapes[0], transposed=True)
+        return self._resize(xp, grad, shapes[0], transposed=True)
 
-    def _resized(self, xp: Backend, images: Array, shape: Shape, transposed: bool = False) -> Array:
+    def _resize(self, xp: Backend, images: Array, shape: Shape, transposed: bool = False) -> Array:
         steps = []
         for axis, have, want in zip((1, 2), images.shape[2:], shape[2:]):
             if have != want:
@@ -90,7 +90,7 @@ class Resizing(Operator):
         planes = images.reshape(-1, *images.shape[2:])
         result = xp.empty((len(planes), *shape[2:]), images.dtype)
         area = max(shape[2] * shape[3], min(shape[2], images.shape[2]) * images.shape[3])
-        for run in runs(xp, len(planes), area, on_host=IN_CACHE):
+        for run in chunks(xp, len(planes), area, on_host=IN_CACHE):
             part = planes[run]
             is_finite = xp is np and bool(np.isfinite(part).all())
             for band, axis in steps:
@@ -173,12 +173,12 @@ class BilinearResize(Resizing):
         if self.mode == "size" and not self._scales:
             return self.height, self.width
         axes = zip(shapes.data[2:], (self.scale_height, self.scale_width))
-        return tuple(self._changed(size, scale) if known(size) else size for size, scale in axes)
+        return tuple(self._scale_size(size, scale) if known(size) else size for size, scale in axes)
 
     def forward(self, xp: Backend, data: Array, like: Array = None, *, out_shape: Shape) -> Array:
-        return self._resized(xp, data, out_shape)
+        return self._resize(xp, data, out_shape)
 
-    def _changed(self, size: int, scale: float | None) -> int:
+    def _scale_size(self, size: int, scale: float | None) -> int:
         if self._scales:
             spare = size % 2 if self.mode == "odd_scale" else 0
             return int(np.float32(size - spare) * np.float32(scale)) + spare
@@ -210,4 +210,4 @@ class AdaptiveAveragePooling(Resizing):
         return size[0], size[-1]
 
     def forward(self, xp: Backend, data: Array, *, out_shape: Shape) -> Array:
-        return self._resized(xp, data, out_shape)
+        return self._resize(xp, data, out_shape)

@@ -13,8 +13,8 @@ from mxparams.ops.registry import operator
 from mxparams.ops.shapes import known
 from mxparams.ops.vision import regions
 from mxparams.ops.vision.bilinear import Points, Taps, with_edges
+from mxparams.ops.vision.chunks import chunks
 from mxparams.ops.vision.pixels import blank_pixels, check_size, to_images, to_pixels
-from mxparams.ops.vision.runs import runs
 
 _MOST_POINTS = 2**24  # in one region
 
@@ -41,7 +41,7 @@ class Aligning(regions.OnRegions):
         """The top, left, height and width of each region, in pixels."""
         raise NotImplementedError
 
-    def placed(self, xp: Backend, rois: Array, y: Array, x: Array) -> tuple[Array, Array]:
+    def to_image_coordinates(self, xp: Backend, rois: Array, y: Array, x: Array) -> tuple[Array, Array]:
         """Where points within the `extents` lie in the image."""
         return y, x
 
@@ -65,7 +65,7 @@ class Aligning(regions.OnRegions):
     def backward(self, xp: Backend, grad: Array, rois: Array, shapes: list[Shape]) -> Array:
         pixels = blank_pixels(xp, shapes[0], grad.dtype, 1, self.planes)
         for chosen, taps in self._batches(xp, shapes[0], rois.astype(grad.dtype)):
-            taps.spread(to_pixels(xp, grad[chosen]), pixels)
+            taps.grad_input(to_pixels(xp, grad[chosen]), pixels)
         return to_images(pixels, shapes[0], 1, self.planes)
 
     def _batches(self, xp: Backend, shape: Shape, rois: Array) -> Iterator[tuple[Any, Taps]]:
@@ -73,7 +73,7 @@ class Aligning(regions.OnRegions):
         require(min(shape) > 0 or not len(rois), f"data has no pixels to read: its shape is {shape}")
         for members, grid in self._by_grid(xp, rois):
             each = math.prod(self.pooled_size) * max(shape[1] // self.planes, 8 * math.prod(grid))
-            for run in runs(xp, len(members), each):
+            for run in chunks(xp, len(members), each):
                 chosen = run if self.grid > 0 else members[run]
                 yield chosen, self._taps(xp, shape, rois[chosen], grid)
 
@@ -94,9 +94,9 @@ class Aligning(regions.OnRegions):
         """The arrays here have the axes (point's row, point's column, region, bin's row, bin's column)."""
         batch, _, height, width = shape
         top, left, tall, wide = self.extents(xp, rois)
-        y = _spaced(xp, top, tall, self.pooled_size[0], grid[0])[:, None, :, :, None]
-        x = _spaced(xp, left, wide, self.pooled_size[1], grid[1])[None, :, :, None, :]
-        y, x = self.placed(xp, rois, y, x)
+        y = _sample_positions(xp, top, tall, self.pooled_size[0], grid[0])[:, None, :, :, None]
+        x = _sample_positions(xp, left, wide, self.pooled_size[1], grid[1])[None, :, :, None, :]
+        y, x = self.to_image_coordinates(xp, rois, y, x)
         image, exists = (_per_region(values) for values in regions.images_of(xp, rois, batch))
         plane = image * self.planes
         if self.planes > 1:
@@ -105,7 +105,7 @@ class Aligning(regions.OnRegions):
         return Points(xp, plane, down, with_edges(xp, x, width, (x >= -1) & (x <= width)), summed=2).values()
 
 
-def _spaced(xp: Backend, start: Array, length: Array, bins: int, points: int) -> Array:
+def _sample_positions(xp: Backend, start: Array, length: Array, bins: int, points: int) -> Array:
     """The middles of the equal parts of each bin along one axis: (points, regions, bins)."""
     size = (length / bins)[:, None]
     edges = start[:, None] + xp.arange(bins, dtype=start.dtype) * size
@@ -164,7 +164,7 @@ class RotatedROIAlign(Aligning):
         width, height = xp.maximum(rois[:, 3:5].T * regions.as_single(self.spatial_scale), 1)
         return -height / 2, -width / 2, height, width
 
-    def placed(self, xp: Backend, rois: Array, y: Array, x: Array) -> tuple[Array, Array]:
+    def to_image_coordinates(self, xp: Backend, rois: Array, y: Array, x: Array) -> tuple[Array, Array]:
         center_x, center_y = map(_per_region, rois[:, 1:3].T * regions.as_single(self.spatial_scale))
         angle = _per_region(xp.deg2rad(rois[:, 5]))
         cosine, sine = xp.cos(angle), xp.sin(angle)

@@ -10,7 +10,7 @@ from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.options import Fraction, Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.vision.pixels import check_size, to_pixels
-from mxparams.ops.vision.regions import OnRegions, rounded
+from mxparams.ops.vision.regions import OnRegions, round_half_away
 
 
 @operator("ROIPooling")
@@ -55,9 +55,9 @@ class ROIPooling(OnRegions):
         """For each offset within a bin: the bins that are so large, and their pixels at that offset."""
         batch, _, height, width = shape
         rois = rois.astype(np.promote_types(rois.dtype, np.float32))
-        x1, y1, x2, y2 = rounded(np, rois[:, 1:] * np.float32(self.spatial_scale)).T
-        top, heights = _cut(y1, y2, self.pooled_size[0], height)
-        left, widths = _cut(x1, x2, self.pooled_size[1], width)
+        x1, y1, x2, y2 = round_half_away(np, rois[:, 1:] * np.float32(self.spatial_scale)).T
+        top, heights = _bin_ranges(y1, y2, self.pooled_size[0], height)
+        left, widths = _bin_ranges(x1, x2, self.pooled_size[1], width)
         image = rois[:, :1].astype(np.int64)
         heights = heights * ((image >= 0) & (image < batch))
         corners = (((image * height + top) * width)[:, :, None] + left[:, None]).ravel()
@@ -66,7 +66,7 @@ class ROIPooling(OnRegions):
             yield bins, corners[bins] + down * width + across
 
 
-def _cut(first: Array, last: Array, bins: int, size: int) -> tuple[Array, Array]:
+def _bin_ranges(first: Array, last: Array, bins: int, size: int) -> tuple[Array, Array]:
     """The start and the length of each region's bins along one axis, within the image."""
     edges = (np.maximum(last - first + 1, 1) / bins)[:, None] * np.arange(bins + 1, dtype=first.dtype)
     starts, stops = (

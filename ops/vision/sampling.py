@@ -27,20 +27,20 @@ class Interpolation:
         """The values at the grid's points: (batch, channels, *the grid's size)."""
         return to_images(self._points.values().read(self._pixels), self._shape[:2] + self._grid_shape[2:])
 
-    def by_data(self, grad: Array) -> Array:
+    def grad_data(self, grad: Array) -> Array:
         """The gradient of the images."""
         total = self.xp.zeros_like(self._pixels)
-        self._points.values().spread(to_pixels(self.xp, grad), total)
+        self._points.values().grad_input(to_pixels(self.xp, grad), total)
         return to_images(total, self._shape)
 
-    def by_grid(self, grad: Array) -> Array:
+    def grad_grid(self, grad: Array) -> Array:
         """The gradient of the grid."""
         batch, _, *counts = self._grid_shape
-        by_pixel = self._points.gradient(self._pixels, to_pixels(self.xp, grad))
-        by_y, by_x = (
-            part.reshape(batch, *counts) * ((size - 1) / 2) for part, size in zip(by_pixel, self._shape[2:])
+        grad_pixel = self._points.gradient(self._pixels, to_pixels(self.xp, grad))
+        grad_y, grad_x = (
+            part.reshape(batch, *counts) * ((size - 1) / 2) for part, size in zip(grad_pixel, self._shape[2:])
         )
-        return self.xp.stack([by_x, by_y], axis=1)
+        return self.xp.stack([grad_x, grad_y], axis=1)
 
 
 def affine_grid(xp: Backend, matrices: Array, size: Shape) -> Array:
@@ -83,7 +83,7 @@ class BilinearSampler(Operator):
         self, xp: Backend, grad: Array, data: Array, grid: Array, wanted: list[bool]
     ) -> tuple[Array, ...]:
         reading = Interpolation(xp, data, grid)
-        return reading.by_data(grad) if wanted[0] else None, reading.by_grid(grad) if wanted[1] else None
+        return reading.grad_data(grad) if wanted[0] else None, reading.grad_grid(grad) if wanted[1] else None
 
 
 @operator("GridGenerator")
@@ -151,6 +151,6 @@ class SpatialTransformer(Operator):
     ) -> tuple[Array, ...]:
         reading = Interpolation(xp, data, affine_grid(xp, loc, self.target_shape))
         return (
-            reading.by_data(grad) if wanted[0] else None,
-            affine_gradient(xp, reading.by_grid(grad)) if wanted[1] else None,
+            reading.grad_data(grad) if wanted[0] else None,
+            affine_gradient(xp, reading.grad_grid(grad)) if wanted[1] else None,
         )

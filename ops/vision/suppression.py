@@ -12,7 +12,7 @@ from mxparams.ops.facts import Shapes
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import known
 from mxparams.ops.tensor.axis_rules import at_least_2d
-from mxparams.ops.vision.boxes import Format, OnBoxes, measured, overlaps, to_center, to_corner
+from mxparams.ops.vision.boxes import Format, OnBoxes, corners_and_area, overlaps, to_center, to_corner
 
 _BLOCK, _RIVALS = 160, 400  # the sides of a table of overlaps that stays in the cache
 _EARLIER = np.tri(_BLOCK, k=-1, dtype=bool)
@@ -30,7 +30,7 @@ def best_first(scores: Array, most: int = 0) -> Array:
 def survivors(
     boxes: Array, clash: Callable[[Array, Array], Array], classes: Array = None, enough: float = math.inf
 ) -> Array:
-    """The positions of those `measured` boxes that clash with no earlier survivor of their class.
+    """The positions of those `corners_and_area` boxes that clash with no earlier survivor of their class.
 
     `clash(first, second)` is a table of truths for all pairs. The search may end once it has found `enough`.
     """
@@ -123,10 +123,10 @@ class BoxSuppression(OnBoxes):
     def backward(self, grad: Array, memo: Any) -> Array:
         if self.topk == 0:
             return grad
-        by_data = np.zeros(grad.shape, grad.dtype)
-        for target, table, rows in zip(_tables(by_data), _tables(grad), memo.sources):
+        grad_data = np.zeros(grad.shape, grad.dtype)
+        for target, table, rows in zip(_tables(grad_data), _tables(grad), memo.sources):
             target[rows] = table[: len(rows)]
-        return by_data
+        return grad_data
 
     def _kept_rows(self, table: Array) -> Array:
         scores = np.ascontiguousarray(table[:, self.score_index])
@@ -137,7 +137,9 @@ class BoxSuppression(OnBoxes):
         rows = rows[best_first(scores[rows], self.topk)]
         by_class = self.id_index >= 0 and not self.force_suppress
         classes = table[rows, self.id_index].astype(int) if by_class else None
-        return rows[survivors(measured(np, self._boxes(table[rows]), self.in_format), self._clash, classes)]
+        return rows[
+            survivors(corners_and_area(np, self._boxes(table[rows]), self.in_format), self._clash, classes)
+        ]
 
     def _clash(self, first: Array, second: Array) -> Array:
         return overlaps(np, first, second) > np.float32(self.overlap_thresh)

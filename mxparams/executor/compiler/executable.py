@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from mxparams.executor.compiler.memory import last_uses
 from mxparams.executor.compiler.program import Instr, Program, Var
 from mxparams.executor.graph import Node
-from mxparams.executor.observing import observed, observers
+from mxparams.executor.observing import observers, run_observed
 from mxparams.executor.values import spec_of
 from mxparams.ops.declaration import Array
 from mxparams.ops.errors import MXNetError, located, out_of_memory
@@ -88,7 +88,9 @@ class Executable:
 
     def _evaluate(self, code: list[Linked], frame: Frame) -> None:
         if observers:
-            code = [step._replace(run=partial(observed, step.label, self.device, step.run)) for step in code]
+            code = [
+                step._replace(run=partial(run_observed, step.label, self.device, step.run)) for step in code
+            ]
         try:
             for run, args, outs, freed, node, label in code:  # noqa: B007
                 frame[outs] = run(*args(frame))

@@ -31,7 +31,7 @@ def test_the_size_of_the_pieces_does_not_matter(name, monkeypatch):
     whole = {label: running.run_eagerly(mx, name, case) for label, case in cases.items()}
     for module in deformable_convolution, position_sensitive, roi_align:
         monkeypatch.setattr(
-            module, "runs", lambda xp, count, *_, **__: [slice(i, i + 1) for i in range(count)]
+            module, "chunks", lambda xp, count, *_, **__: [slice(i, i + 1) for i in range(count)]
         )
     for label, case in cases.items():
         running.assert_same(running.run_eagerly(mx, name, case), whole[label], case, label)
