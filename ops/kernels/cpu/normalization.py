@@ -34,6 +34,7 @@ from mxparams.ops.primitives.normalization import bn_scale
 ROWS = 16  # of a block in channels-last
 AHEAD = 2048  # values from those in use to those prefetched
 CHUNK = 1 << 16  # values with sums of their own, so that the threads do not matter
+RUN = 128  # vectors that are summed in one go; rounding errors grow with it
 PASSES = ("all", "positive", "within")
 
 
@@ -159,14 +160,15 @@ def _moments(first: int, stop: int, strips: Strips, x: Floats, center: Floats, s
         chunk_sums = sums + block // strips.chunk * strips.slots * 2 * LANES
         for slot in range(strips.slots):
             at, end, lanes = _strip(strips, block, slot)
-            total = squares = repeated(0)
-            mean = _of_slot(strips, center, slot) if center else total
+            mean = _of_slot(strips, center, slot) if center else repeated(0)
             while at < end:
-                count = min(lanes, end - at)
-                prefetch(x + (at + strips.ahead))
-                value = keep_first(load_first(x + at, count) - mean, count)
-                total, squares, at = total + value, multiply_add(value, value, squares), at + strips.step
-            _accumulate(chunk_sums + slot * 2 * LANES, total, squares)
+                total, squares, pause = repeated(0), repeated(0), min(at + RUN * strips.step, end)
+                while at < pause:
+                    count = min(lanes, end - at)
+                    prefetch(x + (at + strips.ahead))
+                    value = keep_first(load_first(x + at, count) - mean, count)
+                    total, squares, at = total + value, multiply_add(value, value, squares), at + strips.step
+                _accumulate(chunk_sums + slot * 2 * LANES, total, squares)
 
 
 def channel_sum(call: Operands) -> Callable[..., Array]:
@@ -270,24 +272,26 @@ def _grad(
         for slot in range(strips.slots):
             at, end, lanes = _strip(strips, block, slot)
             mean, scale, beta = _norm_of_slot(strips, norm, slot)
-            total = products = offset = slope = zero
+            offset = slope = zero
             if slopes:
                 offset, slope = _of_slot(strips, offsets, slot), _of_slot(strips, slopes, slot)
             while at < end:
-                count = min(lanes, end - at)
-                grad, centered = load_first(dy + at, count), load_first(x + at, count) - mean
-                prefetch(x + (at + strips.ahead))
-                prefetch((dx if dx else dy) + (at + strips.ahead))
-                y = multiply_add(centered, scale, beta)
-                if passes == 1:
-                    grad = if_less(low, y, grad, zero)
-                elif passes == 2:
-                    grad = if_at_most(low, y, if_at_most(y, high, grad, zero), zero)
-                if dx:
-                    grad = multiply_add(centered, slope, grad - offset) if slopes else grad
-                    store_first(dx + at, count, grad * scale)
-                else:
-                    total, products = total + grad, multiply_add(grad, centered, products)
-                at += strips.step
-            if sums:
-                _accumulate(chunk_sums + slot * 2 * LANES, total, products)
+                total, products, pause = zero, zero, min(at + RUN * strips.step, end)
+                while at < pause:
+                    count = min(lanes, end - at)
+                    grad, centered = load_first(dy + at, count), load_first(x + at, count) - mean
+                    prefetch(x + (at + strips.ahead))
+                    prefetch((dx if dx else dy) + (at + strips.ahead))
+                    y = multiply_add(centered, scale, beta)
+                    if passes == 1:
+                        grad = if_less(low, y, grad, zero)
+                    elif passes == 2:
+                        grad = if_at_most(low, y, if_at_most(y, high, grad, zero), zero)
+                    if dx:
+                        grad = multiply_add(centered, slope, grad - offset) if slopes else grad
+                        store_first(dx + at, count, grad * scale)
+                    else:
+                        total, products = total + grad, multiply_add(grad, centered, products)
+                    at += strips.step
+                if sums:
+                    _accumulate(chunk_sums + slot * 2 * LANES, total, products)
