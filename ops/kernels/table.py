@@ -41,6 +41,10 @@ def _is_depthwise(call: Operands) -> bool:
     return _weight_shape(call)[:2] == (call.groups, 1) and call.groups > 1 and _has_few_taps(call)
 
 
+def _has_few_channels(call: Operands) -> bool:
+    return _in_float32(call) and call.groups == 1 and call.shape[1] <= 8
+
+
 def _suits_winograd(call: Operands) -> bool:
     """A kernel that has transforms, whole vectors of channels, and enough pixels to pay for the filters'."""
     weight, image = _weight_shape(call), call.arrays[0].shape
@@ -66,6 +70,7 @@ CPU = [
     Kernel(conv, "cpu.convolution:conv", _in_float32, 1 << 25, "channels_last"),
     Kernel(conv_grad_input, "cpu.channelwise:conv_grad_input", _is_depthwise, 1 << 19, "channels_last"),
     Kernel(conv_grad_input, "cpu.winograd:conv_grad_input", _suits_winograd, 1 << 25, "channels_last"),
+    Kernel(conv_grad_input, "cpu.convolution:thin_conv_grad_input", _has_few_channels, 1 << 25),
     Kernel(conv_grad_input, "cpu.convolution:conv_grad_input", _in_float32, 1 << 25, "channels_last"),
     Kernel(conv_grad_weight, "cpu.channelwise:conv_grad_weight", _is_depthwise, 1 << 19, "channels_last"),
     Kernel(conv_grad_weight, "cpu.winograd:conv_grad_weight", _suits_winograd, 1 << 25, "channels_last"),

@@ -76,7 +76,8 @@ class Patches:
 
     def __init__(self, shape: Shape, window: Window, groups: int, sizes: Shape = ()) -> None:
         sizes = sizes or tuple(size + 2 * axis.pad for size, axis in zip(shape[2:], window))
-        batch, *steps = self.steps = steps_of((*shape[:2], *sizes))
+        self.padded_shape = (*shape[:2], *sizes)
+        batch, *steps = self.steps = steps_of(self.padded_shape)
         self.pad = padding(shape, tuple(axis.pad for axis in window), sizes)
         self.counts, self.channels = tuple(map(WindowAxis.count, window, shape[2:])), shape[1] // groups
         between = [step * axis.stride for step, axis in zip(steps, window)]
@@ -208,6 +209,50 @@ def _pack_channels(
     else:
         for i in range(filters):
             transpose(w + i * w_step, taps, width, taps, packed + i * step, tap_step)
+
+
+def thin_conv_grad_input(call: Operands) -> Callable[..., Array]:
+    """`dx` for too few channels to fill a vector: `dy @ w` is that of the matrix of windows (col2im)."""
+    patches, batch = Patches(call.shape, call.window, 1), call.shape[0]
+    panels, pixels = panels_of(len(patches.columns), 1), patches.rows.count // batch
+    samples, filters = even_share(batch, max(BLOCK // pixels, 1)), call.w.shape[0]
+    jobs, new = with_scratch(_col2im, (filters + STRIP) * PANEL, panels), new_image(patches.padded_shape)
+    interior = (..., *(slice(axis.pad, axis.pad + size) for axis, size in zip(call.window, call.shape[2:])))
+    tables = [
+        step * np.arange(n, dtype=np.int64) for n, step in ((STRIP, filters), (filters, 1), (STRIP, PANEL))
+    ]
+    count, work = -(-batch // samples), call.dy.size * panels.columns // PRODUCTS_PER_BYTE
+
+    def run(dy: Array, w: Array, addend: Array = None) -> Array:
+        dx = new()
+        dx.fill(0)
+        windows = dx, patches.rows(), patches.rows.count, samples * pixels, patches.columns
+        split(jobs, count, work, channels_last(dy), plain(w), filters, panels, *windows, *tables)
+        return dx[interior] if addend is None else dx[interior] + addend
+
+    return run
+
+
+@native
+def _col2im(
+    first: int, stop: int, dy: Floats, w: Floats, filters: int, panels: Panels, dx: Floats, rows: Ints,
+    height: int, block: int, taps: Ints, dy_rows: Ints, columns: Ints, c_rows: Ints, b: Floats,
+) -> None:  # fmt: skip
+    """A job is a block of samples."""
+    c = b + filters * PANEL
+    for job in range(first * panels.count, stop * panels.count):
+        index, _, left, width = _job(panels, job)
+        bottom = min((index + 1) * block, height)
+        copy_rows(w + left, panels.columns, filters, width, b, PANEL)
+        for top in range(index * block, bottom, STRIP):
+            strip = min(STRIP, bottom - top)
+            multiply(
+                dy + top * filters, dy_rows, strip, columns, filters, b, PANEL, width, c, c_rows, False, b, 0
+            )
+            for i in range(strip):
+                window, grads = dx + rows[top + i], c + i * PANEL
+                for j in range(width):
+                    window[taps[left + j]] += grads[j]
 
 
 def weight_buffer(out: Array, shape: Shape) -> Array:
