@@ -30,7 +30,7 @@ from mxparams.ops.primitives.base import Operands
 from mxparams.ops.primitives.convolution import Window
 from mxparams.ops.primitives.windows import WindowAxis
 
-DEPTH = 128  # rows of a packed panel
+DEPTH = 128  # rows of a packed panel that stays in the first-level cache
 BLOCK = 80 * ROWS  # pixels that share one packing
 STRIP = 4 * ROWS  # pixels that are finished together, while they are in the first-level cache
 PRODUCTS_PER_BYTE = 4  # what takes as long as a byte of the work that `in_threads` counts
@@ -91,7 +91,8 @@ class Direct:
 
     def __init__(self, patches: Patches, filters: int, groups: int) -> None:
         self._patches, self._panels = patches, panels_of(filters, groups)
-        self._depth = even_share(-(-len(patches.columns) // LANES), DEPTH // LANES) * LANES
+        most = DEPTH if patches.rows.count <= 4 * STRIP else 4 * DEPTH  # fewer passes over a large y
+        self._depth = even_share(-(-len(patches.columns) // LANES), most // LANES) * LANES
         self._jobs = with_scratch(_convolve, self._depth * PANEL, self._panels)
         self.y_rows = Offsets((0, (patches.rows.count,), (filters,)))
 
