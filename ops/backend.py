@@ -36,7 +36,7 @@ def scatter_add(xp: Backend, shape: Shape, key: Any, values: Array, out: Array =
     return total.astype(values.dtype, copy=False)
 
 
-def fitted(xp: Backend, array: Array, shape: Shape) -> Array:
+def sum_to_shape(xp: Backend, array: Array, shape: Shape) -> Array:
     """The array in this shape: reshaped if the sizes agree, else summed or broadcast to it."""
     if array.shape == shape:
         return array

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self
 import numpy as np
 
 from mxparams.ops import dtypes
-from mxparams.ops.errors import InvalidValue, MXNetError, located
+from mxparams.ops.errors import InvalidValue, MXNetError, add_location
 from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.options import REQUIRED, Option
 from mxparams.ops.shapes import NotYetKnown, ShapeRules
@@ -20,7 +20,7 @@ Array = Any
 Backend = Any
 
 FORWARD_EXTRAS = {"training", "rng", "memo", "out", "outs", "out_shape", "out_dtype", "device"}
-BACKWARD_EXTRAS = tuple("xp grad grads inputs out outs shapes wanted into memo training".split())
+BACKWARD_EXTRAS = tuple("xp grad grads inputs out outs shapes wanted grad_buffers memo training".split())
 _MOST_CACHED = 1024  # settings for each operator; a learning rate may differ in every call
 
 
@@ -54,7 +54,7 @@ class Operator:
         grad, grads            gradient of the first output, of all outputs; a loss takes neither
         an input's name, inputs, out, outs
         shapes, wanted         each input's shape, and whether its gradient is needed
-        into                   for each input None, or an array in which its gradient may be computed
+        grad_buffers           for each input None, or an array in which its gradient may be computed
         xp, memo, training
 
     An instance holds checked option values and never changes; `configure` makes them.
@@ -215,7 +215,7 @@ class Operator:
                 op.check()
                 cls._configured[exact] = op
         except MXNetError as error:
-            raise located(error, cls.name) from None
+            raise add_location(error, cls.name) from None
         # 0.0 == -0.0, so only the exact text tells those apart.
         if key is not None and not any(type(value) is float and not value for value in values.values()):
             cls._configured[key] = op
@@ -287,7 +287,9 @@ class Operator:
         data = [pair for pair in zip(self.input_names, inputs) if pair[0] not in self.index_inputs]
         name, dtype = data[0] if data else ("the output", outputs[0] if outputs else None)
         if dtype is not None and dtype not in self.accepts:
-            raise InvalidValue(f"{name} has dtype {dtype}, but must be one of {dtypes.listed(self.accepts)}")
+            raise InvalidValue(
+                f"{name} has dtype {dtype}, but must be one of {dtypes.join_names(self.accepts)}"
+            )
 
 
 def numbered(count: int) -> tuple[str, ...]:

@@ -24,9 +24,9 @@ def as_dtype(value: Any) -> np.dtype:
         return ALL[ALL.index(dtype)]  # one object for each type, so that `is` compares them
     except (TypeError, ValueError):
         shown = value.name if isinstance(value, np.dtype) else value
-        raise InvalidType(f"dtype {shown!r} is not supported; use one of {listed(ALL)}") from None
+        raise InvalidType(f"dtype {shown!r} is not supported; use one of {join_names(ALL)}") from None
 
 
-def listed(dtypes: tuple[np.dtype, ...]) -> str:
+def join_names(dtypes: tuple[np.dtype, ...]) -> str:
     """The types' names, for a message."""
     return ", ".join(dtype.name for dtype in dtypes)

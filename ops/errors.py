@@ -74,7 +74,7 @@ def out_of_memory(error: MemoryError) -> MXNetError:
     return MXNetError(f"out of memory. {error}")
 
 
-def located(error: MXNetError, place: str) -> MXNetError:
+def add_location(error: MXNetError, place: str) -> MXNetError:
     """The same error, its message now led by the operator, node or file where it arose."""
     error.args = (f"{place}: {error}",)
     return error

@@ -118,7 +118,7 @@ class Shapes(Facts[Shape]):
         new = self.rules.stored(tuple(int(n) if shapes.known(n) else n for n in new), self._op, name)
         if old is None:
             return new
-        result = shapes.merged(self.rules.stored(old), new)
+        result = shapes.merge_shapes(self.rules.stored(old), new)
         if result is None:
             raise InvalidValue(f"{name} has shape {old}, but must have shape {new}")
         return old if shapes.known(*old) else result

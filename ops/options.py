@@ -129,5 +129,7 @@ def _kind_of(annotation: Any) -> Kind:
         return Kind(f"a tuple, each item {item.allowed}", lambda v: tuple(map(item.convert, _items(v))))
     if annotation is np.dtype:
         # An empty list is no dtype, so None falls through to the option's own default.
-        return Kind(f"one of {dtypes.listed(dtypes.ALL)}", lambda v: dtypes.as_dtype([] if v is None else v))
+        return Kind(
+            f"one of {dtypes.join_names(dtypes.ALL)}", lambda v: dtypes.as_dtype([] if v is None else v)
+        )
     return _SIMPLE_KINDS[annotation]

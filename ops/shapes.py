@@ -63,7 +63,7 @@ class ShapeRules:
         """Raise if these rules refuse what the operator's own rule has accepted."""
 
 
-def merged(first: Shape, second: Shape) -> Shape | None:
+def merge_shapes(first: Shape, second: Shape) -> Shape | None:
     """All that two descriptions of one shape say, or None if they conflict."""
     if len(first) != len(second) or any(known(a, b) and a != b for a, b in zip(first, second)):
         return None

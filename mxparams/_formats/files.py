@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import BinaryIO
 
 from mxparams._formats import journal
-from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, Unsupported, located
+from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, Unsupported, add_location
 
 FilePath = str | bytes | os.PathLike[str]
 
@@ -68,7 +68,7 @@ def naming(name: str) -> Iterator[None]:
     try:
         yield
     except MXNetError as error:
-        located(error, name)
+        add_location(error, name)
         raise
     except OSError as error:
         raise file_error(error, name, "read") from None

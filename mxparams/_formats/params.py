@@ -14,7 +14,7 @@ import numpy as np
 
 from mxparams._formats.atomic import atomic_write
 from mxparams._formats.files import HEAD_SIZE, FilePath, reading, wrong_format
-from mxparams.ops.errors import InvalidValue, MXNetError, located, require
+from mxparams.ops.errors import InvalidValue, MXNetError, add_location, require
 
 MAX_DIMENSIONS = 32
 
@@ -88,7 +88,7 @@ class Reader:
             while len(headers) < count:
                 headers.append(self.header())
         except MXNetError as error:
-            raise located(error, f"array {len(headers) + 1} of {count}") from None
+            raise add_location(error, f"array {len(headers) + 1} of {count}") from None
         return headers, self._names(count)
 
     def header(self) -> Header:

@@ -12,7 +12,7 @@ import numpy as np
 
 from mxparams._formats.files import HEAD_SIZE, recognise, wrong_format
 from mxparams._formats.text import decoded
-from mxparams.ops.errors import InvalidValue, MXNetError, located, require
+from mxparams.ops.errors import InvalidValue, MXNetError, add_location, require
 
 CURRENT_VERSION = 10901  # major * 10000 + minor * 100 + patch
 UNVERSIONED = 800
@@ -107,7 +107,7 @@ def _graph(document: object, version: int) -> GraphData:
         for item in items:
             nodes.append(_node(item, len(items), version))
     except MXNetError as error:
-        raise located(error, f"node {len(nodes)}") from None
+        raise add_location(error, f"node {len(nodes)}") from None
     heads = [_entry(head, len(nodes)) for head in _field(document, "heads", list)]
     graph = GraphData(nodes, heads, version)
     in_order = all(source < place for place, node in enumerate(nodes) for source, _, _ in node.inputs)

@@ -8,7 +8,7 @@ from mxparams.executor.dispatch import apply, apply_one
 from mxparams.executor.modes import current
 from mxparams.executor.values import Value, allocate
 from mxparams.ops.declaration import Operator
-from mxparams.ops.errors import InvalidValue, MXNetError, located
+from mxparams.ops.errors import InvalidValue, MXNetError, add_location
 from mxparams.ops.options import REQUIRED
 
 
@@ -64,7 +64,7 @@ def fresh_states(cls: type[Value], op: Operator, inputs: Sequence[Any]) -> list[
     try:
         op.refine_shapes(shapes, [None] * len(op.output_names), current.mode.shape_rules)
     except InvalidValue as error:
-        raise located(error, op.name) from None
+        raise add_location(error, op.name) from None
     first = inputs[0]._spec
     states = [allocate(shape, first.dtype, first.device, cls=cls) for shape in shapes[len(inputs) :]]
     for name, state in zip(missing, states):

@@ -15,7 +15,7 @@ from mxparams._resume.checkpoints import Checkpoint, Checkpoints
 from mxparams.io.positions import packed, unpacked
 from mxparams.module.checkpoint import log_saved, marked, symbol_file
 from mxparams.ndarray import NDArray
-from mxparams.ops.errors import MXNetError, Unsupported, kind_of, located, require
+from mxparams.ops.errors import MXNetError, Unsupported, add_location, kind_of, require
 from mxparams.training import Trigger
 from mxparams.training.positions import saved_position, warn_if_lost
 from mxparams.training.train_state import EPOCH, NEVAL
@@ -88,7 +88,7 @@ class Saver:
         try:
             self._restore_data(own, nbatch)
         except MXNetError as error:
-            raise located(error, checkpoint.path) from None
+            raise add_location(error, checkpoint.path) from None
         _restore(run.module, checkpoint)
         run.state.set_position(checkpoint.shared["state"])
         if own["metric"][0] == type(run.metric).__name__:

@@ -7,7 +7,7 @@ from mxparams._formats.files import FilePath, local_path
 from mxparams._resume import snapshots
 from mxparams._resume.checkpoints import Checkpoints
 from mxparams.gluon.parameter.loading import assign
-from mxparams.ops.errors import InvalidType, MXNetError, kind_of, located, require
+from mxparams.ops.errors import InvalidType, MXNetError, add_location, kind_of, require
 from mxparams.training.positions import Resumable, saved_position, warn_if_lost
 from mxparams.training.train_state import NEVAL, RECORDS
 
@@ -72,7 +72,7 @@ def load(trainer: Any, prefix: FilePath, net: Any, data: Any) -> bool:
         try:
             data.set_position(position["position"])
         except MXNetError as error:
-            raise located(error, path) from None
+            raise add_location(error, path) from None
     elif data is not None and (trainer.train_state[RECORDS] or hasattr(data, "reset")):
         warn_if_lost(position)
     snapshots.restore_generators(own["generators"])

@@ -14,7 +14,7 @@ from mxparams.executor.devices import to_host
 from mxparams.executor.modes import Mode
 from mxparams.executor.rules import Rule, is_identity, rule_of
 from mxparams.executor.values import Spec, spec_of
-from mxparams.ops.backend import fitted
+from mxparams.ops.backend import sum_to_shape
 from mxparams.ops.declaration import BACKWARD_EXTRAS, Array, Backend, Operator
 from mxparams.ops.dtypes import FLOAT16, FLOAT32
 from mxparams.ops.errors import InvalidValue, MXNetError
@@ -67,7 +67,7 @@ class Call:
         needs = schema.backward_needs
         self._backward_arguments = _make_getter(needs, (*BACKWARD_EXTRAS, *op.input_names))
         self._no_buffers = [None] * len(inputs)
-        self.fills_gradients = "into" in needs and not (self._runs_on_host or self._widens)
+        self.fills_gradients = "grad_buffers" in needs and not (self._runs_on_host or self._widens)
         self._shapes = [spec.shape for spec in inputs]
         self.keeps_input = self.kernel.saves_input
         self.reads_gradient = "grad" in needs or "grads" in needs
@@ -116,7 +116,7 @@ class Call:
         outs: Any,
         memo: Any,
         wanted: list[bool],
-        into: Sequence[Array] | None = None,
+        grad_buffers: Sequence[Array] | None = None,
     ) -> list[Array]:
         """The gradient of each input in its shape and dtype; None where it is zero or not wanted."""
         if self._compiled_backward is not None and xp is self.xp:
@@ -133,8 +133,12 @@ class Call:
         if self._runs_on_host or self._widens:
             converted = self._convert_inputs(inputs)
             grads, outs = self._convert_inputs(grads), self._convert_inputs(outs)
-        out, into, training = outs[0] if outs else None, into or self._no_buffers, self.mode.training
-        extras = xp, grads[0], grads, converted, out, outs, self._shapes, wanted, into, memo, training
+        out, grad_buffers, training = (
+            outs[0] if outs else None,
+            grad_buffers or self._no_buffers,
+            self.mode.training,
+        )
+        extras = xp, grads[0], grads, converted, out, outs, self._shapes, wanted, grad_buffers, memo, training
         found = self.kernel.backward(*self._backward_arguments((*extras, *converted, None)))
         if converted is not inputs:
             self._write_back_aux(inputs, converted)
@@ -193,7 +197,7 @@ class Call:
                 if gradient.shape != spec.shape:
                     if gradient.size <= 1 and gradient.dtype != spec.dtype:
                         gradient = gradient.astype(spec.dtype)  # before it is broadcast, which then is free
-                    gradient = fitted(xp, gradient, spec.shape)
+                    gradient = sum_to_shape(xp, gradient, spec.shape)
                 if gradient.dtype is not spec.dtype:
                     gradient = gradient.astype(spec.dtype, copy=False)
                 gradients[index] = spec.device.receive(gradient) if moves else gradient
@@ -268,7 +272,7 @@ class Call:
             result = result.astype(spec.dtype, copy=False)
         if result.shape != spec.shape:
             shape = result.shape if spec.shape is None else spec.shape
-            result = fitted(xp, result, self.mode.shape_rules.stored(shape))
+            result = sum_to_shape(xp, result, self.mode.shape_rules.stored(shape))
         if share:
             return result
         if not result.flags.c_contiguous:

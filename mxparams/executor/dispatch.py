@@ -13,7 +13,7 @@ from mxparams.executor.tape import check_writable, record, record_aliases
 from mxparams.executor.values import Spec, Value, allocate, new_value, spec_of, wrap
 from mxparams.ops import registry
 from mxparams.ops.declaration import Operator, numbered
-from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, located, out_of_memory
+from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, add_location, out_of_memory
 from mxparams.ops.facts import Dtypes, Shapes
 
 _new = object.__new__
@@ -88,7 +88,7 @@ def call_for(op: Operator, inputs: Sequence[Spec], like: Sequence[Spec], mode: M
 
 def failure(error: MXNetError | MemoryError, op: Operator) -> MXNetError:
     """The error, with the name of the operator that met it."""
-    return located(error if isinstance(error, MXNetError) else out_of_memory(error), op.name)
+    return add_location(error if isinstance(error, MXNetError) else out_of_memory(error), op.name)
 
 
 def apply_one(cls: type[Value], op: Operator, first: Any, second: Any = None) -> Any:

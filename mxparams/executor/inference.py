@@ -11,7 +11,7 @@ import numpy as np
 from mxparams.executor.graph import Entry, Graph, Node
 from mxparams.ops import dtypes, shapes
 from mxparams.ops.declaration import Operator
-from mxparams.ops.errors import InvalidValue, MXNetError, located
+from mxparams.ops.errors import InvalidValue, MXNetError, add_location
 from mxparams.ops.options import Option, Shape
 from mxparams.ops.sparse.form import DENSE, Form, form_of
 
@@ -149,7 +149,7 @@ class _Solver:
             try:
                 self._rule(op, inputs, outputs)
             except MXNetError as error:
-                raise located(error, f"{node.name} ({node.op.name})") from None
+                raise add_location(error, f"{node.name} ({node.op.name})") from None
             found = enumerate(inputs + outputs)
             self._answers[key] = [(i, fact) for i, fact in found if _certainty(fact) > _certainty(values[i])]
         changed = []

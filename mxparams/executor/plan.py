@@ -16,7 +16,7 @@ from mxparams.executor.values import Spec, Value, new_value, spec_of
 from mxparams.executor.walk import in_bulk
 from mxparams.executor.watching import Watcher
 from mxparams.ops.declaration import Array, Backend
-from mxparams.ops.errors import MXNetError, located
+from mxparams.ops.errors import MXNetError, add_location
 from mxparams.ops.shapes import ShapeRules, known
 
 Done = Mapping[Node, tuple[list[Array], Any]]
@@ -94,7 +94,7 @@ class Plan:
                 else:
                     slots[output_slots] = apply(op, inputs, (), like, mode, True)
             except MXNetError as error:
-                raise located(error, node.name) from error.__cause__
+                raise add_location(error, node.name) from error.__cause__
             if borrows and mode.recording:
                 _stop_viewing(slots[output_slots], [inputs[place]._data for place in borrows])
             if watch is not None:

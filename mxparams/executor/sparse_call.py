@@ -65,7 +65,7 @@ class SparseCall(Call):
         outs: Any,
         memo: Any,
         wanted: list[bool],
-        into: Sequence[Array] | None = None,
+        grad_buffers: Sequence[Array] | None = None,
     ) -> list[Array]:
         inputs = _tidy_all(inputs)
         found = self._form.backward(xp, grads[0], inputs, wanted)

@@ -15,7 +15,7 @@ from mxparams.executor.observing import observers, run_observed
 from mxparams.executor.values import Spec, Value
 from mxparams.executor.walk import post_order
 from mxparams.ops.declaration import Array
-from mxparams.ops.errors import InvalidValue, MXNetError, located
+from mxparams.ops.errors import InvalidValue, MXNetError, add_location
 from mxparams.ops.sparse.storage import Sparse
 
 GRAD_REQUESTS = ("write", "add", "null")
@@ -105,16 +105,16 @@ class Record:
         for index, grad in enumerate(grads if call.reads_gradient else ()):
             if grad is None or isinstance(grad, Sparse):
                 grads[index] = call.device.run(dense_gradient, grad, self.specs[index])
-        into = [*map(out, self.sources, self.input_specs)] if out and call.fills_gradients else None
+        grad_buffers = [*map(out, self.sources, self.input_specs)] if out and call.fills_gradients else None
         backward = call.backward
         if observers:
             backward = partial(run_observed, f"_backward_{call.op.name}", call.device, backward)
         try:
             return call.device.run(
-                backward, call.xp, grads, self.inputs, self.outputs, self.memo, wanted, into
+                backward, call.xp, grads, self.inputs, self.outputs, self.memo, wanted, grad_buffers
             )
         except MXNetError as error:
-            raise located(error, f"the gradient of {call.op.name}") from error.__cause__
+            raise add_location(error, f"the gradient of {call.op.name}") from error.__cause__
 
     def release(self) -> None:
         """Let go of the arrays. What was computed here counts as constant from now on."""

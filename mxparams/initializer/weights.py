@@ -11,7 +11,7 @@ from mxparams import ndarray as nd
 from mxparams.initializer.base import InitDesc, Initializer, alias, create, fill_bilinear, register
 from mxparams.ndarray import NDArray
 from mxparams.ndarray.targets import writable
-from mxparams.ops.errors import InvalidValue, MXNetError, located, require
+from mxparams.ops.errors import InvalidValue, MXNetError, add_location, require
 from mxparams.ops.options import Shape
 
 GATES = {"rnn_relu": ("",), "rnn_tanh": ("",), "lstm": ("_i", "_f", "_c", "_o"), "gru": ("_r", "_z", "_o")}
@@ -141,7 +141,7 @@ class Constant(Initializer):
         try:
             arr[:] = self.value
         except MXNetError as error:
-            raise located(error, f"Constant cannot fill {name}") from None
+            raise add_location(error, f"Constant cannot fill {name}") from None
 
 
 @register

@@ -12,7 +12,7 @@ from mxparams.javaapi.param import A, Param
 from mxparams.javaapi.signatures import JavaSignature
 from mxparams.ndarray import NDArray
 from mxparams.ops.declaration import Operator
-from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, kind_of, located
+from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, add_location, kind_of
 from mxparams.symbol.symbol import call
 
 
@@ -87,4 +87,4 @@ def _native(signature: JavaSignature, key: str, value: Any) -> Any:
     try:
         return native(key, value, written)
     except MXNetError as error:
-        raise located(error, signature.function) from None
+        raise add_location(error, signature.function) from None

@@ -15,7 +15,7 @@ from mxparams._frontend.wrapper import Wrapper
 from mxparams.javaapi.basics import Shape
 from mxparams.javaapi.operands import is_operand, summary
 from mxparams.javaapi.signatures import JavaSignature, accessors, java_name, signature_of
-from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, kind_of, located
+from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, add_location, kind_of
 from mxparams.ops.options import REQUIRED, Option
 
 # A is the class of a Param's outputs: that of its first input, or `mx.nd.NDArray` for a NumPy array.
@@ -135,7 +135,7 @@ def _option_check(owner: str, option: Option, needed: bool) -> Callable[[Any], A
         try:
             parsed = option.parse(value)
         except MXNetError as error:
-            raise located(error, owner) from None
+            raise add_location(error, owner) from None
         if parsed is None and option.default is not None:
             return "None"  # a choice, as in `setAxis("None")`, where None itself would mean unset
         return value if isinstance(value, Shape) and value == parsed else parsed

@@ -14,7 +14,7 @@ from mxparams.context import Context, cpu
 from mxparams.javaapi.basics import DataDesc
 from mxparams.javaapi.ndarray import NDArray
 from mxparams.javaapi.operands import native
-from mxparams.ops.errors import MXNetError, located, require
+from mxparams.ops.errors import MXNetError, add_location, require
 from mxparams.ops.options import Shape
 from mxparams.ops.shapes import replaced
 
@@ -55,7 +55,7 @@ class Predictor:
         try:
             require_weights(self._symbol, unset, names)
         except MXNetError as error:
-            raise located(error, os.fspath(modelPathPrefix)) from None
+            raise add_location(error, os.fspath(modelPathPrefix)) from None
         forgotten = sorted(name for name in unset if not _LABEL_OR_STATE.search(name))
         require(
             not forgotten,

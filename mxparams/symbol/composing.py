@@ -9,7 +9,7 @@ from mxparams.executor.graph import Entry, Node
 from mxparams.executor.values import Value
 from mxparams.name import NameManager
 from mxparams.ops.declaration import Operator
-from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, kind_of, located
+from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, add_location, kind_of
 from mxparams.symbol.attributes import stored_key
 
 
@@ -36,7 +36,7 @@ def symbol_function(cls: type, declaration: type[Operator], name: str, module: s
         try:
             return compose(cls, op, node_name, attrs, args, inputs)
         except MXNetError as error:
-            raise located(error, op.name) from None
+            raise add_location(error, op.name) from None
 
     return arguments.describe(function, name, module)
 

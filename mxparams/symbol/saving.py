@@ -10,7 +10,7 @@ from mxparams._frontend.shape_rules import is_np_shape
 from mxparams.executor.graph import Entry, Graph, Node
 from mxparams.executor.walk import in_bulk, post_order
 from mxparams.ops import registry
-from mxparams.ops.errors import InvalidValue, MXNetError, located
+from mxparams.ops.errors import InvalidValue, MXNetError, add_location
 from mxparams.symbol.attributes import HIDDEN_KEYS
 
 # The first file versions that needed no upgrade in each respect.
@@ -73,7 +73,7 @@ def _heads(graph: GraphData) -> list[Entry]:
         try:
             nodes.append(_node(data, _entries(data.inputs, nodes), graph.version))
         except MXNetError as error:
-            raise located(error, f"node {data.name!r}") from None
+            raise add_location(error, f"node {data.name!r}") from None
     if not graph.heads:
         raise InvalidValue('the graph has no outputs: "heads" is empty')
     return _entries(graph.heads, nodes)

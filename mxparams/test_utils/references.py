@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mxparams.ops.backend import fitted
+from mxparams.ops.backend import sum_to_shape
 from mxparams.ops.options import Shape
 
 
@@ -30,7 +30,7 @@ def np_reduce(dat: np.ndarray, axis: Any, keepdims: bool, numpy_reduce_func: Cal
 
 def collapse_sum_like(a: np.ndarray, shape: Shape) -> np.ndarray:
     """Undo broadcasting: sum an array down to a shape."""
-    return fitted(np, a, tuple(shape))
+    return sum_to_shape(np, a, tuple(shape))
 
 
 def _mapped(function: Callable[..., Any], *arrays: Any) -> np.ndarray:

@@ -10,7 +10,7 @@ from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.nn.softmax import softmax
 from mxparams.ops.options import Fraction, Shape
 from mxparams.ops.registry import operator
-from mxparams.ops.shapes import known, merged, replaced
+from mxparams.ops.shapes import known, merge_shapes, replaced
 from mxparams.ops.tensor.unary import sigmoid
 
 
@@ -29,7 +29,7 @@ class OutputLayer(Operator):
         shapes.same("data", "out")
         require(shapes.data, "data must have at least one axis")
         allowed, label = self.label_shapes(shapes.data), shapes.peek("label")
-        fitting = [shape for shape in allowed if label is None or merged(shape, label) is not None]
+        fitting = [shape for shape in allowed if label is None or merge_shapes(shape, label) is not None]
         if label is None or not fitting or not known(*label):
             shapes.label = (fitting or allowed)[0]
 

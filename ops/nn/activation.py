@@ -3,7 +3,7 @@
 import math
 from typing import Any, Literal
 
-from mxparams.ops.backend import fitted, scipy
+from mxparams.ops.backend import scipy, sum_to_shape
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOATS
 from mxparams.ops.errors import InvalidValue
@@ -132,7 +132,11 @@ class LeakyReLU(Operator):
 
     def backward(self, xp: Backend, grad: Array, data: Array, memo: Any) -> Any:
         dx = _leaky_grad(grad, data, memo.slope)
-        return (dx, fitted(xp, grad * _negative(data), memo.slope.shape)) if self.act_type == "prelu" else dx
+        return (
+            (dx, sum_to_shape(xp, grad * _negative(data), memo.slope.shape))
+            if self.act_type == "prelu"
+            else dx
+        )
 
 
 def _leaky_grad(dy: Array, x: Array, slope: Array) -> Array:

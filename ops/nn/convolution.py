@@ -99,12 +99,18 @@ class Convolution(Filtering):
         return self._in_layout(xp, conv(xp, x, w, bias, window=self.window, groups=self.num_group))
 
     def backward(
-        self, xp: Backend, grad: Array, data: Array, weight: Array, wanted: list[bool], into: list[Array]
+        self,
+        xp: Backend,
+        grad: Array,
+        data: Array,
+        weight: Array,
+        wanted: list[bool],
+        grad_buffers: list[Array],
     ) -> tuple[Array, ...]:
         dy, x, w = self._channels_first(xp, grad, data, weight)
         geometry, dx, dw = dict(window=self.window, groups=self.num_group), None, None
         if wanted[1]:
-            out = into[1] if self.channels_at == 1 else None
+            out = grad_buffers[1] if self.channels_at == 1 else None
             dw = self._in_layout(xp, conv_grad_weight(xp, dy, x, out, shape=w.shape, **geometry))
         dbias = self._grad_bias(xp, dy, wanted)
         if wanted[0]:

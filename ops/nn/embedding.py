@@ -34,11 +34,11 @@ class Embedding(Operator):
     def forward(self, xp: Backend, data: Array, weight: Array) -> Array:
         return weight.take(self.rows(xp, data), axis=0)
 
-    def backward(self, xp: Backend, grad: Array, data: Array, into: list[Array]) -> tuple[Array, ...]:
+    def backward(self, xp: Backend, grad: Array, data: Array, grad_buffers: list[Array]) -> tuple[Array, ...]:
         # Flat indices are several times faster than indices of rows.
         places = self.rows(xp, data).reshape(-1, 1) * self.output_dim + xp.arange(self.output_dim)
         size = self.input_dim * self.output_dim
-        return None, scatter_add(xp, (size,), places.ravel(), grad.ravel(), into[1])
+        return None, scatter_add(xp, (size,), places.ravel(), grad.ravel(), grad_buffers[1])
 
     def rows(self, xp: Backend, data: Array) -> Array:
         """The row of the table that each index selects."""

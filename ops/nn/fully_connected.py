@@ -48,10 +48,20 @@ class FullyConnected(Operator):
         return matmul(xp, x, weight, bias, transpose_b=True)
 
     def backward(
-        self, xp: Backend, grad: Array, data: Array, weight: Array, wanted: list[bool], into: list[Array]
+        self,
+        xp: Backend,
+        grad: Array,
+        data: Array,
+        weight: Array,
+        wanted: list[bool],
+        grad_buffers: list[Array],
     ) -> tuple[Array, ...]:
         dy = self._rows(grad)
-        dw = matmul(xp, dy, self._rows(data), None, None, into[1], transpose_a=True) if wanted[1] else None
+        dw = (
+            matmul(xp, dy, self._rows(data), None, None, grad_buffers[1], transpose_a=True)
+            if wanted[1]
+            else None
+        )
         dbias = channel_sum(xp, dy, axis=1) if not self.no_bias and wanted[2] else None
         return matmul(xp, grad if grad.ndim > 1 else dy, weight) if wanted[0] else None, dw, dbias
 

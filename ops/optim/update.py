@@ -9,7 +9,7 @@ import numpy as np
 
 from mxparams.ops.declaration import Array, Backend, Operator, Schema
 from mxparams.ops.dtypes import FLOAT16, FLOAT32, FLOATS
-from mxparams.ops.errors import MXNetError, located
+from mxparams.ops.errors import MXNetError, add_location
 from mxparams.ops.facts import Dtypes
 from mxparams.ops.primitives.elementwise import update
 
@@ -60,7 +60,7 @@ class Retunable(Operator):
                 fields[name] = value if type(value) is option.annotation else option.parse(value)
             op.check()
         except MXNetError as error:
-            raise located(error, cls.name) from None
+            raise add_location(error, cls.name) from None
         return op
 
 

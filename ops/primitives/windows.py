@@ -29,12 +29,12 @@ class WindowAxis(NamedTuple):
 
     def count(self, size: int, round_up: bool = False) -> int:
         """The number of windows on an axis of this size; `round_up` adds one that hangs over the end."""
-        room = size + 2 * self.pad - self.span
+        extent = size + 2 * self.pad - self.span
         require(
-            not known(size) or room >= 0 or self.span == 1,  # an empty axis has no windows
+            not known(size) or extent >= 0 or self.span == 1,  # an empty axis has no windows
             f"kernel spans {self.span}, which exceeds the input's size {size} with pad {self.pad}",
         )
-        return (room + (self.stride - 1) * round_up) // self.stride + 1
+        return (extent + (self.stride - 1) * round_up) // self.stride + 1
 
     def size(self, count: int) -> int:
         """The size of an axis with this many windows, where that is certain."""

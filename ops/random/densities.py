@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Any, ClassVar
 
-from mxparams.ops.backend import fitted, scipy
+from mxparams.ops.backend import scipy, sum_to_shape
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOATS
 from mxparams.ops.errors import require
@@ -57,7 +57,7 @@ class Density(Operator):
         grad = (grad if self.is_log else grad * out).reshape(self.result_shape(inputs[0]))
         derivatives = zip(self.derivatives(xp, *arrays), arrays)
         return [
-            None if derivative is None else fitted(xp, grad * derivative, array.shape)
+            None if derivative is None else sum_to_shape(xp, grad * derivative, array.shape)
             for derivative, array in derivatives
         ]
 

@@ -9,7 +9,7 @@ from mxparams.ops.errors import require
 from mxparams.ops.facts import Shapes
 from mxparams.ops.options import Shape
 from mxparams.ops.registry import operator
-from mxparams.ops.shapes import axis_of, merged
+from mxparams.ops.shapes import axis_of, merge_shapes
 from mxparams.ops.tensor.axis_rules import at_least_2d
 from mxparams.ops.tensor.products import infer_batched_product, product_gradients, transposed
 
@@ -24,7 +24,7 @@ class Linalg(Operator):
 def square_matrices(shapes: Shapes) -> Shape:
     """The shape of A, whose last two axes must have one size."""
     shape = at_least_2d(shapes, "A")
-    require(merged(shape[-1:], shape[-2:-1]), f"A must hold square matrices, but has shape {shape}")
+    require(merge_shapes(shape[-1:], shape[-2:-1]), f"A must hold square matrices, but has shape {shape}")
     shapes.A = (*shape[:-2], shape[-1], shape[-2])
     return shapes.A
 

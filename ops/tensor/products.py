@@ -9,7 +9,7 @@ from mxparams.ops.errors import InvalidValue, require
 from mxparams.ops.facts import Shapes
 from mxparams.ops.options import Positive, Shape
 from mxparams.ops.registry import operator
-from mxparams.ops.shapes import UNKNOWN, known, merged, replaced
+from mxparams.ops.shapes import UNKNOWN, known, merge_shapes, replaced
 
 
 def transposed(matrices: Array, really: bool = True) -> Array:
@@ -39,7 +39,7 @@ def infer_batched_product(
     operands = [shapes.of_rank(name, ndim) for name in names]
     left, right = (_flipped(shape, axis, flip) for shape, flip in zip(operands, flips))
     # Without the axes that the result keeps, the two have the same shape.
-    shared = merged(replaced(left[:-1], axis, left[-1]), right[:-1])
+    shared = merge_shapes(replaced(left[:-1], axis, left[-1]), right[:-1])
     if shared is None:
         given = " and ".join(f"{name} of shape {shape}" for name, shape in zip(names, operands))
         raise InvalidValue(f"{given} cannot be multiplied")

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from mxparams.ops.backend import fitted, scatter_add
+from mxparams.ops.backend import scatter_add, sum_to_shape
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.errors import InvalidValue, require
 from mxparams.ops.facts import Dtypes, Shapes
@@ -128,4 +128,4 @@ class SetItem(Subscript):
         if wanted[0]:
             dx = grad.copy()
             dx[key] = 0
-        return dx, fitted(xp, grad[key], shapes[1])
+        return dx, sum_to_shape(xp, grad[key], shapes[1])

@@ -111,7 +111,7 @@ def test_inference_copes_with_any_unknown_size(name):
                     ins = [*full[:index], hidden, *full[index + 1 :]]
                     op.refine_shapes(ins, outs, NUMPY if case.settings.np_shape else CLASSIC)
                     for found, true in zip(outs, outputs):
-                        assert found is None or mx.ops.shapes.merged(found, true.shape) is not None, (
+                        assert found is None or mx.ops.shapes.merge_shapes(found, true.shape) is not None, (
                             label,
                             ins,
                         )

@@ -11,7 +11,7 @@ from mxparams.executor.graph import Node
 from mxparams.executor.observing import observers, run_observed
 from mxparams.executor.values import spec_of
 from mxparams.ops.declaration import Array
-from mxparams.ops.errors import MXNetError, located, out_of_memory
+from mxparams.ops.errors import MXNetError, add_location, out_of_memory
 from mxparams.ops.primitives.base import Primitive
 
 Frame = list[Any]
@@ -99,7 +99,7 @@ class Executable:
         except (MXNetError, MemoryError) as error:
             failure = out_of_memory(error) if isinstance(error, MemoryError) else error
             place = label.replace("_backward_", "the gradient of ")
-            raise located(failure, f"{node}: {place}" if node else place) from error.__cause__
+            raise add_location(failure, f"{node}: {place}" if node else place) from error.__cause__
 
     def _link(self, code: list[Instr], freed: list[list[Var]], slot: dict[Var | None, int]) -> list[Linked]:
         linked = []
