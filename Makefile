@@ -23,7 +23,7 @@ test: .venv/ready
 # Most tests' arrays are too small for the fast paths. Here every threshold is 0.
 test-fast: .venv/ready
 	MXPARAMS_FAST=always $(PYTEST) tests/ops tests/executor tests/optimizer tests/initializer tests/sparse tests/scala \
-	    tests/kernels/test_convolutional.py $(ARGS)
+	    tests/kernels/test_convolutional.py tests/kernels/test_dense.py $(ARGS)
 
 # Kills a process in the middle of saving each kind of set of files, and counts what is left.
 KILLS ?= 200

@@ -92,7 +92,7 @@ class Operator:
     memo_views_inputs: ClassVar[bool] = True
     """Whether its `memo`, if it has one, may hold views of the inputs."""
     elementwise: ClassVar[bool] = False
-    """Whether it treats each element alone, in code that a kernel can trace (`ops/kernels/tracing.py`)."""
+    """Whether it treats each element alone, in code that a kernel can trace (`ops/primitives/tracing.py`)."""
     higher_order: ClassVar[Literal["linear", "traced", None]] = None
     """How its gradient is differentiated in turn. "linear": `forward` is linear in its inputs, so it is
     the gradient of `backward`. "traced": `backward` also runs on the recording arrays of autograd."""

@@ -20,6 +20,7 @@ from mxparams.ops.dtypes import FLOAT16, FLOAT32
 from mxparams.ops.errors import InvalidValue, MXNetError
 from mxparams.ops.kernels import table  # noqa: F401  (it attaches the kernels to their primitives)
 from mxparams.ops.primitives.elementwise import elementwise, reorder
+from mxparams.ops.primitives.tracing import MOST_PASSES
 from mxparams.ops.shapes import known
 from mxparams.ops.thresholds import floor
 
@@ -46,9 +47,8 @@ class Call:
         self.xp: Backend = np if self._runs_on_host else self.device.xp
         self.lowers = self.kernel.lowers() and not self._widens
         self._forward = self._bind_forward()
-        compiled = self._compiled(None, inputs) if self.kernel.elementwise else None
-        self._compiled_backward: dict[tuple[bool, ...], Any] | None = {} if compiled else None
-        if compiled:
+        self._compiled_backward: dict[tuple[bool, ...], Any] | None = {} if self._may_compile() else None
+        if self._compiled_backward is not None and (compiled := self._compiled(None, inputs)):
             self._forward, self._widens = compiled, False
         self._fresh_needs = [name for name in schema.forward_needs if name in ("memo", "out", "outs")]
         self._plain = not (self._runs_on_host or self._widens or self._fresh_needs)
@@ -165,11 +165,14 @@ class Call:
 
         return run
 
+    def _may_compile(self) -> bool:
+        """Whether any rule of this size could have a kernel. It spares small calls the tracing."""
+        shape = self.outputs[0].shape if self.kernel.elementwise else None
+        return shape is not None and elementwise.may_have_kernel(self.xp, math.prod(shape) * MOST_PASSES)
+
     def _compiled(self, wanted: tuple[bool, ...] | None, arrays: Sequence[Any]) -> Callable[..., Any] | None:
         """The kernel that runs a rule in one pass, if there is one."""
         spec, results = self.outputs[0], 1 if wanted is None else sum(wanted)
-        if spec.shape is None or not elementwise.may_have_kernel(self.xp, math.prod(spec.shape)):
-            return None
         if (rule := self.rule(wanted)) is None or is_identity(rule, spec.dtype):
             return None
         call = elementwise.operands(

@@ -10,7 +10,7 @@ import numpy as np
 from mxparams.executor.values import Spec
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOATS
-from mxparams.ops.kernels.tracing import Traced, Untraceable, trace
+from mxparams.ops.primitives.tracing import Traced, Untraceable, trace
 
 
 class Rule(NamedTuple):

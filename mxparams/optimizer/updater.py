@@ -11,6 +11,7 @@ from mxparams._frontend.wrapper import unwrapping
 from mxparams.context import Context
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidType, kind_of, require
+from mxparams.ops.optim.update import one_step
 from mxparams.optimizer import saving
 from mxparams.optimizer.base import Index, Optimizer
 
@@ -39,7 +40,7 @@ class Updater:
             )
         if members:
             self.optimizer._set_current_context(members[0][1].context.device_id)
-        with self._launching(members):
+        with self._launching(members), one_step(sum(member[1].size for member in members)):
             if self.aggregate_updates:
                 self._update_in_groups(members)
             else:

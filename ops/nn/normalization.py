@@ -8,7 +8,8 @@ from mxparams.ops.dtypes import FLOATS
 from mxparams.ops.errors import require
 from mxparams.ops.facts import Shapes
 from mxparams.ops.options import Positive, Shape
-from mxparams.ops.primitives.moments import count_along, moments, standardized_grad, sum_of_products
+from mxparams.ops.primitives.moments import sum_of_products
+from mxparams.ops.primitives.rows import standardize, standardize_grad
 from mxparams.ops.primitives.windows import WindowAxis
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import axis_of, known, replaced
@@ -48,27 +49,18 @@ class Standardizing(Operator):
         for index in range(1, len(shapes.outputs)):
             shapes.outputs[index] = self.statistics_shape(shapes.data)
 
-    def forward(self, xp: Backend, data: Array, gamma: Array, beta: Array, *, memo: Any) -> tuple[Array, ...]:
-        result, memo.mean, variance = moments(xp, data.reshape(self.viewed(data.shape)), self.within)
-        memo.std = xp.sqrt(variance + self.eps)
-        result /= memo.std
-        result *= gamma[:, None]
-        result += beta[:, None]
-        return result.reshape(data.shape), memo.mean.copy(), memo.std.copy()
+    def lowers(self) -> bool:
+        return len(self.output_names) == 1
+
+    def forward(self, xp: Backend, data: Array, gamma: Array, beta: Array, *, memo: Any) -> Any:
+        x = data.reshape(self.viewed(data.shape))
+        y, memo.mean, memo.std = standardize(xp, x, gamma, beta, axes=self.within, eps=self.eps)
+        y = y.reshape(data.shape)
+        return y if self.lowers() else (y, memo.mean.copy(), memo.std.copy())
 
     def backward(self, xp: Backend, grad: Array, data: Array, gamma: Array, memo: Any) -> tuple[Array, ...]:
-        shape = self.viewed(data.shape)
-        grad, standardized = grad.reshape(shape), data.reshape(shape) - memo.mean
-        standardized /= memo.std
-        by_gamma, by_beta = sum_of_products(xp, (0, 2), grad, standardized), sum_of_products(xp, (0, 2), grad)
-        grad = grad * gamma[:, None]
-        total, alignment = (
-            sum_of_products(xp, self.within, grad),
-            sum_of_products(xp, self.within, grad, standardized),
-        )
-        by_data = standardized_grad(grad, standardized, total, alignment, count_along(grad, self.within))
-        by_data /= memo.std
-        return by_data, by_gamma, by_beta
+        dy, x = (array.reshape(self.viewed(data.shape)) for array in (grad, data))
+        return standardize_grad(xp, dy, x, gamma, memo.mean, memo.std, axes=self.within)
 
 
 @operator("LayerNorm")

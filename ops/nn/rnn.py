@@ -8,10 +8,10 @@ from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOATS
 from mxparams.ops.errors import require
 from mxparams.ops.facts import Dtypes, Shapes
-from mxparams.ops.nn.cells import Cell, GatedRecurrentUnit, LongShortTermMemory, SimpleCell
 from mxparams.ops.nn.dropout import dropout_mask
 from mxparams.ops.nn.sweep import Sweep, Weights
 from mxparams.ops.options import Fraction, Positive, Shape
+from mxparams.ops.primitives.cells import GRU, LSTM, Cell, Elman
 from mxparams.ops.random.generator import Generator
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN
@@ -65,10 +65,8 @@ class RNN(Operator):
         """The unit that every layer is made of."""
         if self.mode == "lstm":
             low, high = self.lstm_state_clip_min, self.lstm_state_clip_max
-            return LongShortTermMemory(
-                None if low is None or high is None else (low, high), self.lstm_state_clip_nan
-            )
-        return GatedRecurrentUnit() if self.mode == "gru" else SimpleCell(rectified=self.mode == "rnn_relu")
+            return LSTM(None if low is None or high is None else (low, high), self.lstm_state_clip_nan)
+        return GRU() if self.mode == "gru" else Elman(rectified=self.mode == "rnn_relu")
 
     @property
     def directions(self) -> int:
@@ -141,40 +139,34 @@ class RNN(Operator):
     ) -> tuple[Array, ...]:
         grad, features = grads[0], shapes[0][2]
         state_shapes = shapes[2 : 3 + (self.mode == "lstm")]
-        by_lasts = list(zip(*(grads[1:] or [xp.zeros(shape, grad.dtype) for shape in state_shapes])))
-        by_parameters, by_firsts = xp.zeros(parameters.shape, parameters.dtype), [None] * len(memo.sweeps)
-        weights, found = self._unpack(parameters, features), self._unpack(by_parameters, features)
+        d_lasts = list(zip(*(grads[1:] or [xp.zeros(shape, grad.dtype) for shape in state_shapes])))
+        d_parameters, d_firsts = xp.empty(parameters.shape, parameters.dtype), [None] * len(memo.sweeps)
+        weights, d_weights = self._unpack(parameters, features), self._unpack(d_parameters, features)
         for layer in reversed(range(self.num_layers)):
             parts, grad = xp.split(grad, self.directions, axis=2), None
-            for index, part in zip(self._sweeps_of(layer), parts):
-                sweep = memo.sweeps[index]
-                by_gates, by_firsts[index] = sweep.backward(
-                    part, by_lasts[index], weights[index], found[index]
+            for index, dy in zip(self._sweeps_of(layer), parts):
+                dx, d_firsts[index] = memo.sweeps[index].backward(
+                    dy, d_lasts[index], weights[index], d_weights[index], layer > 0 or wanted[0]
                 )
-                if layer or wanted[0]:
-                    by_data = (by_gates @ weights[index].input).sum(axis=0).reshape(sweep.data.shape)
-                    grad = by_data if grad is None else grad + by_data
+                grad = dx if grad is None else grad + dx
             if layer in memo.masks:
                 grad = grad * memo.masks[layer]
-        return grad, by_parameters, *map(xp.stack, zip(*by_firsts))
+        return grad, d_parameters, *map(xp.stack, zip(*d_firsts))
 
     def _sweeps_of(self, layer: int) -> range:
         return range(layer * self.directions, (layer + 1) * self.directions)
 
     def _layout(self, features: int) -> list[tuple[int, str, Shape]]:
         """What `parameters` holds, in order: the number of a sweep, a field of `Weights`, and its shape."""
-        gates, units = self.cell.gates, self.state_size
+        rows = self.cell.gates * self.state_size
         weights: list[tuple[int, str, Shape]] = []
         biases: list[tuple[int, str, Shape]] = []
         for index in range(self.num_layers * self.directions):
             inputs = features if index < self.directions else self.directions * self.width
-            weights += [
-                (index, "input", (gates, units, inputs)),
-                (index, "state", (gates, units, self.width)),
-            ]
+            weights += [(index, "i2h", (rows, inputs)), (index, "h2h", (rows, self.width))]
             if self.projection_size:
-                weights.append((index, "projection", (self.width, units)))
-            biases += [(index, name, (gates, 1, units)) for name in ("input_bias", "state_bias")]
+                weights.append((index, "projection", (self.width, self.state_size)))
+            biases += [(index, name, (rows,)) for name in ("i2h_bias", "h2h_bias")]
         return weights + biases
 
     def _unpack(self, flat: Array, features: int) -> list[Weights]:

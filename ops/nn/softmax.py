@@ -10,34 +10,19 @@ from mxparams.ops.errors import require
 from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.masking import zero_unless
 from mxparams.ops.options import Shape
+from mxparams.ops.primitives import rows
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import axis_of, replaced
 
 
 def softmax(xp: Backend, data: Array, axis: int) -> Array:
     """Probabilities along an axis, in one new array."""
-    result = _below_largest(data, axis)
-    xp.exp(result, out=result)
-    result /= result.sum(axis=axis, keepdims=True)
-    return result
+    return rows.softmax(xp, data, axis=axis)
 
 
 def log_softmax(xp: Backend, data: Array, axis: int) -> Array:
     """The logarithms of `softmax`, which stay finite where it reaches 0."""
-    result = _below_largest(data, axis)
-    result -= xp.log(xp.exp(result).sum(axis=axis, keepdims=True))
-    return result
-
-
-def softmax_gradient(grad: Array, probabilities: Array, axis: int) -> Array:
-    """The gradient of `softmax`'s input."""
-    result = grad - (grad * probabilities).sum(axis=axis, keepdims=True)
-    result *= probabilities
-    return result
-
-
-def _below_largest(data: Array, axis: int) -> Array:
-    return data - data.max(axis=axis, keepdims=True) if data.size else data.copy()
+    return rows.softmax(xp, data, axis=axis, log=True)
 
 
 class SoftmaxFamily(Operator):
@@ -49,6 +34,7 @@ class SoftmaxFamily(Operator):
     use_length: bool | None = False
 
     sign: ClassVar[int] = 1
+    log: ClassVar[bool] = False
     accepts = FLOATS
     widens_half = True
 
@@ -69,8 +55,11 @@ class SoftmaxFamily(Operator):
             dtypes.out = self.dtype
             dtypes.data = self.dtype if dtypes.peek("data") is None else None
 
-    def backward(self, grad: Array, out: Array) -> Array:
-        return self._scaled(softmax_gradient(grad, out, self.axis))
+    def lowers(self) -> bool:
+        return self.sign * (self.temperature or 1) == 1 and self.dtype is None and not self.use_length
+
+    def backward(self, xp: Backend, grad: Array, out: Array) -> Array:
+        return self._scaled(rows.softmax_grad(xp, grad, out, axis=self.axis, log=self.log))
 
     def _scores(self, data: Array) -> Array:
         if self.dtype is not None:
@@ -100,9 +89,9 @@ class Softmax(SoftmaxFamily):
 
     def backward(self, xp: Backend, grad: Array, out: Array, length: Array) -> Array:  # type: ignore[override]
         if length is None:
-            return super().backward(grad, out)
+            return super().backward(xp, grad, out)
         used = self._used(xp, length, out.shape)
-        return zero_unless(xp, used, super().backward(zero_unless(xp, used, grad), out))
+        return zero_unless(xp, used, super().backward(xp, zero_unless(xp, used, grad), out))
 
     def _used(self, xp: Backend, length: Array, shape: Shape) -> Array:
         axis = self.axis % len(shape)
@@ -124,14 +113,10 @@ class Softmin(SoftmaxFamily):
 class LogSoftmax(SoftmaxFamily):
     """The logarithm of the softmax, computed so that small probabilities keep their precision."""
 
+    log = True
+
     def forward(self, xp: Backend, data: Array) -> Array:
         return log_softmax(xp, self._scores(data), self.axis)
-
-    def backward(self, xp: Backend, grad: Array, out: Array) -> Array:  # type: ignore[override]
-        result = xp.exp(out)
-        result *= -grad.sum(axis=self.axis, keepdims=True)
-        result += grad
-        return self._scaled(result)
 
 
 @operator("SoftmaxActivation")
@@ -154,8 +139,8 @@ class SoftmaxActivation(Operator):
     def forward(self, xp: Backend, data: Array) -> Array:
         return softmax(xp, data, self._axis())
 
-    def backward(self, grad: Array, out: Array) -> Array:
-        return softmax_gradient(grad, out, self._axis())
+    def backward(self, xp: Backend, grad: Array, out: Array) -> Array:
+        return rows.softmax_grad(xp, grad, out, axis=self._axis())
 
     def _axis(self) -> int:
         return 1 if self.mode == "channel" else -1

@@ -1,18 +1,21 @@
 """One direction of one recurrent layer, run along whole sequences."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from mxparams.ops.declaration import Array, Backend
-from mxparams.ops.nn.cells import Cell, States
+from mxparams.ops.primitives.cells import Arrays, Cell
+from mxparams.ops.primitives.elementwise import channel_sum
+from mxparams.ops.primitives.products import matmul
+from mxparams.ops.primitives.recurrent import assign, rnn_sweep, rnn_sweep_grad
 
 
 class Weights(NamedTuple):
-    """A sweep's views into the flat parameters, or into their gradient. Gates are the first axis."""
+    """A sweep's views into the flat parameters, or into their gradient."""
 
-    input_bias: Array
-    state_bias: Array
-    input: Array
-    state: Array
+    i2h_bias: Array
+    h2h_bias: Array
+    i2h: Array
+    h2h: Array
     projection: Array = None
 
 
@@ -23,68 +26,36 @@ class Sweep:
     """
 
     def __init__(self, xp: Backend, cell: Cell, reverse: bool, active: Array) -> None:
-        self.xp, self.cell, self.reverse, self.active = xp, cell, reverse, active
+        self.xp, self.cell, self.order = xp, cell, slice(None, None, -1 if reverse else 1)
+        self.active = None if active is None else active[self.order]
 
-    def forward(self, data: Array, states: States, weights: Weights) -> tuple[Array, States]:
+    def forward(self, data: Array, states: Arrays, w: Weights) -> tuple[Array, Arrays]:
         """The outputs and the last states."""
-        xp, (steps, batch, _) = self.xp, data.shape
-        self.data, self.kept, self.unprojected = data, {}, {}
-        self.times = range(steps)[:: -1 if self.reverse else 1]
+        xp, self.x = self.xp, self.xp.ascontiguousarray(data[self.order])
+        i2h = matmul(xp, self.x, w.i2h, w.i2h_bias, transpose_b=True)  # one product for all the steps
+        self.saved, *self.histories = rnn_sweep(
+            xp, i2h, w.h2h, w.h2h_bias, w.projection, self.active, *states, cell=self.cell
+        )
+        y = self.histories[0][1:] if self.active is None else xp.where(self.active, self.histories[0][1:], 0)
+        return y[self.order], [history[-1] for history in self.histories]
 
-        # What comes from the input is a single product for all steps.
-        from_input = _rows(data) @ weights.input.swapaxes(1, 2)
-        from_input += weights.input_bias + weights.state_bias * self.cell.adds_both_parts
-        from_input = from_input.reshape(self.cell.gates, steps, batch, from_input.shape[2])
-        recurrent = weights.state.swapaxes(1, 2)
-
-        # With the first state at the proper end, one array holds the hidden state before and after each step.
-        history = xp.empty((steps + 1, *states[0].shape), data.dtype)
-        self.before, after = (history[1:], history[:-1]) if self.reverse else (history[:-1], history[1:])
-        history[-1 if self.reverse else 0] = states[0]
-        states = tuple(state.copy() for state in states)  # the caller may overwrite its own before `backward`
-        for time in self.times:
-            from_state = states[0] @ recurrent
-            if not self.cell.adds_both_parts:
-                from_state += weights.state_bias
-            new, self.kept[time] = self.cell.step(xp, from_input[:, time], from_state, states)
-            if weights.projection is not None:
-                self.unprojected[time] = new[0]
-                new = (new[0] @ weights.projection.T, *new[1:])
-            states = self._where_active(time, new, states)
-            after[time] = states[0]
-        return after if self.active is None else xp.where(self.active, after, 0), states
-
-    def backward(self, grad: Array, grads: States, weights: Weights, found: Weights) -> tuple[Array, States]:
-        """The gradients of the gates' input part and of the first states. The weights' go into `found`."""
-        xp, (gates, units, _) = self.xp, weights.state.shape
-        to_input = xp.empty((gates, *grad.shape[:2], units), grad.dtype)
-        to_state = to_input if self.cell.adds_both_parts else xp.empty_like(to_input)
-        for time in reversed(self.times):
-            arriving = self._where_active(time, (grads[0] + grad[time], *grads[1:]), (0,) * len(grads))
-            if weights.projection is not None:
-                found.projection[...] += arriving[0].T @ self.unprojected[time]
-                arriving = (arriving[0] @ weights.projection, *arriving[1:])
-            direct = self.cell.back(xp, arriving, self.kept[time], to_input[:, time], to_state[:, time])
-            by_hidden = (to_state[:, time] @ weights.state).sum(axis=0)
-            if direct[0] is not None:
-                by_hidden += direct[0]
-            grads = self._where_active(time, (by_hidden, *direct[1:]), grads)
-
-        to_input, to_state = _rows(to_input), _rows(to_state)
-        xp.matmul(to_input.swapaxes(1, 2), _rows(self.data), out=found.input)
-        xp.matmul(to_state.swapaxes(1, 2), _rows(self.before), out=found.state)
-        found.input_bias[...] = to_input.sum(axis=1, keepdims=True)
-        same = self.cell.adds_both_parts
-        found.state_bias[...] = found.input_bias if same else to_state.sum(axis=1, keepdims=True)
-        return to_input, grads
-
-    def _where_active(self, time: int, new: States, old: tuple[Any, ...]) -> States:
-        if self.active is None:
-            return new
-        return tuple(self.xp.where(self.active[time], *pair) for pair in zip(new, old))
+    def backward(
+        self, dy: Array, d_last: Arrays, w: Weights, dw: Weights, needs_dx: bool
+    ) -> tuple[Array, Arrays]:
+        """The gradients of the data and of the first states. The weights' go into `dw`."""
+        xp, states = self.xp, [array for pair in zip(self.histories, d_last) for array in pair]
+        d_i2h, d_h2h, d_projection, *d_first = rnn_sweep_grad(
+            xp, dy[self.order], w.h2h, w.projection, self.active, self.saved, *states, cell=self.cell
+        )
+        for d_gates, x, out in ((d_i2h, self.x, dw.i2h), (d_h2h, self.histories[0][:-1], dw.h2h)):
+            out[...] = matmul(xp, _rows(d_gates), _rows(x), None, None, out, transpose_a=True)
+        d_bias = channel_sum(xp, d_i2h, axis=2)
+        d_h2h_bias = d_bias if self.cell.sums_parts else channel_sum(xp, d_h2h, axis=2)
+        assign((dw.i2h_bias, dw.h2h_bias, dw.projection), (d_bias, d_h2h_bias, d_projection))
+        return matmul(xp, d_i2h, w.i2h)[self.order] if needs_dx else None, d_first
 
 
 def _rows(array: Array) -> Array:
     """The array with time and batch as one axis."""
-    *first, steps, batch, width = array.shape
-    return array.reshape(*first, steps * batch, width)
+    steps, batch, width = array.shape
+    return array.reshape(steps * batch, width)

@@ -1,7 +1,9 @@
 """`Update`: the base of operators that take one optimizer step, and the arithmetic that their rules share."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache, lru_cache
 from typing import Any, ClassVar, Self
 
@@ -15,6 +17,23 @@ from mxparams.ops.primitives.elementwise import update
 
 OFF = -1.0  # the value of a limit that is not to be applied
 _MOST_RECENT = 256  # settings kept whole; the weights of one training step mostly share a few
+
+
+class _Step(threading.local):
+    size = 0
+
+
+_step = _Step()
+
+
+@contextmanager
+def one_step(size: int) -> Iterator[None]:
+    """Within it, weights of this size in all are updated. The small ones get a kernel if the whole would."""
+    outer, _step.size = _step.size, size
+    try:
+        yield
+    finally:
+        _step.size = outer
 
 
 class Retunable(Operator):
@@ -107,7 +126,7 @@ class Update(Retunable):
 
     def parts(self, xp: Backend, function: Callable[..., None], arrays: Sequence[Array]) -> None:
         """Call a function on each block. A rule that needs whole rows cuts the arrays in its own way."""
-        update(xp, *arrays, rule=function)
+        update(xp, *arrays, rule=function, among=_step.size)
 
     def _on_copies(self, xp: Backend, out: Array, weight: Array, grad: Array, *states: Array) -> None:
         if self.has_master:

@@ -2,29 +2,42 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.options import Shape
-from mxparams.ops.primitives.base import UNBOUNDED, Layout, like_first, primitive
+from mxparams.ops.primitives.base import UNBOUNDED, Layout, Operands, like_first, primitive
+from mxparams.ops.primitives.tracing import Traced, trace
 from mxparams.ops.strided import summed
 
 BLOCK = 1 << 16  # elements: few enough for the cache, and enough to hide the cost of a NumPy call
+_traced = lru_cache(maxsize=1024)(trace)
 
 
-@primitive(lambda call: [(call.shape, call.dtype)] * call.count, work=lambda call: math.prod(call.shape))
+def traced_rule(call: Operands) -> Traced:
+    """The steps of the rule in a call of `elementwise` or `update`."""
+    return _traced(call.rule, tuple(array.dtype for array in call.arrays))
+
+
+@primitive(
+    lambda call: [(call.shape, call.dtype)] * call.count,
+    work=lambda call: math.prod(call.shape) * max(traced_rule(call).passes, 1),
+)
 def elementwise(xp: Backend, *arrays: Array, rule: Any, shape: Shape, dtype: np.dtype, count: int) -> Any:
     """`rule(xp, *arrays)`: a list of `count` results; a single one comes alone. All broadcast to `shape`."""
     results = rule(xp, *arrays)
     return results[0] if count == 1 else results
 
 
-@primitive(lambda call: [])
-def update(xp: Backend, *arrays: Array, rule: Callable[..., None]) -> None:
-    """Let `rule(xp, *arrays)`, a method of an operator, change some arrays of one shape in place."""
+@primitive(lambda call: [], work=lambda call: max(call.arrays[0].size, call.among))
+def update(xp: Backend, *arrays: Array, rule: Callable[..., None], among: int = 0) -> None:
+    """Let `rule(xp, *arrays)`, a method of an operator, change some arrays of one shape in place.
+
+    `among` is the size of all the weights that take their step together.
+    """
     in_blocks(xp, rule, arrays)
 
 
@@ -38,6 +51,14 @@ def add(xp: Backend, x: Array, y: Array, out: Array = None) -> Array:
 def channel_sum(xp: Backend, x: Array, *, axis: int) -> Array:
     """The sum over all axes but one: the gradient of a bias."""
     return summed(xp, x, tuple(other for other in range(x.ndim) if other != axis)).reshape(x.shape[axis])
+
+
+@primitive(
+    lambda call: [((sum(x.shape[0] for x in call.arrays), *call.arrays[0].shape[1:]), call.arrays[0].dtype)]
+)
+def concat_rows(xp: Backend, *arrays: Array) -> Array:
+    """The arrays one under another."""
+    return xp.concatenate(arrays)
 
 
 @primitive(like_first, is_view=True)

@@ -8,13 +8,21 @@ from mxparams.ops.primitives.base import UNBOUNDED, Operands, primitive
 from mxparams.ops.primitives.elementwise import finish
 
 
-def _shape(call: Operands) -> Shape:
+def product_shape(call: Operands) -> Shape:
+    """That of the result of `matmul`."""
     rows, columns = call.a.shape[-1 if call.transpose_a else -2], call.b.shape[-2 if call.transpose_b else -1]
     return (*call.a.shape[:-2], rows, columns)
 
 
+def product_sizes(call: Operands) -> tuple[int, int, int, int]:
+    """The number of products, and the height, depth and width of each. With one `b`, there is one."""
+    shape = product_shape(call)
+    depth = call.b.shape[-1 if call.transpose_b else -2]
+    return math.prod(call.b.shape[:-2]), math.prod(shape[call.b.ndim - 2 : -1]), depth, shape[-1]
+
+
 @primitive(
-    lambda call: [(_shape(call), call.a.dtype)],
+    lambda call: [(product_shape(call), call.a.dtype)],
     work=lambda call: call.a.size * call.b.shape[-2 if call.transpose_b else -1],
 )
 def matmul(

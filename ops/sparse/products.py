@@ -46,7 +46,7 @@ class SparseDot(Form):
             return None
         of_lhs = of_rhs = None
         if wanted[0]:  # the matrix's own gradient is dense, so it is left to the dense code
-            of_lhs = self.op.backward(grad, lhs.dense(), as_storage(rhs, DENSE), [True, False])[0]
+            of_lhs = self.op.backward(xp, grad, lhs.dense(), as_storage(rhs, DENSE), [True, False])[0]
         if wanted[1]:
             of_rhs = _product(xp, lhs, grad, not self.op.transpose_a)
         return [of_lhs, of_rhs]

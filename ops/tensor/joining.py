@@ -1,7 +1,9 @@
 """Operators that join arrays along an axis, cut one apart, or add several up."""
 
+import math
+from functools import lru_cache
 from itertools import accumulate, pairwise
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from mxparams.ops.declaration import Array, Backend, Operator, numbered
 from mxparams.ops.errors import require
@@ -99,6 +101,7 @@ class AddN(Operator):
 
     count_option = "num_args"
     unlisted = ("num_args",)
+    elementwise = True
     higher_order = "linear"
 
     def forward(self, xp: Backend, *args: Array) -> Array:
@@ -138,21 +141,23 @@ class Splitting(Operator):
                 shapes.data = (*part[:axis], UNKNOWN, *part[following:])
 
     def forward(self, xp: Backend, data: Array) -> list[Array]:
-        axis = self.axis % data.ndim
-        spans = self.spans(data.shape[axis])
-        if self.squeeze_axis:
-            return [data[(*along(axis, begin), ...)] for begin, _ in spans]
-        return [data[along(axis, slice(*span))] for span in spans]
+        return [data[key] for key in _part_keys(self, data.shape)]
 
     def backward(self, xp: Backend, grads: list[Array], shapes: list[Shape]) -> Array:
-        axis = self.axis % len(shapes[0])
-        spans = self.spans(shapes[0][axis])
-        covered = sum(end - begin for begin, end in spans) == shapes[0][axis]
+        covered = sum(grad.size for grad in grads) == math.prod(shapes[0])
         gradient = (xp.empty if covered else xp.zeros)(shapes[0], grads[0].dtype)
-        for span, grad in zip(spans, grads):
-            part = gradient[along(axis, slice(*span))]
-            part[...] = grad.reshape(part.shape)
+        for key, grad in zip(_part_keys(self, shapes[0]), grads):
+            gradient[key] = grad
         return gradient
+
+
+@lru_cache(maxsize=256)
+def _part_keys(op: Splitting, shape: Shape) -> list[tuple[Any, ...]]:
+    axis = op.axis % len(shape)
+    return [
+        (*along(axis, begin if op.squeeze_axis else slice(begin, end)), ...)
+        for begin, end in op.spans(shape[axis])
+    ]
 
 
 def _equal_spans(size: int, count: int, option: str) -> list[tuple[int, int]]:

@@ -72,9 +72,9 @@ class Gemm2(Linalg):
         right = transposed(self._swap_row_axis(B), self.transpose_b)
         return self._swap_row_axis(_scale(left @ right, self.alpha))
 
-    def backward(self, grad: Array, A: Array, B: Array, wanted: list[bool]) -> list[Array]:
+    def backward(self, xp: Backend, grad: Array, A: Array, B: Array, wanted: list[bool]) -> list[Array]:
         grad, A, B = map(self._swap_row_axis, (_scale(grad, self.alpha), A, B))
-        gradients = product_gradients(grad, A, B, (self.transpose_a, self.transpose_b), wanted)
+        gradients = product_gradients(xp, grad, A, B, (self.transpose_a, self.transpose_b), wanted)
         return list(map(self._swap_row_axis, gradients))
 
     def _swap_row_axis(self, array: Array) -> Array:
@@ -100,8 +100,8 @@ class Gemm(Gemm2):
             product += _scale(C, self.beta)
         return product
 
-    def backward(self, grad: Array, A: Array, B: Array, wanted: list[bool]) -> list[Array]:
-        return [*super().backward(grad, A, B, wanted), _scale(grad, self.beta)]
+    def backward(self, xp: Backend, grad: Array, A: Array, B: Array, wanted: list[bool]) -> list[Array]:
+        return [*super().backward(xp, grad, A, B, wanted), _scale(grad, self.beta)]
 
 
 @operator("_linalg_syrk", "linalg_syrk")

@@ -85,7 +85,7 @@ class SmoothL1(Operator):
 
     scalar: float = 1.0
 
-    widens_half = True
+    widens_half = elementwise = True
     higher_order = "traced"
 
     def forward(self, xp: Backend, data: Array) -> Array:
@@ -105,7 +105,7 @@ class Quadratic(Operator):
     b: float = 0.0
     c: float = 0.0
 
-    widens_half = True
+    widens_half = elementwise = True
     higher_order = "traced"
 
     def forward(self, xp: Backend, data: Array) -> Array:

@@ -3,13 +3,19 @@
 import math
 from typing import Literal
 
+import numpy as np
+
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOATS
 from mxparams.ops.errors import InvalidValue, require
 from mxparams.ops.facts import Shapes
 from mxparams.ops.options import Positive, Shape
+from mxparams.ops.primitives.products import matmul
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN, known, merge_shapes, replaced
+from mxparams.ops.thresholds import floor
+
+_SMALL = 1 << 10  # elements of operands whose product takes less time than choosing a kernel
 
 
 def transposed(matrices: Array, really: bool = True) -> Array:
@@ -18,17 +24,17 @@ def transposed(matrices: Array, really: bool = True) -> Array:
 
 
 def product_gradients(
-    grad: Array, lhs: Array, rhs: Array, flips: tuple[bool, bool], wanted: list[bool]
+    xp: Backend, grad: Array, lhs: Array, rhs: Array, flips: tuple[bool, bool], wanted: list[bool]
 ) -> list[Array]:
     """The gradients of `lhs @ rhs`, where `flips` says which operands were transposed first."""
-    left, right = transposed(lhs, flips[0]), transposed(rhs, flips[1])
-    gradients: list[Array] = [None, None]
+
+    def product(a: Array, transpose_a: bool, b: Array, transpose_b: bool) -> Array:
+        return matmul(xp, a, b, transpose_a=transpose_a, transpose_b=transpose_b)
+
     # Each is formed in the layout of its operand, so that nothing has to be reordered afterwards.
-    if wanted[0]:
-        gradients[0] = right @ transposed(grad) if flips[0] else grad @ transposed(right)
-    if wanted[1]:
-        gradients[1] = transposed(grad) @ left if flips[1] else transposed(left) @ grad
-    return gradients
+    of_lhs = (rhs, flips[1], grad, True) if flips[0] else (grad, False, rhs, not flips[1])
+    of_rhs = (grad, True, lhs, flips[0]) if flips[1] else (lhs, not flips[0], grad, False)
+    return [product(*operands) if needed else None for operands, needed in zip((of_lhs, of_rhs), wanted)]
 
 
 def infer_batched_product(
@@ -64,6 +70,9 @@ class Product(Operator):
     widens_half = True
     higher_order = "traced"
 
+    def lowers(self) -> bool:
+        return True
+
 
 @operator("dot", "_sparse_dot")
 class Dot(Product):
@@ -82,12 +91,14 @@ class Dot(Product):
 
     def forward(self, xp: Backend, lhs: Array, rhs: Array) -> Array:
         left, right = (lhs, rhs) if lhs.ndim == rhs.ndim == 2 else self._matrices(lhs, rhs)
-        return (left.T if self.transpose_a else left).dot(right.T if self.transpose_b else right)
+        if xp is np and left.size + right.size < floor(_SMALL):
+            return (left.T if self.transpose_a else left).dot(right.T if self.transpose_b else right)
+        return matmul(xp, left, right, transpose_a=self.transpose_a, transpose_b=self.transpose_b)
 
-    def backward(self, grad: Array, lhs: Array, rhs: Array, wanted: list[bool]) -> list[Array]:
+    def backward(self, xp: Backend, grad: Array, lhs: Array, rhs: Array, wanted: list[bool]) -> list[Array]:
         left, right = self._matrices(lhs, rhs)
         grad = grad.reshape((left.shape[self.transpose_a], right.shape[not self.transpose_b]))
-        return product_gradients(grad, left, right, (self.transpose_a, self.transpose_b), wanted)
+        return product_gradients(xp, grad, left, right, (self.transpose_a, self.transpose_b), wanted)
 
     def _matrices(self, lhs: Array, rhs: Array) -> tuple[Array, Array]:
         return _matrix(lhs, 1 if self.transpose_a else -1), _matrix(rhs, -1 if self.transpose_b else 1)
@@ -110,10 +121,10 @@ class BatchDot(Product):
             infer_batched_product(shapes, ("lhs", "rhs"), (self.transpose_a, self.transpose_b), ndim - 2)
 
     def forward(self, xp: Backend, lhs: Array, rhs: Array) -> Array:
-        return transposed(lhs, self.transpose_a) @ transposed(rhs, self.transpose_b)
+        return matmul(xp, lhs, rhs, transpose_a=self.transpose_a, transpose_b=self.transpose_b)
 
-    def backward(self, grad: Array, lhs: Array, rhs: Array, wanted: list[bool]) -> list[Array]:
-        return product_gradients(grad, lhs, rhs, (self.transpose_a, self.transpose_b), wanted)
+    def backward(self, xp: Backend, grad: Array, lhs: Array, rhs: Array, wanted: list[bool]) -> list[Array]:
+        return product_gradients(xp, grad, lhs, rhs, (self.transpose_a, self.transpose_b), wanted)
 
 
 @operator("khatri_rao")

@@ -30,6 +30,7 @@ def both_ways(monkeypatch):
     def run(function):
         results = []
         monkeypatch.setattr(jit, "SHARE", 1000)
+        monkeypatch.setattr("mxparams.ops.kernels.cpu.team.SHARE", 1000)
         monkeypatch.setattr(jit, "thread_count", lambda: 3)
         for mode in ("never", "always"):
             monkeypatch.setattr(thresholds, "mode", lambda mode=mode: mode)

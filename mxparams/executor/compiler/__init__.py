@@ -15,6 +15,7 @@ from mxparams.executor.compiler.fuse import fuse_layers
 from mxparams.executor.compiler.layout import choose_kernels, insert_reorders
 from mxparams.executor.compiler.lower import lower
 from mxparams.executor.compiler.memory import drop_dead_code, reuse_buffers
+from mxparams.executor.compiler.shared import stack_shared_gradients
 from mxparams.executor.modes import Mode
 from mxparams.executor.plan import Plan
 from mxparams.executor.values import Value
@@ -22,7 +23,15 @@ from mxparams.executor.walk import in_bulk
 from mxparams.ops.errors import require
 
 SETTING = "MXPARAMS_PASSES"
-PASSES = [drop_dead_code, fuse_layers, fuse_elementwise, choose_kernels, insert_reorders, reuse_buffers]
+PASSES = [
+    stack_shared_gradients,
+    drop_dead_code,
+    fuse_layers,
+    fuse_elementwise,
+    choose_kernels,
+    insert_reorders,
+    reuse_buffers,
+]
 
 
 def compiled(

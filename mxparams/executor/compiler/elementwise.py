@@ -3,14 +3,19 @@
 from collections import Counter
 from typing import Any
 
+import numpy as np
+
 from mxparams.executor.compiler.layout import is_worth_compiling
 from mxparams.executor.compiler.program import Instr, Program, Var
 from mxparams.executor.rules import Composed
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.dtypes import FLOATS
-from mxparams.ops.primitives.elementwise import add, elementwise
+from mxparams.ops.primitives.elementwise import add, elementwise, traced_rule
+from mxparams.ops.primitives.tracing import Traced
 
 MAX_RUN = 24  # instructions; longer ones take long to compile, and seldom recur
+CALL = 1 << 12  # elements that NumPy adds in the time that it takes to call it
+WORTH_A_LOOP = 1 << 17  # such additions; compiling takes as long as some thousand runs of that many
 
 
 def fuse_elementwise(program: Program) -> None:
@@ -19,9 +24,21 @@ def fuse_elementwise(program: Program) -> None:
     runs = [*_runs(program.forward), *_runs(program.backward)]
     fused = [(run, _fused(run, uses)) for run in runs]
     fused = [(run, instr) for run, instr in fused if elementwise.candidates(xp, instr.operands())]
+    if xp is np:
+        paying = _worth_a_loop([instr for _, instr in fused])
+        fused = [(run, instr) for run, instr in fused if instr in paying]
     if is_worth_compiling(program, [*program, *(instr for _, instr in fused)]):
         replaced = {member: instr if member is run[-1] else None for run, instr in fused for member in run}
         program.rewrite(lambda code: [new for old in code if (new := replaced.get(old, old))])
+
+
+def _worth_a_loop(fused: list[Instr]) -> set[Instr]:
+    """Runs with the same steps share a loop, so they count together."""
+    loops = {instr: traced_rule(instr.operands()).without_values() for instr in fused}
+    saved: Counter[Traced] = Counter()
+    for instr, loop in loops.items():
+        saved[loop] += (instr.outs[0].size + CALL) * (loop.passes - 1)
+    return {instr for instr, loop in loops.items() if saved[loop] >= WORTH_A_LOOP}
 
 
 def _add_rule(xp: Backend, x: Array, y: Array) -> list[Array]:

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from mxparams.ops.declaration import Array
-from mxparams.ops.kernels.tracing import Traced, trace
 from mxparams.ops.primitives.base import Operands
+from mxparams.ops.primitives.tracing import Traced, trace
 
 C_TYPES = {"float16": "float16", "float32": "float", "float64": "double"}
 

@@ -7,8 +7,8 @@ from importlib import import_module
 
 from mxparams.ops.declaration import Array
 from mxparams.ops.kernels.cuda.elementwise import elementwise, fused_together
-from mxparams.ops.kernels.tracing import Traced, trace
 from mxparams.ops.primitives.base import Operands
+from mxparams.ops.primitives.tracing import Traced, trace
 
 Group = list[Array]
 

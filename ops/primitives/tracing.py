@@ -6,6 +6,7 @@ any array has that dtype. So float16 is only ever a way to store values.
 """
 
 from collections.abc import Callable, Sequence
+from functools import reduce
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -29,6 +30,8 @@ _FUNCTIONS = {
     "power": "pow({}, {})",
     "where": "where({}, {}, {})",
 }
+_PASSES = dict(exp=3, log=3, tanh=3, expm1=8, log1p=8, where=8, erf=64)  # NumPy's time, in additions
+MOST_PASSES = 2 * max(_PASSES.values())  # of any one operator
 
 
 class Untraceable(AttributeError):
@@ -63,6 +66,13 @@ class Trace:
     def empty_like(self, term: "Term") -> "Term":
         """A term to write to."""
         return Term(self, term.name, term.dtype)
+
+    def power(self, base: Any, exponent: Any, out: "Term | None" = None) -> "Term":
+        """Small whole powers are products, and a power of 0.5 is a root."""
+        if isinstance(exponent, Real) and exponent in (0.5, 1, 2, 3, 4):
+            result = self.sqrt(base) if exponent == 0.5 else reduce(self.multiply, [base] * round(exponent))
+            return result.astype(base.dtype) if out is None else out.assign(result)
+        return self.__getattr__("power")(base, exponent, out=out)
 
     def step(self, expression: str, dtype: np.dtype) -> "Term":
         """A new term with this value."""
@@ -145,6 +155,16 @@ class Traced(NamedTuple):
     steps: tuple[str, ...]
     writes: tuple[tuple[int, str], ...]  # the arrays that it changes, and the names of their new values
     results: tuple[tuple[np.dtype, str], ...]
+
+    @property
+    def functions(self) -> list[str]:
+        """What each step after the reading of the arrays calls. Arithmetic is "F" or has no such name."""
+        return [step.partition("(")[0] for step in self.steps[len(self.dtypes) :]]
+
+    @property
+    def passes(self) -> int:
+        """About how long the plain code takes, counted in additions of arrays."""
+        return sum(_PASSES.get(name, 1) for name in self.functions)
 
     def without_values(self) -> "Traced":
         """What decides a kernel's source: of the parameters, only their dtypes."""
