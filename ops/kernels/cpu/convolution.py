@@ -33,7 +33,7 @@ from mxparams.ops.primitives.windows import WindowAxis
 DEPTH = 128  # rows of a packed panel that stays in the first-level cache
 BLOCK = 80 * ROWS  # pixels that share one packing
 STRIP = 4 * ROWS  # pixels that are finished together, while they are in the first-level cache
-PRODUCTS_PER_BYTE = 4  # what takes as long as a byte of the work that `in_threads` counts
+PRODUCTS_PER_BYTE = 4  # what takes as long as a byte of the work that `split` counts
 
 
 class Panels(NamedTuple):
