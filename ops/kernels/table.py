@@ -81,6 +81,10 @@ def _has_axes(call: Operands) -> bool:
     return _in_float32(call) and all(array.ndim for array in call.arrays)
 
 
+def _of_one_shape(call: Operands) -> bool:
+    return _has_axes(call) and len(set(call.arrays)) == 1
+
+
 def _saves_passes(call: Operands) -> bool:
     """NumPy is as fast at a single function, and faster at powers."""
     functions = traced_rule(call).functions
@@ -119,15 +123,15 @@ CPU = [
     Kernel(reorder, "cpu.layouts:reorder", _is_image, 1 << 17),
     Kernel(matmul, "cpu.matmul:matmul", _suits_panels, 1 << 25),
     Kernel(matmul, "cpu.matmul:dots", _suits_dots, 1 << 25),
-    Kernel(rnn_sweep, "cpu.recurrent:sweep", _is_plain_sweep, 1 << 22),
-    Kernel(rnn_sweep_grad, "cpu.recurrent:sweep_grad", _is_plain_sweep, 1 << 22),
+    Kernel(rnn_sweep, "cpu.recurrent:sweep", _is_plain_sweep, 1 << 21),
+    Kernel(rnn_sweep_grad, "cpu.recurrent:sweep_grad", _is_plain_sweep, 1 << 21),
     Kernel(softmax, "cpu.rows:softmax", _is_along_rows, 1 << 17),
     Kernel(softmax_grad, "cpu.rows:softmax_grad", _is_along_rows, 1 << 17),
     Kernel(standardize, "cpu.rows:standardize", _is_layer_norm, 1 << 16),
     Kernel(standardize_grad, "cpu.rows:standardize_grad", _is_layer_norm, 1 << 16),
     Kernel(elementwise, "cpu.elementwise:elementwise", _saves_passes, 1 << 20),
-    Kernel(update, "cpu.elementwise:update", _has_axes, 1 << 16),
-    Kernel(fill_uniform, "cpu.streams:fill_uniform", _fills_float32, 1 << 20),
+    Kernel(update, "cpu.elementwise:update", _of_one_shape, 1 << 16),
+    Kernel(fill_uniform, "cpu.streams:fill_uniform", _fills_float32, 1 << 18),
 ]
 
 CUDA = [

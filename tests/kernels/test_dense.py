@@ -158,6 +158,11 @@ def test_softmax_keeps_masks_and_nan_within_their_rows(log):
     np.testing.assert_allclose(compiled(softmax, x, axis=1, log=log), expected, 1e-6)
 
 
+def test_a_wide_product_with_a_transposed_operand():
+    a, b = Draw(0).array(9, 512), Draw(1).array(9, 1024)
+    np.testing.assert_allclose(compiled(matmul, a, b, transpose_a=True), a.T.astype("d") @ b, 0, 1e-5)
+
+
 def test_a_long_sum_keeps_its_digits():
     a, b = np.full((4, 300_000), 0.1, np.float32), np.ones((300_000, 4), np.float32)
     np.testing.assert_allclose(compiled(matmul, a, b), 30_000, 2e-5)

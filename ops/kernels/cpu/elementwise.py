@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mxparams.ops.declaration import Array
+from mxparams.ops.dtypes import FLOAT32
 from mxparams.ops.kernels.cpu.layouts import channels_last, new_image, plain
 from mxparams.ops.kernels.cpu.loops import compile_loop
 from mxparams.ops.kernels.cpu.native import aligned
 from mxparams.ops.kernels.cpu.team import split
 from mxparams.ops.options import Shape
 from mxparams.ops.primitives.base import Operands
-from mxparams.ops.primitives.elementwise import traced_rule
+from mxparams.ops.primitives.tracing import Function, trace
 
 _DRIVER = """
 @native
@@ -47,7 +48,7 @@ def new_array(shape: Shape) -> Callable[[], Array]:
 def elementwise(call: Operands) -> Callable[..., Any]:
     """The results are channels-last if the first whole argument is."""
     shape, results = call.shape, range(call.count)
-    loop, parameters, nbytes = _loop_of(call, math.prod(shape))
+    (loop, parameters, cost), size = _loop_of(call.rule, len(call.arrays)), math.prod(shape)
     nest_for = lru_cache(8)(partial(_nest, shape, tuple(array.shape for array in call.arrays), call.count))
 
     def run(*arrays: Array) -> Any:
@@ -57,7 +58,7 @@ def elementwise(call: Operands) -> Callable[..., Any]:
                 lay_out(np.broadcast_to(x, shape)) if n in misfits else x for n, x in enumerate(arrays)
             )
         found = [new() for _ in results]
-        split(loop, jobs, nbytes, table, parameters, (*arrays, *found))
+        split(loop, jobs, size * cost, table, parameters, (*arrays, *found))
         return found if len(found) > 1 else found[0]
 
     return run
@@ -66,23 +67,24 @@ def elementwise(call: Operands) -> Callable[..., Any]:
 def update(call: Operands) -> Callable[..., None]:
     """An update in place, of arrays of one size."""
     rule, size = call.rule, call.arrays[0].size
-    loop, parameters, nbytes = _loop_of(call, size)
+    loop, parameters, cost = _loop_of(call.rule, len(call.arrays))
     table = np.array([2, 1, 1, size, *[0, 0, 1] * len(call.arrays)], np.int64)
 
     def run(*arrays: Array) -> None:
         for array in arrays:
             if not array.flags.carray:
                 return rule(np, *arrays)
-        split(loop, size, nbytes, table, parameters, arrays)
+        split(loop, size, size * cost, table, parameters, arrays)
 
     return run
 
 
-def _loop_of(call: Operands, size: int) -> tuple[Callable[..., None], Array, int]:
-    """The loop of a call's rule, its parameters, and its work in bytes."""
-    traced = traced_rule(call)
-    nbytes = size * max(4 * (len(traced.dtypes) + len(traced.results)), traced.passes // 4)
-    return compile_loop(traced.without_values(), _DRIVER), np.array(traced.parameters, np.float32), nbytes
+@lru_cache(maxsize=64)  # a new learning rate is a new rule, for weights of every shape
+def _loop_of(rule: Function, count: int) -> tuple[Callable[..., None], Array, int]:
+    """The loop of a rule of this many arrays, its parameters, and its work for each element, in bytes."""
+    traced = trace(rule, [FLOAT32] * count)
+    cost = max(4 * (count + len(traced.results)), traced.passes // 4)
+    return compile_loop(traced.without_values(), _DRIVER), np.array(traced.parameters, np.float32), cost
 
 
 def _nest(shape: Shape, shapes: Sequence[Shape], results: int, *strides: Shape) -> Nest:

@@ -10,7 +10,7 @@ from mxparams.ops.declaration import Array
 from mxparams.ops.kernels import jit
 from mxparams.ops.kernels.cpu.convolution import BLOCK, PRODUCTS_PER_BYTE, STRIP
 from mxparams.ops.kernels.cpu.elementwise import new_array
-from mxparams.ops.kernels.cpu.layouts import copy_rows, plain, transpose
+from mxparams.ops.kernels.cpu.layouts import channels_last, copy_rows, plain, transpose
 from mxparams.ops.kernels.cpu.native import CACHE_LINE, Floats, Ints, instruction, native
 from mxparams.ops.kernels.cpu.product import PANEL, ROWS, even_share, multiply, panel_width
 from mxparams.ops.kernels.cpu.rows import sum_lanes
@@ -72,9 +72,12 @@ def matmul(call: Operands) -> Callable[..., Array]:
     if height > 2 * STRIP and blocks * panels % jit.thread_count():
         blocks += -blocks % jit.thread_count()
     block = -(-height // (blocks * ROWS)) * ROWS
-    return _prepare(
-        call, _run_panels, -(-height // block) * panels, Sizes(height, depth, width, block, chunk, panel)
-    )
+    sizes = Sizes(height, depth, width, block, chunk, panel)
+    run = _prepare(call, _run_panels, -(-height // block) * panels, sizes)
+    if call.transpose_a and call.a.ndim == 2 and height % 512 == 0 and width >= 256 and PANEL < 64:
+        # Its columns lie whole pages apart, and evict each other. Only wide panels hide that, so copy it.
+        return lambda a, *others: run(channels_last(a[None])[0], *others)
+    return run
 
 
 def dots(call: Operands) -> Callable[..., Array]:
