@@ -136,10 +136,14 @@ def CSVIter(mx, n):
 @call
 def LibSVMIter(mx, n):
     def line():
-        return " ".join(["1", *(f"{column}:{RNG.rand():.4f}" for column in np.unique(RNG.randint(0, 1000, 20)))])
+        return " ".join(
+            ["1", *(f"{column}:{RNG.rand():.4f}" for column in np.unique(RNG.randint(0, 1000, 20)))]
+        )
 
     Path(f"rows{n}.libsvm").write_text("".join(line() + "\n" for _ in range(512 * n)))
-    return epoch_of(lambda: mx.io.LibSVMIter(data_libsvm=f"rows{n}.libsvm", data_shape=(1000,), batch_size=64))
+    return epoch_of(
+        lambda: mx.io.LibSVMIter(data_libsvm=f"rows{n}.libsvm", data_shape=(1000,), batch_size=64)
+    )
 
 
 @call

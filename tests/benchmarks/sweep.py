@@ -7,6 +7,7 @@ It prints the calls that take over twice MXNet's time. Both sides run this file,
 import argparse
 import json
 import os
+import signal
 import statistics
 import subprocess
 import sys
@@ -14,6 +15,8 @@ import tempfile
 import time
 import warnings
 from pathlib import Path
+
+import numpy as np
 
 from tests.ops import running, table
 
@@ -23,11 +26,20 @@ MARK = "measured: "
 
 
 class LargeDraw(table.Draw):
-    """The same choices, with shapes of about `LARGE` elements."""
+    """The same choices, but that the first shape has about `LARGE` elements."""
+
+    has_grown = False
 
     def shape(self, least=1, most=3, largest=3):
-        ndim = self.integer(least, most)
+        if self.has_grown:
+            return super().shape(least, most, largest)
+        ndim, self.has_grown = self.integer(least, most), True
         return (round(LARGE ** (1 / max(ndim, 1))),) * ndim
+
+    def array(self, shape, *args, **kwargs):
+        if np.prod(shape, dtype=float) > 20 * LARGE:
+            raise MemoryError
+        return super().array(shape, *args, **kwargs)
 
 
 def operator_call(mx, name, case):
@@ -59,7 +71,7 @@ def all_calls(mx):
                 case = sampler(draw)
                 is_large = any(x.size >= LARGE / 4 for x in case.inputs)
                 usable = not (case.settings.bound or case.settings.np_shape or case.settings.expect)
-                fits = is_large == isinstance(draw, LargeDraw) and sum(x.size for x in case.inputs) < 20 * LARGE
+                fits = is_large == isinstance(draw, LargeDraw)
                 return operator_call(mx, name, case) if usable and fits else None
 
             yield f"{name}, {size}", make
@@ -78,13 +90,19 @@ def least_seconds(mx, call):
     return min(times[1:])
 
 
+def chosen(label, words):
+    return any(word in label for word in words or [""])
+
+
 def serve(words, skipped):
     import mxnet as mx
 
+    patience = 60 if mx.__name__ == "mxparams" else 3  # seconds; ours may have to compile
     warnings.simplefilter("ignore")
     for label, make in all_calls(mx):
-        if label not in skipped and any(word in label for word in words or [""]):
+        if label not in skipped and chosen(label, words):
             print(MARK + json.dumps([label, None]), flush=True)
+            signal.alarm(patience)
             try:
                 if call := make():
                     print(MARK + json.dumps([label, least_seconds(mx, call)]), flush=True)
@@ -93,9 +111,13 @@ def serve(words, skipped):
 
 
 def measure(command, words, skipped=()):
-    """Each call's seconds, or None. One that crashes the process is left out."""
+    """Each call's seconds, or None. One that crashes the process, or never ends, is left out."""
     found = dict.fromkeys(skipped)
-    settings = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "PYTHONPATH": str(Path(__file__).parents[2])}
+    settings = {
+        "OMP_NUM_THREADS": "1",
+        "OPENBLAS_NUM_THREADS": "1",
+        "PYTHONPATH": str(Path(__file__).parents[2]),
+    }
     with tempfile.TemporaryDirectory() as folder:
         while True:
             done = subprocess.run(
@@ -118,12 +140,20 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", help="run only the calls whose labels have one of these")
     parser.add_argument("--mxnet", help="a Python that has real MXNet")
+    parser.add_argument("--keep", type=Path, help="a file in which MXNet's times are kept for the next run")
     parser.add_argument("--serve", help=argparse.SUPPRESS)
     args = parser.parse_args()
     if args.serve:
         return serve(args.words, set(json.loads(args.serve)))
-    theirs = measure([args.mxnet], args.words)
-    ours = measure([sys.executable, "-m", "mxparams", "run"], args.words, [k for k, v in theirs.items() if not v])
+    if args.keep and args.keep.exists():
+        theirs = {k: v for k, v in json.loads(args.keep.read_text()).items() if chosen(k, args.words)}
+    else:
+        theirs = measure([args.mxnet], args.words)
+        if args.keep:
+            args.keep.write_text(json.dumps(theirs))
+    ours = measure(
+        [sys.executable, "-m", "mxparams", "run"], args.words, [k for k, v in theirs.items() if not v]
+    )
     ratios = {label: (ours[label] or float("inf")) / seconds for label, seconds in theirs.items() if seconds}
     print("| call | MXNet us | ratio |\n|---|--:|--:|")
     for label in sorted(ratios, key=ratios.get, reverse=True):
