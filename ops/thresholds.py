@@ -26,12 +26,12 @@ def floor(size: int) -> int:
 
 @cache
 def numba_loads() -> bool:
-    """Import numba, which takes about half a second. Some platforms have none."""
+    """Import numba, which takes about half a second. Some platforms have none, and a user may turn it off."""
     if not util.find_spec("numba"):
         return False
     try:
-        import_module("numba")
+        numba = import_module("numba")
     except ImportError as error:  # usually it is too old for the installed NumPy
         warnings.warn(f"numba cannot be used, so the plain kernels run: {error}", stacklevel=2)
         return False
-    return True
+    return not numba.config.DISABLE_JIT

@@ -13,6 +13,7 @@ from typing import Any
 import platformdirs
 
 _KERNELS = Path(__file__).parent
+_SAMPLERS = _KERNELS.parent / "random/rejection.py"  # compiled too
 
 
 def cached(njit: Callable[..., Any], function: Callable[..., Any]) -> Any:
@@ -51,7 +52,11 @@ class _Forgiving:
 
 @cache
 def _edition() -> str:
-    sources = [_KERNELS / "jit.py", *sorted(_KERNELS.glob("cpu/*.py"))]
+    sources = [
+        _KERNELS / "jit.py",
+        _SAMPLERS,
+        *sorted(_KERNELS.glob("cpu/*.py")),
+    ]
     return hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()[:8]
 
 

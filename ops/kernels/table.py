@@ -11,6 +11,7 @@ from mxparams.ops.primitives.pooling import pool, pool_grad
 from mxparams.ops.primitives.products import matmul, product_sizes
 from mxparams.ops.primitives.recurrent import rnn_sweep, rnn_sweep_grad
 from mxparams.ops.primitives.rows import softmax, softmax_grad, standardize, standardize_grad
+from mxparams.ops.random.rejection import fill_by_rejection
 from mxparams.ops.random.streams import STREAMS, fill_uniform
 
 
@@ -132,6 +133,7 @@ CPU = [
     Kernel(elementwise, "cpu.elementwise:elementwise", _saves_passes, 1 << 20),
     Kernel(update, "cpu.elementwise:update", _of_one_shape, 1 << 16),
     Kernel(fill_uniform, "cpu.streams:fill_uniform", _fills_float32, 1 << 18),
+    Kernel(fill_by_rejection, "cpu.streams:fill_by_rejection", lambda call: call.is_hot),
 ]
 
 CUDA = [

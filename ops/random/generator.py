@@ -92,7 +92,7 @@ class Generator:
     def host_uniform(self, shape: Shape) -> np.ndarray:
         """Such values on the host, where reading them needs no wait: MXNet's one serial MT19937 stream."""
         values = np.empty(shape, np.float32)
-        to_unit(self._serial.randint(0, 2**32, shape, np.uint32), values)
+        to_unit(self._serial._bit_generator.random_raw(shape), values)  # `randint`'s words, much sooner
         return values
 
     @cached_property
@@ -187,21 +187,23 @@ class HostGenerator(Generator):
         table, missing = _runs(math.prod(shape), _precision(dtype))
         width = table.itemsize // 2  # words for each pair
         position = np.arange(len(table)) * table.shape[1]
-        while missing.any():
-            pairs = min(int(missing.max() * 1.4) + 8, BLOCK // width)  # pi / 4 of them are kept
+        while most := max(missing.tolist()):
+            pairs = min(int(most * 1.4) + 8, BLOCK // width)  # pi / 4 of them are kept
             points = np.empty((len(table), 2 * pairs), table.dtype)
             to_unit(self.streams.peek(len(table), pairs * width), points)
-            x, y = 2 * points[:, 0::2] - 1, 2 * points[:, 1::2] - 1
+            points = 2 * points - 1
+            x, y = points[:, 0::2], points[:, 1::2]
             radius = x * x + y * y
             inside = (radius <= 1) & (radius > 0)
             earlier = inside.cumsum(axis=1) - inside
             looked_at = earlier < missing[:, None]
             kept = inside & looked_at
-            values = y[kept] * np.sqrt(-2 * np.log(radius[kept]) / radius[kept])
+            radius = radius[kept]
+            values = y[kept] * np.sqrt(-2 * np.log(radius) / radius)
             table.reshape(-1)[(position[:, None] + earlier)[kept]] = values
             self.streams.advance(looked_at.sum(axis=1) * width)
-            position += kept.sum(axis=1)
-            missing -= kept.sum(axis=1)
+            found = kept.sum(axis=1)
+            position, missing = position + found, missing - found
         return table.reshape(-1)[: math.prod(shape)].reshape(shape)
 
     @_exclusive
@@ -217,26 +219,26 @@ class HostGenerator(Generator):
     @_exclusive
     def gamma(self, shape: Shape, dtype: Any, alpha: Array, beta: Array) -> Array:
         """Gamma samples: float64 if that is asked for, else float32."""
-        precision = np.promote_types(dtype, FLOAT32)
-        sampler = rejection.Gamma(_flat(alpha, shape), _flat(beta, shape), precision)
-        rejection.run(self.streams, sampler, math.prod(shape), precision)
-        return sampler.samples().reshape(shape)
+        out = np.empty(shape, np.promote_types(dtype, FLOAT32))
+        return rejection.draw(self.streams, out, alpha, beta, counts=False)
 
     def poisson(self, shape: Shape, rate: Array) -> Array:
         """Poisson counts."""
-        return self._count(rejection.Poisson(_flat(rate, shape), float(rate.max(initial=0)))).reshape(shape)
+        return self._count(shape, np.float32(-1), rate)
 
     def gamma_poisson(self, shape: Shape, alpha: Array, beta: Array, is_fixed: Array) -> Array:
         """Poisson counts at rates that are gamma samples or, where `is_fixed`, beta itself."""
-        sampler = rejection.GammaPoisson(_flat(alpha, shape), _flat(beta, shape), _flat(is_fixed, shape))
-        return self._count(sampler).reshape(shape)
+        return self._count(shape, np.where(is_fixed, np.int8(-1), alpha), beta)
 
     @_exclusive
-    def _count(self, sampler: rejection.Poisson) -> Array:
-        rejection.run(self.streams, sampler, len(sampler.rates), FLOAT32)
-        if len(left := np.flatnonzero(~(sampler.rates <= rejection.HIGHEST_RATE))):
-            sampler.counts[left] = super().poisson(left.shape, sampler.rates[left])
-        return sampler.counts
+    def _count(self, shape: Shape, alpha: Array, beta: Array) -> Array:
+        counts = rejection.draw(self.streams, np.empty(shape, FLOAT32), alpha, beta, counts=True).astype(
+            float
+        )
+        if not counts.min(initial=0) >= 0:
+            left = ~(counts >= 0)
+            counts[left] = super().poisson((left.sum(),), -counts[left])
+        return counts
 
     @_exclusive
     def permutation(self, shape: Shape) -> Array:
@@ -269,10 +271,6 @@ def _fill(classes: dict[int, None], draws: list[int], count: int) -> int:
         classes.update(dict.fromkeys(more))
         taken += len(more)
     return taken
-
-
-def _flat(parameter: Array, shape: Shape) -> Array:
-    return np.broadcast_to(parameter, shape).reshape(-1)
 
 
 def _in_range(upper: Array, lower: Array, low: int, high: int) -> Array:

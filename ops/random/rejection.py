@@ -1,174 +1,164 @@
 """Gamma and Poisson samples by rejection, with the methods and the rounding that give MXNet's values.
 
-How many words a sample takes is known only once it is drawn, so a stream's samples come one after the other.
-The streams go side by side: each round makes one trial in every stream.
+How many words a sample takes is known only once it is drawn, so this is scalar code. Python runs it, until
+a process has drawn enough to pay for loading numba. Every constant has its type, so both give the same bits.
 """
 
 import math
-from itertools import pairwise
-from typing import Protocol
+from typing import Any
 
 import numpy as np
 
-from mxparams.ops.declaration import Array
-from mxparams.ops.dtypes import FLOAT16, FLOAT32, FLOAT64
-from mxparams.ops.random.streams import BLOCK, Streams, run_lengths, to_unit
+from mxparams.ops.declaration import Array, Backend
+from mxparams.ops.dtypes import FLOAT16
+from mxparams.ops.primitives.base import like_first, primitive
+from mxparams.ops.random.streams import BLOCK, Streams, run_lengths, step
+from mxparams.ops.thresholds import floor
+
+f32, f64 = np.float32, np.float64
+Stream = tuple[Array, Array]  # a row of `Streams.blocks`, and its position as an array of one
 
 LOWEST_REJECTED_RATE = 12  # below it, uniform values are multiplied instead
 HIGHEST_RATE = 2**20  # above it, float32 rounding visibly bends the distribution
 
-_LOG_GAMMA = np.array([math.inf, *map(math.lgamma, range(1, 8))], FLOAT32)
-_MANY_STREAMS = 200
-_PI = np.float32(3.1415926)
+_LOG_FACTORIALS = np.array([math.lgamma(n + 1) for n in range(7)], f32)
+_WORTH_COMPILING = 1 << 15  # samples, which take Python about as long as loading numba does
+_drawn = 0
 
 
-class Sampler(Protocol):
-    """Samples in the making, numbered from 0."""
+def draw(streams: Streams, out: Array, alpha: Array, beta: Array, counts: bool) -> Array:
+    """Fill `out` with gamma samples or, with `counts`, with Poisson counts at those rates.
 
-    lookahead: int  # the most uniform values that one trial takes
-
-    def trial(self, index: Array, uniform: Array, at: Array) -> tuple[Array, Array]:
-        """Try for these samples, each with the values from `uniform[at]` on.
-
-        Returns how many values each trial took, and whether its sample is finished.
-        """
-
-
-def run(streams: Streams, sampler: Sampler, count: int, dtype: np.dtype) -> None:
-    """Finish `count` samples on uniform values of this dtype."""
-    lengths, width = run_lengths(count), dtype.itemsize // 4
-    stops = lengths.cumsum()
-    following = stops - lengths
-    size = min(BLOCK // width, 8 * int(lengths[0]) + sampler.lookahead)
-    uniform, starts = np.empty((len(lengths), size), dtype), np.arange(len(lengths)) * size
-    while (following < stops).any():
-        to_unit(streams.peek(len(lengths), size * width), uniform)
-        places = starts.copy()
-        active = np.flatnonzero(following < stops)
-        index, at, stop, last = following[active], places[active], stops[active], starts[active] + size
-        last -= sampler.lookahead
-        while len(active):
-            taken, finished = sampler.trial(index, uniform.reshape(-1), at)
-            at += taken
-            index += finished
-            if not (goes_on := (index < stop) & (at <= last)).all():
-                following[active], places[active] = index, at
-                active, index, at, stop, last = (x[goes_on] for x in (active, index, at, stop, last))
-        streams.advance((places - starts) * width)
-
-
-class Gamma:
-    """Marsaglia and Tsang's method. For alpha < 1 it draws with alpha + 1, and scales by u ** (1 / alpha)."""
-
-    lookahead = 4
-
-    def __init__(self, alpha: Array, beta: Array, dtype: np.dtype) -> None:
-        self._alpha, self._beta, self._is_small = alpha.astype(FLOAT64), beta, alpha < 1
-        self._coarse = FLOAT16 if alpha.dtype == FLOAT16 else dtype  # what meets a float16 becomes one
-        self._d = (self._alpha + np.where(self._is_small, 2 / 3, -1 / 3)).astype(self._coarse).astype(dtype)
-        self._root = np.sqrt(9 * self._d.astype(FLOAT64)).astype(dtype)
-        self._cubes, self._boosts = np.zeros((2, len(alpha)), dtype)
-
-    def trial(self, index: Array, uniform: Array, at: Array) -> tuple[Array, Array]:
-        """See `Sampler`."""
-        x, y, root = 2 * uniform[at] - 1, 2 * uniform[1:][at] - 1, self._root[index]
-        radius = x * x + y * y
-        normal = y * np.sqrt(-2 * _log(radius) / radius)  # the polar method; NaN outside the circle
-        is_tested = normal > -root
-        base = (1 + (1 / root * normal).astype(FLOAT64)).astype(uniform.dtype)
-        self._cubes[index] = cube = base * base * base
-        self._boosts[index] = uniform[3:][at]
-        normal, cube = normal.astype(FLOAT64), cube.astype(FLOAT64)
-        bound = 0.5 * normal * normal + self._d[index] * (1 - cube + np.log(cube))
-        accepted = is_tested & (np.log1p(-uniform[2:][at], dtype=FLOAT64) < bound)
-        return 2 + is_tested + (accepted & self._is_small[index]), accepted
-
-    def samples(self, index: Array = slice(None)) -> Array:
-        """The finished samples."""
-        samples = self._narrow(self._d[index] * self._cubes[index] * self._beta[index])
-        if (small := self._is_small[index]).any():
-            power = self._narrow(1 / self._alpha[index][small])
-            samples[small] *= np.power(self._boosts[index][small], power, dtype=FLOAT64)
-        return samples
-
-    def _narrow(self, values: Array) -> Array:
-        """The values as MXNet rounds them, unless that overflows."""
-        rounded = values.astype(self._coarse, copy=False)
-        if self._coarse == FLOAT16:
-            rounded = np.where(rounded < np.inf, rounded, values)
-        return rounded.astype(self._d.dtype, copy=False)
-
-
-class Poisson:
-    """Knuth's product of uniform values for low rates, and rejection from a Cauchy curve for the others.
-
-    A rate above `HIGHEST_RATE` takes no values, and its count stays 0.
+    Where alpha is negative the sample is beta. A rate above `HIGHEST_RATE` is left there, negated.
     """
-
-    def __init__(self, rates: Array, highest: float = LOWEST_REJECTED_RATE) -> None:
-        self.rates, self.counts = rates.astype(FLOAT32), np.zeros(len(rates))
-        highest = min(highest, LOWEST_REJECTED_RATE)
-        self.lookahead = int(highest + 7 * math.sqrt(highest)) + 9  # too few once in 10 ** 12 samples
-        self._offsets = np.arange(self.lookahead)[:, None]
-
-    def trial(self, index: Array, uniform: Array, at: Array) -> tuple[Array, Array]:
-        """See `Sampler`."""
-        rates = self.rates[index]
-        is_low = rates < LOWEST_REJECTED_RATE
-        taken, finished = np.zeros(len(index), np.int64), np.ones(len(index), bool)
-        for method, suits in (self._multiply, is_low), (self._reject, ~is_low & (rates <= HIGHEST_RATE)):
-            if len(own := suits.nonzero()[0]):
-                self.counts[index[own]], taken[own], finished[own] = method(rates[own], uniform, at[own])
-        return taken, finished
-
-    def _multiply(self, rates: Array, uniform: Array, at: Array) -> tuple[Array, Array, Array]:
-        products, floor = uniform[self._offsets + at], np.exp(-rates, dtype=FLOAT64).astype(FLOAT32)
-        if len(at) < _MANY_STREAMS:
-            np.multiply.accumulate(products, out=products)
-        else:  # faster than NumPy's `accumulate` along an outer axis
-            for before, row in pairwise(products):
-                row *= before
-        counts = (products[:-1] > floor).view(np.uint8).sum(axis=0, dtype=np.uint8)
-        return counts, counts + 1, True
-
-    def _reject(self, rates: Array, uniform: Array, at: Array) -> tuple[Array, Array, Array]:
-        cauchy = np.tan(_PI * uniform[at], dtype=FLOAT64).astype(FLOAT32)
-        counts, log_rates = np.floor(np.sqrt(2 * rates) * cauchy + rates), _log(rates)
-        is_tested = counts >= 0
-        peak = rates * log_rates - _stirling(rates + 1)
-        log_factorials = np.where(
-            counts < 7, _LOG_GAMMA.take(counts.astype(np.int64) + 1, mode="clip"), _stirling(counts + 1)
-        )
-        chance = 0.9 * (1 + cauchy * cauchy) * np.exp(counts * log_rates - log_factorials - peak)
-        return counts, 1 + is_tested, is_tested & (uniform[1:][at] <= chance)
+    global _drawn
+    _drawn += out.size
+    parameters = np.empty((2, *out.shape))
+    parameters[0], parameters[1] = alpha, beta
+    is_half, is_hot = alpha.dtype == FLOAT16, _drawn >= floor(_WORTH_COMPILING)
+    arrays = out.reshape(-1), parameters.reshape(2, -1), run_lengths(out.size)
+    streams.start(len(arrays[2]))
+    fill_by_rejection(np, *arrays, streams=streams, is_half=is_half, counts=counts, is_hot=is_hot)
+    return out
 
 
-class GammaPoisson(Poisson):
-    """Counts at rates that are gamma samples. Where `is_fixed`, the rate is beta itself."""
-
-    def __init__(self, alpha: Array, beta: Array, is_fixed: Array) -> None:
-        super().__init__(beta)
-        self._gamma, self._has_rate = Gamma(alpha, beta, FLOAT32), is_fixed.copy()
-
-    def trial(self, index: Array, uniform: Array, at: Array) -> tuple[Array, Array]:
-        """See `Sampler`."""
-        taken, finished = np.zeros(len(index), np.int64), np.zeros(len(index), bool)
-        has_rate = self._has_rate[index]
-        if len(own := (~has_rate).nonzero()[0]):
-            taken[own], self._has_rate[index[own]] = self._gamma.trial(index[own], uniform, at[own])
-            self.rates[index[own]] = self._gamma.samples(index[own])
-        if len(own := has_rate.nonzero()[0]):
-            taken[own], finished[own] = super().trial(index[own], uniform, at[own])
-        return taken, finished
-
-
-def _log(values: Array) -> Array:
-    """The logarithm, rightly rounded; NumPy's in float32 is not, and differs among processors."""
-    return np.log(values, dtype=FLOAT64).astype(values.dtype, copy=False)
+@primitive(like_first)
+def fill_by_rejection(
+    xp: Backend,
+    samples: Array,
+    parameters: Array,
+    lengths: Array,
+    *,
+    streams: Streams,
+    is_half: bool,
+    counts: bool,
+    is_hot: bool,
+) -> Array:
+    """`draw`, in place. `is_hot` only chooses the kernel."""
+    fill_runs(
+        0, len(lengths), streams.blocks, streams.positions, samples, parameters, lengths, is_half, counts
+    )
+    return samples
 
 
-def _stirling(x: Array) -> Array:
+def fill_runs(
+    first: int,
+    stop: int,
+    blocks: Array,
+    positions: Array,
+    out: Array,
+    parameters: Array,
+    lengths: Array,
+    is_half: bool,
+    counts: bool,
+) -> None:
+    """`draw`, for the runs of these streams."""
+    real = out.dtype.type
+    for number in range(first, stop):
+        stream = blocks[number], positions[number : number + 1]
+        for index in range(number * lengths[0], number * lengths[0] + lengths[number]):
+            alpha, beta = parameters[0, index], parameters[1, index]
+            value = _gamma(stream, real, alpha, beta, is_half) if alpha >= 0 else real(beta)
+            out[index] = _poisson(stream, f32(value)) if counts else value
+
+
+def _word(stream: Stream) -> int:
+    state, position = stream
+    if position[0] == BLOCK:
+        step(state)
+        position[0] = 0
+    word = int(state[position[0]])
+    position[0] += 1
+    word ^= word >> 11
+    word ^= (word << 7) & 0x9D2C5680
+    word ^= (word << 15) & 0xEFC60000
+    return word ^ (word >> 18)
+
+
+def _uniform(stream: Stream, real: Any) -> Any:
+    """One value of `to_unit`."""
+    if real(1 + 2.0**-30) == 1:
+        return min(real(_word(stream) * 2.0**-32), real(1 - 2.0**-24))
+    return min(real((_word(stream) + _word(stream) * 2.0**32) * 2.0**-64), real(1 - 2.0**-53))
+
+
+def _gamma(stream: Stream, real: Any, alpha: float, beta: float, is_half: bool) -> Any:
+    """Marsaglia and Tsang's method. For alpha < 1 it draws with alpha + 1, and scales by u ** (1 / alpha)."""
+    d = real(_narrow(alpha + (2 / 3 if alpha < 1 else -1 / 3), is_half))
+    one, root, cube = real(1), real(math.sqrt(9 * f64(d))), real(1)
+    while d < math.inf:
+        x = real(2) * _uniform(stream, real) - one
+        y = real(2) * _uniform(stream, real) - one
+        radius = x * x + y * y
+        if not 0 < radius <= 1:
+            continue
+        normal = y * np.sqrt(real(-2 * math.log(f64(radius))) / radius)  # the polar method
+        if normal > -root:
+            base = real(1 + f64(one / root * normal))
+            cube, n, u = base * base * base, f64(normal), _uniform(stream, real)
+            if cube > 0 and math.log1p(-f64(u)) < 0.5 * n * n + d * (1 - f64(cube) + math.log(f64(cube))):
+                break
+    sample = real(_narrow(f64(real(d * cube * beta)), is_half))
+    if alpha < 1:
+        power = real(_narrow(1 / alpha, is_half))
+        return real(f64(sample) * math.pow(f64(_uniform(stream, real)), f64(power)))
+    return sample
+
+
+def _narrow(value: float, is_half: bool) -> float:
+    """What meets a float16 in MXNet becomes one. We round as it does, unless that overflows."""
+    if not (is_half and value < 65520):
+        return value
+    unit = 2.0 ** max(math.frexp(value)[1] - 11, -24)
+    return np.rint(value / unit) * unit
+
+
+def _poisson(stream: Stream, rate: np.float32) -> np.float32:
+    """Knuth's product of uniform values for low rates, and rejection from a Cauchy curve for the others."""
+    if rate < LOWEST_REJECTED_RATE:
+        events, product, least = 0, _uniform(stream, f32), f32(math.exp(-f64(rate)))
+        while product > least:
+            events, product = events + 1, product * _uniform(stream, f32)
+        return f32(events)
+    if not rate <= HIGHEST_RATE:
+        return -rate
+    log_rate = f32(math.log(f64(rate)))
+    peak = rate * log_rate - _stirling(rate + f32(1))
+    while True:
+        cauchy = f32(math.tan(f64(f32(3.1415926) * _uniform(stream, f32))))
+        count = np.floor(np.sqrt(rate + rate) * cauchy + rate)
+        if count >= 0:
+            log_factorial = _LOG_FACTORIALS[int(count)] if count < 7 else _stirling(count + f32(1))
+            density = f32(math.exp(f64(count * log_rate - log_factorial - peak)))
+            if _uniform(stream, f32) <= f32(0.9) * (f32(1) + cauchy * cauchy) * density:
+                return count
+
+
+def _stirling(x: np.float32) -> np.float32:
     """log(gamma(x)) for x >= 8. It rounds as glibc's `lgammaf` does, which decides trials at high rates."""
-    inverse = 1 / x
-    tail = math.log(2 * math.pi) / 2 - 0.5 + inverse * (1 / 12 - inverse * inverse / 360)
-    return (x - 0.5) * (_log(x) - 1) + tail
+    inverse = f32(1) / x
+    tail = f32(math.log(2 * math.pi) / 2 - 0.5) + inverse * (f32(1 / 12) - inverse * inverse / f32(360))
+    return (x - f32(0.5)) * (f32(math.log(f64(x))) - f32(1)) + tail
+
+
+HELPERS = (_word, _uniform, _gamma, _narrow, _poisson, _stirling)

@@ -1,5 +1,7 @@
 """Many MT19937 streams side by side, so that one NumPy call does a step of all of them."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from mxparams.ops.declaration import Array, Backend
@@ -42,7 +44,8 @@ class Streams:
     def peek(self, streams: int, count: int) -> Array:
         """The next words of each of the first streams, as rows, without using them up."""
         self.start(streams)
-        windows = np.lib.stride_tricks.sliding_window_view(self.blocks, count, axis=1)
+        shape, strides = (streams, 2 * BLOCK - count + 1, count), (*self.blocks.strides, 4)
+        windows = np.ndarray(shape, np.uint32, self.blocks, 0, strides)
         words = windows[np.arange(streams), self.positions[:streams]]
         for first in range(0, streams, _IN_CACHE):
             _temper(words[first : first + _IN_CACHE])
@@ -50,11 +53,12 @@ class Streams:
 
     def advance(self, counts: Array) -> None:
         """Use up this many words, at most a block, of each of the first streams."""
-        self.positions[: len(counts)] += counts
-        spent = np.flatnonzero(self.positions[: len(counts)] > BLOCK)
-        self.positions[spent] -= BLOCK
+        positions = self.positions[: len(counts)]
+        positions += counts
+        (spent,) = (positions > BLOCK).nonzero()
         for first in range(0, len(spent), _IN_CACHE):
             chosen = spent[first : first + _IN_CACHE]
+            positions[chosen] -= BLOCK
             self.blocks[chosen, :BLOCK] = present = self.blocks[chosen, BLOCK:]
             self.blocks[chosen, BLOCK:] = _following(present)
 
@@ -69,8 +73,15 @@ class Streams:
         self.blocks[: len(keys), BLOCK:] = _following(self.blocks[: len(keys), :BLOCK].copy())
 
 
+def step(state: Array) -> None:
+    """Move one row of `Streams.blocks` on by a block."""
+    state[:BLOCK] = state[BLOCK:]
+    state[BLOCK:] = _following(state[None, :BLOCK])[0]
+
+
+@lru_cache(maxsize=256)
 def run_lengths(count: int) -> Array:
-    """How many of a draw's values come from each stream, in order."""
+    """How many of a draw's values come from each stream, in order. Callers share the array."""
     streams = max(1, min(-(-count // SHORTEST_RUN), STREAMS))
     length = -(-count // streams)
     return (count - length * np.arange(streams)).clip(0, length)
@@ -109,13 +120,10 @@ def _twist(words: Array, nexts: Array) -> Array:
 
 
 def _temper(words: Array) -> None:
-    spare = words >> np.uint32(11)
-    words ^= spare
-    for shift, mask in ((7, TEMPER_B), (15, TEMPER_C)):
-        np.left_shift(words, np.uint32(shift), out=spare)
-        spare &= mask
-        words ^= spare
-    words ^= np.right_shift(words, np.uint32(18), out=spare)
+    words ^= words >> 11
+    words ^= (words << 7) & TEMPER_B
+    words ^= (words << 15) & TEMPER_C
+    words ^= words >> 18
 
 
 @primitive(like_first)
@@ -125,5 +133,6 @@ def fill_uniform(xp: Backend, table: Array, lengths: Array, *, streams: Streams)
     for start in range(0, table.shape[1], BLOCK // width):
         part = table[:, start : start + BLOCK // width]
         to_unit(streams.peek(len(part), part.shape[1] * width), part)
-        streams.advance((lengths - start).clip(0, part.shape[1]) * width)
+        taken = lengths if part.shape == table.shape else (lengths - start).clip(0, part.shape[1])
+        streams.advance(taken * width)
     return table

@@ -29,7 +29,6 @@ def both_ways(monkeypatch):
 
     def run(function):
         results = []
-        monkeypatch.setattr(jit, "SHARE", 1000)
         monkeypatch.setattr("mxparams.ops.kernels.cpu.team.SHARE", 1000)
         monkeypatch.setattr(jit, "thread_count", lambda: 3)
         for mode in ("never", "always"):
@@ -69,6 +68,20 @@ def test_the_random_streams_go_on_where_the_plain_code_left_them(both_ways):
     np.testing.assert_equal(*both_ways(draw))
 
 
+@pytest.mark.parametrize("dtype", ["float16", "float32", "float64"])
+def test_python_and_numba_reject_the_same_trials(both_ways, dtype):
+    def draw():
+        mx.random.seed(3)
+        a, b = mx.nd.array(np.exp(np.random.default_rng(0).normal(0, 2, (2, 300))), dtype=dtype)
+        return [
+            mx.nd.sample_gamma(a, b, shape=3, dtype=dtype).asnumpy(),
+            mx.nd.sample_generalized_negative_binomial(a * 9, b.clip(0, 2), shape=3).asnumpy(),
+            mx.nd.uniform(shape=900).asnumpy(),
+        ]
+
+    np.testing.assert_equal(*both_ways(draw))
+
+
 STEP = """
 import os, sys, mxparams as mx
 weight, update = mx.nd.ones(SIZE), mx.optimizer.get_updater(mx.optimizer.SGD(learning_rate=0.5))
@@ -77,8 +90,17 @@ update(0, weight.copy(), weight)
 
 
 def test_many_small_steps_never_load_numba():
-    more = "for _ in range(1000): update(0, weight, weight)\nassert 'numba' not in sys.modules"
+    more = """
+for _ in range(1000): update(0, weight, weight)
+mx.nd.random.gamma(shape=1000), mx.nd.random.poisson(shape=1000)
+assert "numba" not in sys.modules
+"""
     run_python("-c", STEP.replace("SIZE", "2**14") + more, MXPARAMS_FAST="auto")
+
+
+def test_the_references_run_where_numba_is_turned_off():
+    more = "assert weight.max().asscalar() == 0.5 and 'mxparams.ops.kernels.cpu' not in sys.modules"
+    run_python("-c", STEP.replace("SIZE", "2**20") + more, MXPARAMS_FAST="always", NUMBA_DISABLE_JIT="1")
 
 
 def test_it_works_without_a_cache_folder_and_in_a_forked_child():

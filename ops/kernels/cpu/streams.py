@@ -1,13 +1,16 @@
-"""Uniform float32 values straight from the random streams."""
+"""Uniform float32 values straight from the random streams, and the rejection samplers compiled."""
 
 from collections.abc import Callable
 
 import numpy as np
+from numba.extending import overload, register_jitable
 
 from mxparams.ops.declaration import Array
-from mxparams.ops.kernels.jit import compiled, in_threads
+from mxparams.ops.kernels.cpu.team import split
+from mxparams.ops.kernels.jit import compiled
 from mxparams.ops.primitives.base import Operands
-from mxparams.ops.random.streams import BLOCK, LAG, TEMPER_B, TEMPER_C, TWIST
+from mxparams.ops.random import rejection
+from mxparams.ops.random.streams import BLOCK, LAG, TEMPER_B, TEMPER_C, TWIST, step
 
 u32 = np.uint32
 BELOW_ONE = np.nextafter(np.float32(1), np.float32(0))
@@ -18,19 +21,27 @@ def fill_uniform(call: Operands) -> Callable[..., Array]:
     streams = call.streams
 
     def run(table: Array, lengths: Array) -> Array:
-        def fill(part: slice) -> None:
-            _fill(streams.blocks[part], streams.positions[part], table[part], lengths[part])
-
         streams.start(len(table))
-        in_threads(fill, len(table), table.nbytes)
+        split(_fill, len(table), table.nbytes, streams.blocks, streams.positions, table, lengths)
         return table
 
     return run
 
 
+def fill_by_rejection(call: Operands) -> Callable[..., Array]:
+    """The reference's own code, compiled and shared among threads."""
+    state, flags = (call.streams.blocks, call.streams.positions), (call.is_half, call.counts)
+
+    def run(samples: Array, parameters: Array, lengths: Array) -> Array:
+        split(_fill_runs, len(lengths), 4 * parameters.nbytes, *state, samples, parameters, lengths, *flags)
+        return samples
+
+    return run
+
+
 @compiled
-def _fill(blocks: Array, positions: Array, table: Array, lengths: Array) -> None:
-    for stream in range(len(table)):
+def _fill(first: int, stop: int, blocks: Array, positions: Array, table: Array, lengths: Array) -> None:
+    for stream in range(first, stop):
         state, position, done = blocks[stream], positions[stream], 0
         while done < lengths[stream]:
             if position == BLOCK:
@@ -64,3 +75,9 @@ def _convert(words: Array, values: Array) -> None:
         word = u32(word ^ u32(u32(word << u32(15)) & TEMPER_C))
         value = np.float32(u32(word ^ u32(word >> u32(18)))) * np.float32(2.0**-32)
         values[index] = value if value < BELOW_ONE else BELOW_ONE
+
+
+overload(step, jit_options={"_nrt": False})(lambda state: lambda state: _step(state))
+for _helper in rejection.HELPERS:
+    register_jitable(error_model="numpy", forceinline=True, _nrt=False)(_helper)
+_fill_runs = compiled(rejection.fill_runs, _nrt=False)
