@@ -159,6 +159,13 @@ def atomic_write(path: FilePath) -> Iterator[BinaryIO]:
         files.append(pending)
 
 
+def reserve(stream: BinaryIO, nbytes: int) -> None:
+    """Ask at once for the blocks of a new file that will have at least this size. Writing is then faster."""
+    if nbytes >= 2**20 and hasattr(os, "posix_fallocate"):
+        with suppress(OSError):  # a pipe refuses, and a full disk shows in the writing
+            os.posix_fallocate(stream.fileno(), 0, nbytes)
+
+
 def save_bytes(path: FilePath, data: bytes | memoryview) -> None:
     """Replace the file at `path` with `data`, all or nothing."""
     with atomic_write(path) as stream:

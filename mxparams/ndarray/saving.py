@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, BinaryIO
 
 from mxparams._formats import params
-from mxparams._formats.atomic import atomic_write
+from mxparams._formats.atomic import atomic_write, reserve
 from mxparams._formats.files import FilePath, naming, reading
 from mxparams._frontend.shape_rules import is_np_shape
 from mxparams._frontend.wrapper import unwrapping
@@ -30,6 +30,7 @@ def save(fname: FilePath, data: NDArray | Sequence[NDArray] | Mapping[str, NDArr
         if not isinstance(array, NDArray):
             raise InvalidType(f"save: item {key!r} must be an NDArray, but it is {kind_of(array)}")
     with atomic_write(fname) as stream:
+        reserve(stream, sum(array._data.nbytes for array in arrays if array.stype == "default"))
         params.write(stream, map(to_record, arrays), len(arrays), names)
 
 
