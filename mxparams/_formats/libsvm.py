@@ -14,6 +14,7 @@ from mxparams._formats.text import Line, data_files, lines
 
 _FORMAT = "a LibSVM file"
 _NO_DATA = re.compile(r"[\s\x1a]*+(#|\Z)")
+_PLAIN_ROW = re.compile(r"[-+.0-9eE]++(?:[ \t]++[0-9]{1,15}+:[-+.0-9eE]++)*+")
 
 
 class SparseRows(NamedTuple):
@@ -56,6 +57,31 @@ def outline(path: FilePath) -> pairing.Outline:
 
 def parse_rows(rows: Sequence[Line], width: int) -> SparseRows:
     """Parse lines from `row_lines` into rows of `width` columns, with their indices sorted."""
+    with np.errstate(over="ignore"):
+        return _parse_at_once([line.text for line in rows], width) or _parse_by_word(rows, width)
+
+
+def _parse_at_once(texts: list[str], width: int) -> SparseRows | None:
+    """None unless all rows are plain numbers, with indices that rise and fit."""
+    if not (texts and all(map(_PLAIN_ROW.fullmatch, texts))):
+        return None
+    try:
+        numbers = np.loadtxt([" ".join(texts).replace(":", " ")], ndmin=1)
+    except ValueError:
+        return None
+    counts = [text.count(":") for text in texts]
+    indptr, row_numbers = np.cumsum([0, *counts], dtype=np.int64), np.arange(len(texts))
+    at_labels = 2 * indptr[:-1] + row_numbers
+    indices, values = np.delete(numbers, at_labels).reshape(-1, 2).T
+    rising = (indices[1:] > indices[:-1]) | (np.diff(row_numbers.repeat(counts)) > 0)
+    if not rising.all() or (indices >= width).any():
+        return None
+    labels = numbers[at_labels]
+    return SparseRows(labels.astype(np.float32), values.astype(np.float32), indices.astype(np.int64), indptr)
+
+
+def _parse_by_word(rows: Sequence[Line], width: int) -> SparseRows:
+    """Copes with any row, or says exactly what is wrong with it."""
     labels: list[float] = []
     values: list[float] = []
     indices: list[int] = []
@@ -67,13 +93,12 @@ def parse_rows(rows: Sequence[Line], width: int) -> SparseRows:
             indices.append(index)
             values.append(value)
         indptr.append(len(indices))
-    with np.errstate(over="ignore"):
-        return SparseRows(
-            np.array(labels, np.float32),
-            np.array(values, np.float32),
-            np.array(indices, np.int64),
-            np.array(indptr, np.int64),
-        )
+    return SparseRows(
+        np.array(labels, np.float32),
+        np.array(values, np.float32),
+        np.array(indices, np.int64),
+        np.array(indptr, np.int64),
+    )
 
 
 def _label(line: Line, word: str) -> float:
