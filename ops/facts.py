@@ -18,7 +18,7 @@ import numpy as np
 from mxparams.ops import shapes
 from mxparams.ops.errors import InvalidValue
 from mxparams.ops.options import Shape
-from mxparams.ops.shapes import NotYetKnown, ShapeRules
+from mxparams.ops.shapes import UNKNOWN, NotYetKnown, ShapeRules
 
 T = TypeVar("T")
 
@@ -69,7 +69,9 @@ class Facts(Generic[T]):
 
     def peek(self, name: str) -> T | None:
         """What is known of an input or of `out`; None if nothing, or if the options leave it unused."""
-        return next((slots.values[index] for slots, index in self._places([name])), None)
+        for slots, index in self._places([name]):
+            return slots.values[index]
+        return None
 
     def same(self, *names: str) -> None:
         """State that these agree. With no names: all inputs and outputs. "outs" means every output."""
@@ -113,9 +115,9 @@ class Shapes(Facts[Shape]):
         return shape
 
     def _merge(self, name: str, old: Shape | None, new: Shape) -> Shape:
-        if any(shapes.known(size) and size < 0 for size in new):
+        if min([0, *[size for size in new if size is not UNKNOWN]]) < 0:
             raise InvalidValue(f"{name} would have a negative size: {new}")
-        new = self.rules.stored(tuple(int(n) if shapes.known(n) else n for n in new), self._op, name)
+        new = self.rules.stored(tuple([n if n is UNKNOWN else int(n) for n in new]), self._op, name)
         if old is None:
             return new
         result = shapes.merge_shapes(self.rules.stored(old), new)

@@ -34,7 +34,10 @@ UNKNOWN = cast(int, _Unknown())
 
 def known(*sizes: int) -> bool:
     """Whether all these sizes are known."""
-    return all(size is not UNKNOWN for size in sizes)
+    for size in sizes:  # noqa: SIM110 - inference lives here, and `all` takes four times as long
+        if size is UNKNOWN:
+            return False
+    return True
 
 
 def unknown(ndim: int) -> Shape:
@@ -53,7 +56,7 @@ class ShapeRules:
 
     def to_user(self, shape: Shape | None) -> Shape | None:
         """The inverse of `from_user`."""
-        return None if shape is None else tuple(size if known(size) else -1 for size in shape)
+        return None if shape is None else tuple([-1 if size is UNKNOWN else size for size in shape])
 
     def stored(self, shape: Shape, op: Any = None, name: str = "") -> Shape:
         """The shape that an array gets for its true one; as the input or output `name` of `op`, if given."""
@@ -65,6 +68,8 @@ class ShapeRules:
 
 def merge_shapes(first: Shape, second: Shape) -> Shape | None:
     """All that two descriptions of one shape say, or None if they conflict."""
+    if known(*first, *second):
+        return tuple(first) if tuple(first) == tuple(second) else None
     if len(first) != len(second) or any(known(a, b) and a != b for a, b in zip(first, second)):
         return None
     return tuple(a if known(a) else b for a, b in zip(first, second))

@@ -5,6 +5,7 @@ import io
 import json
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -178,17 +179,22 @@ def _graph_fields(graph: GraphData) -> list[str]:
 def _node_text(node: NodeData) -> str:
     fields = [f'"op": {_quoted(node.op or "null")}', f'"name": {_quoted(node.name)}']
     if node.attrs:
-        pairs = [f"{_quoted(key)}: {_quoted(value)}" for key, value in sorted(node.attrs.items())]
-        fields.append(f'"attrs": {_enclosed("{}", pairs, inline=len(pairs) == 1)}')
-    fields.append(f'"inputs": {_numbers_text([list(entry) for entry in node.inputs])}')
+        fields.append(_attrs_text(*node.attrs.items()))
+    fields.append(f'"inputs": {_numbers_text(list(map(list, node.inputs)))}')
     if node.subgraphs:
         subgraphs = [_enclosed("{}", _graph_fields(subgraph)) for subgraph in node.subgraphs]
         fields.append(f'"subgraphs": {_enclosed("[]", subgraphs)}')
     return _enclosed("{}", fields)
 
 
-def _numbers_text(items: Sequence[object]) -> str:
-    return _enclosed("[]", list(map(str, items)), inline=len(items) <= _LONGEST_INLINE_LIST)
+@lru_cache(maxsize=256)  # layers repeat their options
+def _attrs_text(*attrs: tuple[str, str]) -> str:
+    pairs = [f"{_quoted(key)}: {_quoted(value)}" for key, value in sorted(attrs)]
+    return f'"attrs": {_enclosed("{}", pairs, inline=len(pairs) == 1)}'
+
+
+def _numbers_text(items: list[Any]) -> str:
+    return str(items) if len(items) <= _LONGEST_INLINE_LIST else _enclosed("[]", list(map(str, items)))
 
 
 def _enclosed(brackets: str, items: list[str], inline: bool = False) -> str:
@@ -199,4 +205,4 @@ def _enclosed(brackets: str, items: list[str], inline: bool = False) -> str:
 
 
 def _quoted(text: str) -> str:
-    return f'"{text.translate(_ESCAPES)}"'
+    return f'"{text if text.isidentifier() else text.translate(_ESCAPES)}"'

@@ -36,7 +36,7 @@ class _ClassicShapes(ShapeRules):
         return None if shape is None else tuple(UNKNOWN if n in (0, -1) else int(n) for n in shape) or None
 
     def to_user(self, shape: Shape | None) -> Shape | None:
-        return tuple(size if known(size) else 0 for size in shape or ())
+        return tuple([0 if size is UNKNOWN else size for size in shape or ()])
 
     def stored(self, shape: Shape, op: Any = None, name: str = "") -> Shape:
         return shape or (1,)

@@ -132,9 +132,10 @@ class _Solver:
             node = queue.popleft()
             waiting.discard(node)
             for entry in self._refine(node):
-                fresh = [other for other in self._neighbours[entry] if other not in waiting]
-                waiting.update(fresh)
-                queue += fresh
+                for other in self._neighbours[entry]:
+                    if other not in waiting:
+                        waiting.add(other)
+                        queue.append(other)
 
     def _refine(self, node: Node) -> list[Entry]:
         """Apply one rule, and return the entries of which more is known now."""
@@ -150,11 +151,12 @@ class _Solver:
                 self._rule(op, inputs, outputs)
             except MXNetError as error:
                 raise add_location(error, f"{node.name} ({node.op.name})") from None
-            found = enumerate(inputs + outputs)
+            found = ((i, fact) for i, fact in enumerate(inputs + outputs) if fact is not values[i])
             self._answers[key] = [(i, fact) for i, fact in found if _certainty(fact) > _certainty(values[i])]
         changed = []
         for place, value in self._answers[key]:
-            if _certainty(value) > _certainty(self.facts[entry := entries[place]]):  # it may be there twice
+            old = self.facts[entry := entries[place]]
+            if old is values[place] or _certainty(value) > _certainty(old):  # it may be there twice
                 self.facts[entry] = value
                 changed.append(entry)
         return changed
@@ -162,5 +164,5 @@ class _Solver:
 
 def _certainty(fact: Any) -> int:
     if isinstance(fact, tuple):
-        return 1 + sum(size is not shapes.UNKNOWN for size in fact)
+        return 1 + len([size for size in fact if size is not shapes.UNKNOWN])
     return int(fact is not None)
