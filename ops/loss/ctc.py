@@ -111,10 +111,16 @@ def _walk(xp: Backend, scores: Array, path: Array) -> Array:
     steps, batch, width = scores.shape
     table = xp.full((steps + 1, batch, width + 2), IMPOSSIBLE)  # two unreachable states lead each row
     table[0, :, 2] = 0
-    jump_cost = xp.full((batch, width), IMPOSSIBLE)  # only a blank between different classes can be skipped
-    jump_cost[:, 3::2] = xp.where(path[:, 3::2] == path[:, 1:-2:2], IMPOSSIBLE, 0)
-    for before, after, score in zip(table, table[1:], scores):
-        ways = xp.stack([before[:, 2:], before[:, 1:-1], before[:, :-2] + jump_cost])
-        best = ways.max(axis=0)
-        after[:, 2:] = score + best + xp.log(xp.exp(ways - best).sum(axis=0))
+    # A state is reached by staying, stepping or jumping. Only a blank between different classes is jumped.
+    costs = xp.zeros((3, batch, width))
+    costs[2] = IMPOSSIBLE
+    costs[2, :, 3::2] = xp.where(path[:, 3::2] == path[:, 1:-2:2], IMPOSSIBLE, 0)
+    by_step, by_sample, by_state = table.strides
+    strides = (by_step, by_state, by_sample, by_state)
+    sources = xp.lib.stride_tricks.as_strided(table, (steps, *costs.shape), strides)[:, ::-1]
+    for before, after, score in zip(sources, table[1:, :, 2:], scores):
+        ways = before + costs
+        best = xp.maximum(xp.maximum(ways[0], ways[1]), ways[2])
+        ways = xp.exp(ways - best)
+        xp.add(score + best, xp.log(ways[0] + ways[1] + ways[2]), out=after)
     return table[..., 2:]

@@ -73,8 +73,9 @@ def conv_grad_input(
     windows = _windows(shape, window)
     dy, transposed = _grouped(dy.swapaxes(0, 1), groups), _grouped(w, groups).swapaxes(1, 2)
     padded = xp.zeros(windows.padded_shape, dy.dtype)
+    product = xp.multiply if len(w) == groups else xp.matmul  # NumPy's `matmul` is slow at a depth of 1
     for block, run in _blocks(xp, windows):
-        windows.scatter(xp, transposed @ dy[..., run], padded, block)
+        windows.scatter(xp, product(transposed, dy[..., run]), padded, block)
     return finish(padded[windows.interior].swapaxes(0, 1), addend, UNBOUNDED)
 
 

@@ -111,6 +111,8 @@ def _max_grad(xp: Backend, dy: Array, x: Array, y: Array, window: Window, all_ti
         if not all_ties:
             largest = largest.argmax(axis=2)[..., None] == xp.arange(largest.shape[2])
         return zero_unless(xp, largest.reshape(x.shape), dy)
+    if 4 * math.prod(y.shape[2:]) < math.prod(axis.kernel for axis in window) and not all_ties:
+        return _max_grad_by_window(xp, dy, x, y, window)
     dx, unclaimed = xp.zeros_like(x), xp.empty_like(y)
     unclaimed[...] = dy
     for tap in itertools.product(*map(WindowAxis.taps, window, x.shape[2:], y.shape[2:])):
@@ -120,6 +122,22 @@ def _max_grad(xp: Backend, dy: Array, x: Array, y: Array, window: Window, all_ti
         target += zero_unless(xp, wins, remaining)
         if not all_ties:
             remaining[...] = zero_unless(xp, ~wins, remaining)
+    return dx
+
+
+def _max_grad_by_window(xp: Backend, dy: Array, x: Array, y: Array, window: Window) -> Array:
+    """For a few large windows. The last goes first, which is the order in which the taps add them."""
+    dx, planes = xp.zeros_like(x), (xp.arange(x.shape[0])[:, None], xp.arange(x.shape[1]))
+    for place in itertools.product(*(range(count)[::-1] for count in y.shape[2:])):
+        starts = [index * axis.stride - axis.pad for index, axis in zip(place, window)]
+        part = (..., *(slice(max(at, 0), max(at + axis.kernel, 0)) for at, axis in zip(starts, window)))
+        wins = x[part] == y[(..., *place, *[None] * len(place))]
+        if wins.size:
+            first = (
+                *planes,
+                *xp.unravel_index(wins.reshape(*x.shape[:2], -1).argmax(axis=2), wins.shape[2:]),
+            )
+            dx[part][first] += zero_unless(xp, wins[first], dy[(..., *place)])
     return dx
 
 

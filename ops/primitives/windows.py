@@ -122,8 +122,13 @@ class Windows:
         """Add each value of such a matrix to the place that `gather` takes it from."""
         chosen = self.view(xp, padded)[(slice(None),) * (1 + len(self.kernel)) + block]
         columns = columns.reshape(chosen.shape)
-        for tap in itertools.product(*map(range, self.kernel)):  # windows overlap, but not within one tap
-            key: Any = (slice(None), *tap)
+        counts = chosen.shape[1 + len(self.kernel) :]
+        # Windows overlap, so add a tap or a window at a time. Last window first is the same order of sums.
+        if math.prod(self.kernel) <= math.prod(counts):
+            keys: Any = ((slice(None), *tap) for tap in itertools.product(*map(range, self.kernel)))
+        else:
+            keys = ((..., *place) for place in itertools.product(*(range(count)[::-1] for count in counts)))
+        for key in keys:
             target = chosen[key]
             target += columns[key]
 

@@ -58,8 +58,11 @@ class SparseDot(Form):
 def _product(xp: Backend, matrix: Csr, other: Any, transpose: bool) -> Any:
     """`matrix @ other`, or `matrix.T @ other` as a row_sparse array. Empty columns cost nothing."""
     starts, columns = matrix.aux
-    used, renumbered = xp.unique(columns, return_inverse=True)
     dtype = np.promote_types(matrix.dtype, FLOAT32)  # SciPy has no float16
+    if not (transpose or isinstance(other, Sparse)) and other.dtype == dtype and other.flags.c_contiguous:
+        parts = matrix.values.astype(dtype, copy=False), columns, starts
+        return scipy(xp, "sparse").csr_matrix(parts, shape=matrix.shape) @ other
+    used, renumbered = xp.unique(columns, return_inverse=True)
     compact = scipy(xp, "sparse").csr_matrix(
         (matrix.values.astype(dtype, copy=False), renumbered, starts),
         shape=(matrix.shape[0], max(len(used), 1)),

@@ -11,11 +11,11 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from mxparams.ops.backend import scatter_add
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.errors import InvalidValue, require
 from mxparams.ops.options import Shape
 from mxparams.ops.sparse.form import CSR, DENSE, ROWS
+from mxparams.ops.tensor.indexing import sum_rows_at
 
 
 def backend_of(array: Array) -> Backend:
@@ -74,7 +74,9 @@ class Sparse:
         """Values at positions in any order, where those at the same one add up."""
         xp = backend_of(values)
         distinct, places = xp.unique(positions, return_inverse=True)
-        return cls.at(distinct, scatter_add(xp, (len(distinct), *values.shape[1:]), places, values), shape)
+        rows = values.reshape(len(values), math.prod(values.shape[1:]))
+        sums = sum_rows_at(xp, rows, places, len(distinct))
+        return cls.at(distinct, sums.reshape(len(distinct), *values.shape[1:]), shape)
 
     @property
     def xp(self) -> Backend:
@@ -114,11 +116,11 @@ class Sparse:
         """The values at any positions: zeros where none are stored."""
         xp, stored = self.xp, self.positions()
         if self.stype == ROWS and len(stored) == self.shape[0]:
-            return self.values[positions]
+            return self.values.take(positions, axis=0)
         if not len(stored):
             return xp.zeros(positions.shape + self.values.shape[1:], self.dtype)
         places = xp.minimum(xp.searchsorted(stored, positions), len(stored) - 1)
-        found = self.values[places]
+        found = self.values.take(places, axis=0)
         found[stored[places] != positions] = 0
         return found
 

@@ -111,8 +111,11 @@ def _least(xp: Backend, keys: Array, count: int) -> Array:
         return _rising_order(xp, keys)[..., :count]
     bound = np.partition(keys, count - 1, axis=-1)[..., count - 1 : count]
     chosen = keys <= bound
-    if not (np.count_nonzero(chosen, axis=-1) == count).all():  # a tie at the bound, or NaN
-        return _rising_order(xp, keys)[..., :count]
+    unsettled = np.count_nonzero(chosen, axis=-1) != count  # a tie at the bound, or NaN
+    if unsettled.any():
+        lines = chosen[unsettled] & False
+        np.put_along_axis(lines, _rising_order(xp, keys[unsettled])[:, :count], True, -1)
+        chosen[unsettled] = lines
     places = (np.flatnonzero(chosen) % keys.shape[-1]).reshape(*keys.shape[:-1], count)
     return np.take_along_axis(places, _rising_order(xp, np.take_along_axis(keys, places, -1)), -1)
 

@@ -29,6 +29,8 @@ def product_gradients(
     """The gradients of `lhs @ rhs`, where `flips` says which operands were transposed first."""
 
     def product(a: Array, transpose_a: bool, b: Array, transpose_b: bool) -> Array:
+        if xp is np and a.shape[-2 if transpose_a else -1] == 1:  # `matmul` is slow at a depth of 1
+            return np.einsum("...ik,...kj->...ij", transposed(a, transpose_a), transposed(b, transpose_b))
         return matmul(xp, a, b, transpose_a=transpose_a, transpose_b=transpose_b)
 
     # Each is formed in the layout of its operand, so that nothing has to be reordered afterwards.

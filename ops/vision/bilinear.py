@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mxparams.ops.backend import scipy
+from mxparams.ops.backend import scatter_add, scipy
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.errors import require
 from mxparams.ops.masking import zero_unless
+from mxparams.ops.vision.chunks import IN_CACHE, chunks
 
 _FEW_CHANNELS = 2  # for so few, building a sparse matrix costs more than it saves
 
@@ -25,25 +26,32 @@ class Taps(NamedTuple):
         if self.xp is np and pixels.shape[1] > _FEW_CHANNELS:
             return self._matrix(self.places, len(pixels)) @ pixels
         total = self.xp.zeros((self.places.shape[1], pixels.shape[1]), pixels.dtype)
-        for places, weights in zip(self.places, self.weights):
-            total += self._weighted_sum(pixels.take(places, axis=0), weights)
+        for run in chunks(self.xp, len(self.places), total.size, on_host=IN_CACHE):
+            for term in self._weighted(pixels.take(self.places[run], axis=0), self.weights[run]):
+                total += term
         return total
 
     def grad_input(self, rows: Array, pixels: Array) -> None:
         """The transpose of `read`, added to `pixels`."""
         if self.xp is not np:
             for places, weights in zip(self.places, self.weights):
-                self.xp.add.at(pixels, places, self._weighted_sum(rows, weights))
+                self.xp.add.at(pixels, places, self._weighted(rows, weights))
             return
         # The product is a new array, so it covers only the pixels that get something.
-        numbers = np.zeros(len(pixels), np.int32)
-        numbers[self.places] = 1
-        touched = np.flatnonzero(numbers)
+        is_touched, numbers = np.zeros(len(pixels), bool), np.empty(len(pixels), np.int32)
+        is_touched[self.places] = True
+        touched = np.flatnonzero(is_touched)
         numbers[touched] = np.arange(len(touched))
-        pixels[touched] += self._matrix(numbers[self.places], len(touched)).T @ rows
+        if rows.shape[1] > _FEW_CHANNELS:
+            pixels[touched] += self._matrix(numbers[self.places], len(touched)).T @ rows
+            return
+        places, weights = numbers[self.places.T].ravel(), self.weights.T
+        for channel, values in zip(pixels.T, rows.T):
+            terms = self._weighted(values[:, None, None], weights).ravel()
+            channel[touched] += scatter_add(np, touched.shape, places, terms)
 
-    def _weighted_sum(self, rows: Array, weights: Array) -> Array:
-        return zero_unless(self.xp, weights[:, None] != 0, rows) * weights[:, None]
+    def _weighted(self, rows: Array, weights: Array) -> Array:
+        return zero_unless(self.xp, weights[..., None] != 0, rows) * weights[..., None]
 
     def _matrix(self, places: Array, width: int) -> Array:
         terms, sums = places.shape
@@ -98,8 +106,8 @@ class Points:
     ) -> None:
         require(down.size and across.size, f"data has no pixels to read: it is {down.size} x {across.size}")
         self.xp, self.down, self.across, self._summed = xp, down, across, summed
-        starts = xp.stack([(plane * down.size + row) * across.size for row in down.pixels])
-        self._places = self._join_corners(starts[:, None] + xp.stack(across.pixels))
+        starts = _pair(xp, *[(plane * down.size + row) * across.size for row in down.pixels])
+        self._places = self._join_corners(starts[:, None] + _pair(xp, *across.pixels))
 
     def values(self) -> Taps:
         """The interpolated values."""
@@ -121,8 +129,13 @@ class Points:
         return grad_y, grad_x
 
     def _taps(self, down: tuple[Array, Array], across: tuple[Array, Array]) -> Taps:
-        weights = self.xp.stack(down)[:, None] * self.xp.stack(across)
+        weights = _pair(self.xp, *down)[:, None] * _pair(self.xp, *across)
         return Taps(self.xp, self._places, self._join_corners(weights))
 
     def _join_corners(self, corners: Array) -> Array:
         return corners.reshape(math.prod(corners.shape[: 2 + self._summed]), -1)
+
+
+def _pair(xp: Backend, first: Array, second: Array) -> Array:
+    """`stack`, without its checks, which cost more than a small call's arithmetic."""
+    return xp.concatenate([first[None], second[None]])

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from mxparams.ops.declaration import Array, Backend, Operator
@@ -52,15 +53,19 @@ class Correlation(Operator):
         maps = []
         for here, there in self._pairs(first):
             terms = (first[here], second[there]) if self.is_multiply else (abs(first[here] - second[there]),)
-            maps.append(self._patches().forward(xp, sum_of_products(xp, (1,), *terms)))
-        return xp.concatenate(maps, axis=1) / (self.kernel_size**2 * data1.shape[1])
+            maps.append(sum_of_products(xp, (1,), *terms))
+        return self._patches.forward(xp, xp.concatenate(maps, axis=1)) / (
+            self.kernel_size**2 * data1.shape[1]
+        )
 
     def backward(self, xp: Backend, grad: Array, data1: Array, data2: Array) -> tuple[Array, ...]:
         first, second = self._pad(xp, data1), self._pad(xp, data2)
         grad_first, grad_second = xp.zeros_like(first), xp.zeros_like(second)
         grad = grad / (self.kernel_size**2 * data1.shape[1])
+        sizes = (size - 2 * self.max_displacement for size in first.shape[2:])
+        weights = self._patches.backward(xp, grad, xp.empty((*grad.shape[:2], *sizes), grad.dtype), None)
         for index, (here, there) in enumerate(self._pairs(first)):
-            weight = self._patches().backward(xp, grad[:, index, None], first[here][:, :1], None)
+            weight = weights[:, index, None]
             if self.is_multiply:
                 grad_first[here] += weight * second[there]
                 grad_second[there] += weight * first[here]
@@ -68,15 +73,20 @@ class Correlation(Operator):
                 signed = xp.where(first[here] >= second[there], weight, -weight)
                 grad_first[here] += signed
                 grad_second[there] -= signed
-        inside = (..., *(slice(self.pad_size, self.pad_size + size) for size in data1.shape[2:]))
-        return grad_first[inside], grad_second[inside]
+        return grad_first[self._inside(data1)], grad_second[self._inside(data1)]
 
     def _shifts(self) -> range:
         reach = self.max_displacement // self.stride2 * self.stride2
         return range(-reach, reach + 1, self.stride2)
 
     def _pad(self, xp: Backend, images: Array) -> Array:
-        return xp.pad(images, ((0, 0), (0, 0), (self.pad_size,) * 2, (self.pad_size,) * 2))
+        sizes = (size + 2 * self.pad_size for size in images.shape[2:])
+        padded = xp.zeros((*images.shape[:2], *sizes), images.dtype)
+        padded[self._inside(images)] = images
+        return padded
+
+    def _inside(self, images: Array) -> Any:
+        return ..., *(slice(self.pad_size, self.pad_size + size) for size in images.shape[2:])
 
     def _pairs(self, padded: Array) -> Iterator[tuple[Any, Any]]:
         """For each displacement, the parts of the two padded images that meet."""
@@ -86,8 +96,10 @@ class Correlation(Operator):
             spans = [slice(margin + by, size - margin + by) for by, size in zip(shifts, padded.shape[2:])]
             return ..., *spans
 
-        return ((part(0, 0), part(*shifts)) for shifts in itertools.product(self._shifts(), repeat=2))
+        here = part(0, 0)
+        return ((here, part(*shifts)) for shifts in itertools.product(self._shifts(), repeat=2))
 
+    @cached_property
     def _patches(self) -> Pooling:
         return Pooling.configure(
             {"kernel": (self.kernel_size,) * 2, "stride": (self.stride1,) * 2, "pool_type": "sum"}

@@ -1,5 +1,7 @@
 """Greedy matching of rows with columns."""
 
+import math
+
 import numpy as np
 
 from mxparams.ops.declaration import Array, Backend, numbered
@@ -11,25 +13,28 @@ from mxparams.ops.tensor.indexing import GivesIndices
 from mxparams.ops.vision.boxes import OnBoxes
 
 
-def greedy_pairs(scores: Array, threshold: float) -> tuple[Array, Array]:
-    """The rows and columns that are paired by always taking the best free pair above the threshold.
+def greedy_pairs(scores: Array, threshold: float) -> tuple[Array, Array, Array]:
+    """The matrices, rows and columns paired by always taking the best free pair above the threshold.
 
     Among equal scores the first row wins, and then the first column. A row and a column that are each
-    other's favourite are sure to be paired, so each round takes all of those at once.
+    other's favourite are sure to be paired, so each round takes all of those at once, in every matrix.
     """
-    allowed = scores > np.float32(threshold)
-    rows, columns = np.flatnonzero(allowed.any(axis=1)), np.flatnonzero(allowed.any(axis=0))
-    partners = np.full(len(scores), -1)
-    free = np.where(allowed, scores, -np.inf).take(rows, axis=0).take(columns, axis=1)
-    while free.size:
-        favourites, places = free.argmax(axis=1), np.arange(len(rows))
-        hopeful = free[places, favourites] > -np.inf
-        mutual = hopeful & (free.take(favourites, axis=1).argmax(axis=0) == places)
-        partners[rows[mutual]] = columns[favourites[mutual]]
-        waiting, open_columns = hopeful & ~mutual, np.delete(np.arange(len(columns)), favourites[mutual])
-        rows, columns, free = rows[waiting], columns[open_columns], free[waiting].take(open_columns, axis=1)
-    rows = np.flatnonzero(partners >= 0)
-    return rows, partners[rows]
+    partners = np.full(scores.shape[:2], -1)
+    matrices, rows, columns = map(np.arange, scores.shape)
+    free: Array = np.where(scores > np.float32(threshold), scores, -np.inf)
+    while (allowed := free > -np.inf).any():
+        hopeful = allowed.any(axis=2)
+        left = hopeful.any(axis=1), hopeful.any(axis=0), allowed.any(axis=(0, 1))
+        matrices, rows, columns = matrices[left[0]], rows[left[1]], columns[left[2]]
+        free = free.compress(left[0], 0).compress(left[1], 1).compress(left[2], 2)
+        matrix, row = hopeful.compress(left[0], 0).compress(left[1], 1).nonzero()
+        column = free.argmax(axis=2)[matrix, row]
+        mutual = free[matrix, :, column].argmax(axis=1) == row
+        matrix, row, column = matrix[mutual], row[mutual], column[mutual]
+        partners[matrices[matrix], rows[row]] = columns[column]
+        free[matrix, row] = free[matrix, :, column] = -np.inf
+    matrix, row = (partners >= 0).nonzero()
+    return matrix, row, partners[matrix, row]
 
 
 @operator("_contrib_bipartite_matching")
@@ -58,16 +63,16 @@ class BipartiteMatching(OnBoxes, GivesIndices):
 
     def forward(self, xp: Backend, data: Array) -> tuple[Array, Array]:
         *batch, height, width = data.shape
-        by_row, by_column = (np.full((*batch, size), -1) for size in (height, width))
         sign = -1 if self.is_ascend else 1
-        for index in np.ndindex(*batch):
-            scores = sign * data[index]
-            if height <= width:
-                rows, columns = greedy_pairs(scores, sign * self.threshold)
-            else:  # the same pairs, found faster along the longer axis
-                columns, rows = greedy_pairs(np.ascontiguousarray(scores.T), sign * self.threshold)
-            if self.topk > 0:
-                best = np.lexsort((rows, -scores[rows, columns]))[: self.topk + 1]
-                rows, columns = rows[best], columns[best]
-            by_row[index][rows], by_column[index][columns] = columns, rows
-        return by_row, by_column
+        scores = sign * data.reshape(math.prod(batch), height, width)
+        if height <= width:
+            matrix, row, column = greedy_pairs(scores, sign * self.threshold)
+        else:  # the same pairs, found faster along the longer axis
+            matrix, column, row = greedy_pairs(scores.swapaxes(1, 2).copy(), sign * self.threshold)
+        if self.topk > 0:
+            order = np.lexsort((row, -scores[matrix, row, column], matrix))
+            best = order[np.arange(len(order)) - matrix.searchsorted(matrix) <= self.topk]
+            matrix, row, column = matrix[best], row[best], column[best]
+        by_row, by_column = (np.full((len(scores), size), -1) for size in (height, width))
+        by_row[matrix, row], by_column[matrix, column] = column, row
+        return by_row.reshape(*batch, height), by_column.reshape(*batch, width)

@@ -142,7 +142,7 @@ class MultiBoxTarget(OnBoxes):
         if self.overlap_threshold > 0:
             close = np.flatnonzero(best > self.overlap_threshold)
             owners[close] = overlap[:, close].argmax(axis=0)
-        boxes, claimed = greedy_pairs(overlap, _LEAST_OVERLAP)
+        _, boxes, claimed = greedy_pairs(overlap[None], _LEAST_OVERLAP)
         owners[claimed] = boxes
         matched = np.flatnonzero(owners >= 0)
         return matched, owners[matched]

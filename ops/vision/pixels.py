@@ -9,6 +9,7 @@ from typing import Any
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.errors import require
 from mxparams.ops.options import Shape
+from mxparams.ops.strided import permuted
 
 
 def check_size(option: str, size: Shape) -> None:
@@ -22,7 +23,7 @@ def to_pixels(xp: Backend, images: Array, groups: int = 1, interleaved: int = 1)
     The channels fall into consecutive `groups`, and within each they go to `interleaved` planes in turn.
     """
     split = images.reshape(_split(images.shape, groups, interleaved))
-    pixels = xp.ascontiguousarray(split.swapaxes(1, 2))
+    pixels = xp.ascontiguousarray(permuted(xp, split, (0, 2, 1)))
     return pixels.reshape(math.prod(pixels.shape[:2]), pixels.shape[2])
 
 

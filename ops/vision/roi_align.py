@@ -1,6 +1,7 @@
 """Averaging regions of interest at points between the pixels."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -87,8 +88,11 @@ class Aligning(regions.OnRegions):
             grids.prod(axis=1).max(initial=0) * math.prod(self.pooled_size) <= _MOST_POINTS,
             f"rois holds a region {np.fmax(sizes, 0).max(initial=0):g} pixels long, too large to sample",
         )
-        for grid in np.unique(grids, axis=0):
-            yield np.flatnonzero((grids == grid).all(axis=1)), (int(grid[0]), int(grid[1]))
+        members = defaultdict(list)
+        for index, grid in enumerate(grids.astype(int).tolist()):
+            members[tuple(grid)].append(index)
+        for grid in sorted(members):
+            yield members[grid], grid
 
     def _taps(self, xp: Backend, shape: Shape, rois: Array, grid: Shape) -> Taps:
         """The arrays here have the axes (point's row, point's column, region, bin's row, bin's column)."""

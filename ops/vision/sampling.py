@@ -57,8 +57,9 @@ def affine_gradient(xp: Backend, grad: Array) -> Array:
 def _points(xp: Backend, size: Shape, like: Array) -> Array:
     """Rows of x, y and 1. An axis with a single point has it in the middle."""
     down, across = (xp.linspace(-1, 1, count) * (count > 1) for count in size)
-    x, y = xp.meshgrid(across, down)
-    return xp.stack([x, y, xp.ones_like(x)]).reshape(3, -1).astype(like.dtype)
+    points = xp.ones((3, *size), like.dtype)
+    points[0], points[1] = across, down[:, None]
+    return points.reshape(3, -1)
 
 
 @operator("BilinearSampler")
