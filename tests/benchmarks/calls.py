@@ -1,4 +1,4 @@
-"""The calls of `sweep.py` that the case table cannot give: layers at their usual sizes, iterators and Symbols."""
+"""The calls that the case table cannot give `sweep.py`: layers of usual sizes, iterators and Symbols."""
 
 from pathlib import Path
 
@@ -69,7 +69,8 @@ def per_channel(count):
 # fmt: off
 operator("Convolution 3x3", lambda n: layer((n, 32, 28, 28), (32, 32, 3, 3), kernel=(3, 3), num_filter=32))
 operator("Convolution 1-D", lambda n: layer((2 * n, 64, 50), (64, 64, 3), kernel=(3,), num_filter=64))
-operator("Convolution 3-D", lambda n: layer((n, 8, 8, 16, 16), (16, 8, 3, 3, 3), kernel=(3, 3, 3), num_filter=16))
+operator("Convolution 3-D",
+         lambda n: layer((n, 8, 8, 16, 16), (16, 8, 3, 3, 3), kernel=(3, 3, 3), num_filter=16))
 operator("Convolution depthwise",
          lambda n: layer((n, 32, 28, 28), (32, 1, 3, 3), kernel=(3, 3), num_filter=32, num_group=32))
 operator("Deconvolution 4x4",
@@ -87,7 +88,8 @@ operator("LeakyReLU gelu", lambda n: Case(normal(32 * n, 512), act_type="gelu"))
 operator("softmax rows", lambda n: Case(normal(32 * n, 128)))
 operator("Dropout layer", lambda n: Case(normal(32 * n, 512)))
 operator("Embedding table",
-         lambda n: Case(indices(5000, 8 * n, 32), normal(5000, 64), input_dim=5000, output_dim=64).but(wrt=(1,)))
+         lambda n: Case(indices(5000, 8 * n, 32), normal(5000, 64),
+                        input_dim=5000, output_dim=64).but(wrt=(1,)))
 operator("RNN gru", lambda n: Case(normal(20, 2 * n, 64), normal(3 * 64 * 130) / 8, normal(1, 2 * n, 64),
                                    mode="gru", state_size=64, num_layers=1))
 operator("CTCLoss words", lambda n: Case(normal(40, 2 * n, 30), indices(29, 2 * n, 8) + 1).but(wrt=(0,)))
@@ -104,7 +106,8 @@ operator("dot matrices", lambda n: Case(normal(32 * n, 128), normal(128, 32 * n)
 operator("batch_dot heads", lambda n: Case(normal(4 * n, 32, 64), normal(4 * n, 32, 64), transpose_b=True))
 operator("_linalg_trsm batch", lambda n: Case(triangles(n), normal(8 * n, 16, 4)))
 operator("_linalg_potrf batch", lambda n: Case(triangles(n) + triangles(n).swapaxes(1, 2)))
-operator("_sample_multinomial rows", lambda n: Case(np.full((8 * n, 100), 0.01, "float32"), shape=10).but(wrt=()))
+operator("_sample_multinomial rows",
+         lambda n: Case(np.full((8 * n, 100), 0.01, "float32"), shape=10).but(wrt=()))
 for sampler in ("uniform", "normal", "gamma", "poisson"):
     operator(f"_random_{sampler} values", lambda n: Case(shape=(32 * n, 32 * n)))
 # fmt: on

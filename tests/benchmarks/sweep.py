@@ -22,6 +22,7 @@ from tests.ops import running, table
 
 LARGE = 200_000  # elements
 SECONDS = 0.03  # for each call
+SORTS = ("argsort", "topk")
 MARK = "measured: "
 
 
@@ -35,6 +36,11 @@ class LargeDraw(table.Draw):
             return super().shape(least, most, largest)
         ndim, self.has_grown = self.integer(least, most), True
         return (round(LARGE ** (1 / max(ndim, 1))),) * ndim
+
+    def choice(self, *values):
+        chosen = super().choice(*values)
+        # MXNet would give indices that wrap round, which we refuse.
+        return "int32" if isinstance(chosen, str) and chosen == "uint8" and self.operator in SORTS else chosen
 
     def array(self, shape, *args, **kwargs):
         if np.prod(shape, dtype=float) > 20 * LARGE:
