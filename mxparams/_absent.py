@@ -104,13 +104,19 @@ def mxnet_starred(module: str) -> list[str]:
     return mxnet_names(module) if found is None else found.split()
 
 
+def mxnet_homes(module: str) -> dict[str, str]:
+    """The `__module__` of each class and function that the counterpart offers."""
+    homes = _recorded()["homes"].get(module.partition(".")[2], {})
+    return {name: home for home, names in homes.items() for name in names.split()}
+
+
 def mxnet_has(module: str) -> bool:
     """Whether MXNet 1.9.1 has a counterpart of the module of this name, which we may lack."""
     return module.partition(".")[2] in _recorded()["modules"]
 
 
 @cache
-def _recorded() -> dict[str, dict[str, str]]:
+def _recorded() -> dict[str, dict[str, Any]]:
     import json
 
     with open(os.path.join(os.path.dirname(__file__), "_porting", "mxnet_names.json"), "rb") as file:

@@ -23,6 +23,8 @@ def as_dtype(value: Any) -> np.dtype:
         dtype = FLOAT32 if value is None else np.dtype(value)
         return ALL[ALL.index(dtype)]  # one object for each type, so that `is` compares them
     except (TypeError, ValueError):
+        if isinstance(kind := getattr(value, "dtype", None), type):  # old NumPy took an array for its dtype
+            return as_dtype(kind)
         shown = value.name if isinstance(value, np.dtype) else value
         raise InvalidType(f"dtype {shown!r} is not supported; use one of {join_names(ALL)}") from None
 

@@ -50,8 +50,11 @@ def operators_in(
 
 def offer_in(module: ModuleType, package: str) -> None:
     """Let a module offer its package's public names too, as MXNet's `ndarray.ndarray` does."""
+    earlier = vars(module).get("__getattr__")  # the alias's
 
     def attribute(name: str) -> Any:
+        if earlier and name == "__all__":
+            return earlier(name)
         if name.startswith("_") or not hasattr(sys.modules[package], name):
             raise _absent.missing(module.__name__, name)
         return getattr(sys.modules[package], name)

@@ -8,10 +8,14 @@ from importlib.machinery import ModuleSpec
 from importlib.util import find_spec
 from types import ModuleType
 
+from mxparams._porting.disguise import look_like_mxnet
 from mxparams._porting.old_numpy import restore_numpy_names
 from mxparams.ops.errors import MXNetError
 
-_CHILD_PATH = os.path.join(os.path.dirname(os.path.abspath(__file__)), "child_path")
+_HERE = os.path.dirname(os.path.abspath(__file__))
+CHILD_PATH = os.path.join(_HERE, "child_path")
+# It is not put on PYTHONPATH, where it would mislead the pip of another environment.
+METADATA_PATH = os.path.join(_HERE, "metadata")
 
 
 def _real_name(name: str) -> str:
@@ -41,10 +45,7 @@ class _Alias:
 
     def exec_module(self, module: ModuleType) -> None:
         """An import gives whatever is in `sys.modules` after this."""
-        from mxparams._porting import star_imports
-
-        real = sys.modules[module.__name__] = import_module(_real_name(module.__name__))
-        star_imports.match_mxnet(real)
+        sys.modules[module.__name__] = import_module(_real_name(module.__name__))
 
 
 class _LeftOutModules:
@@ -65,7 +66,7 @@ _MXNET = _Alias()
 
 
 def install() -> None:
-    """Make `import mxnet` give mxparams, and restore what old code needs of NumPy.
+    """Make `import mxnet` give mxparams, looking like MXNet, and restore what old code needs of NumPy.
 
     Child processes inherit it. Calling it again does no harm.
     """
@@ -76,6 +77,9 @@ def install() -> None:
         sys.meta_path.insert(0, _MXNET)
         sys.meta_path.append(_LeftOutModules)
     restore_numpy_names()
+    look_like_mxnet()
+    if METADATA_PATH not in sys.path:
+        sys.path.insert(1, METADATA_PATH)
     _reach_children()
 
 
@@ -84,10 +88,10 @@ def _reach_children() -> None:
     os.environ["MXPARAMS_ALIAS_PREFIX"] = sys.prefix  # by which a child knows if it is another Python
     inherited = os.environ.get("PYTHONPATH")
     folders = inherited.split(os.pathsep) if inherited else []
-    if _CHILD_PATH not in folders:
-        os.environ["PYTHONPATH"] = os.pathsep.join([_CHILD_PATH, *folders])
-    if _CHILD_PATH not in sys.path:
-        sys.path.insert(1, _CHILD_PATH)  # after the script's folder, before any real MXNet
+    if CHILD_PATH not in folders:
+        os.environ["PYTHONPATH"] = os.pathsep.join([CHILD_PATH, *folders])
+    if CHILD_PATH not in sys.path:
+        sys.path.insert(1, CHILD_PATH)  # after the script's folder, before any real MXNet
 
 
 def load_ipython_extension(ipython: object) -> None:

@@ -30,7 +30,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     _add_run(commands)
     if not argv or argv[0] != "run":  # a script's start does not pay for the other parsers
-        for add in (_add_check, _add_inspect, _add_convert, _add_info):
+        for add in (_add_alias, _add_check, _add_inspect, _add_convert, _add_info):
             add(commands)
     options = parser.parse_args(argv)
     return options.handler(options)
@@ -62,6 +62,20 @@ def _add_run(commands: Any) -> None:
     parser.set_defaults(handler=handler)
 
 
+def _add_alias(commands: Any) -> None:
+    def handler(options: argparse.Namespace) -> int:
+        from mxparams._porting import distribution
+
+        (distribution.remove if options.remove else distribution.add)()
+        return 0
+
+    summary = (
+        f"install mxparams as mxnet {MXNET_VERSION} in this environment, for plain python, pytest and pip"
+    )
+    parser = _add_tool(commands, "alias", summary, "&& python train.py", handler)
+    parser.add_argument("--remove", action="store_true", help="take the alias out again")
+
+
 def _add_check(commands: Any) -> None:
     def handler(options: argparse.Namespace) -> int:
         from mxparams._porting.check import check, report
@@ -70,7 +84,12 @@ def _add_check(commands: Any) -> None:
 
     summary = "list what is not supported in MXNet code, without running it; exit with 1 if anything is"
     parser = _add_tool(commands, "check", summary, "src/ demo.ipynb model-symbol.json", handler)
-    parser.add_argument("paths", nargs="+", metavar="PATH", help="a script, notebook, symbol JSON or folder")
+    parser.add_argument(
+        "paths",
+        nargs="+",
+        metavar="PATH",
+        help="a script, notebook, symbol JSON, requirements file or folder",
+    )
     parser.add_argument("--json", action="store_true", help="print the findings as JSON")
 
 

@@ -2,13 +2,11 @@
 
 import builtins
 import re
-import sys
-from collections.abc import Sequence
 from functools import wraps
-from importlib.machinery import ModuleSpec
 from operator import attrgetter
-from types import ModuleType
 from typing import Any
+
+from mxparams._porting.import_hooks import after_import
 
 _RENAMED = {
     "AxisError": "exceptions.AxisError",
@@ -121,33 +119,6 @@ def _restore(np: Any) -> None:
         np.set_printoptions(legacy="1.25")  # a list of scalars prints as [0.5], not [np.float32(0.5)]
 
 
-class _RestoreOnImport:
-    """An import finder that lets the others find NumPy, and has the names restored once it has run."""
-
-    @classmethod
-    def find_spec(
-        cls, name: str, path: Sequence[str] | None, target: ModuleType | None = None
-    ) -> ModuleSpec | None:
-        if name != "numpy":
-            return None
-        others = sys.meta_path[sys.meta_path.index(cls) + 1 :]
-        spec = next(filter(None, (finder.find_spec(name, path, target) for finder in others)), None)
-        if spec is not None:
-            loader: Any = spec.loader
-            execute = loader.exec_module
-
-            def execute_and_restore(module: ModuleType) -> None:
-                del loader.exec_module  # a loader may serve other modules too
-                execute(module)
-                _restore(module)
-
-            loader.exec_module = execute_and_restore
-        return spec
-
-
 def restore_numpy_names() -> None:
     """Make `np.int`, `np.asscalar` and the like work: now, or as soon as NumPy is imported."""
-    if "numpy" in sys.modules:
-        _restore(sys.modules["numpy"])
-    elif _RestoreOnImport not in sys.meta_path:
-        sys.meta_path.insert(0, _RestoreOnImport)
+    after_import("numpy".__eq__, _restore)

@@ -5,14 +5,16 @@ use `np`, `nd` or `os` with no import of their own. Our helpers, such as `chain`
 must not replace a script's names.
 """
 
-from pkgutil import resolve_name
 from types import ModuleType
 
-from mxparams._absent import mxnet_has, mxnet_starred
+from mxparams._absent import mxnet_starred
+from mxparams._porting.import_hooks import add_fallback
 
 _NP = "numpy as np"
 _IMAGE = ("json", "logging", "random", "warnings", _NP, "mxparams.io", "mxparams.nd")
 _WHOLE_IMAGE = (*_IMAGE, "os", "sys", "mxparams.recordio")
+_FOR_BOXES = """Augmenter CastAug ColorJitterAug ColorNormalizeAug ForceResizeAug HueJitterAug ImageIter
+    LightingAug RandomGrayAug RandomOrderAug ResizeAug copyMakeBorder fixed_crop"""
 
 # A module that is listed also gets those of its own names that it would load only on first use.
 HANDED_ON: dict[str, tuple[str, ...]] = {
@@ -21,13 +23,7 @@ HANDED_ON: dict[str, tuple[str, ...]] = {
     "executor_manager": (_NP, "mxparams.nd", "mxparams.cpu", "mxparams.io.DataDesc"),
     "gluon.nn.conv_layers": (),
     "image": _WHOLE_IMAGE,
-    "image.detection": (
-        *_IMAGE, "mxparams.image.Augmenter", "mxparams.image.CastAug", "mxparams.image.ColorJitterAug",
-        "mxparams.image.ColorNormalizeAug", "mxparams.image.ForceResizeAug", "mxparams.image.HueJitterAug",
-        "mxparams.image.ImageIter", "mxparams.image.LightingAug", "mxparams.image.RandomGrayAug",
-        "mxparams.image.RandomOrderAug", "mxparams.image.ResizeAug", "mxparams.image.copyMakeBorder",
-        "mxparams.image.fixed_crop",
-    ),
+    "image.detection": (*_IMAGE, *(f"mxparams.image.image.{name}" for name in _FOR_BOXES.split())),
     "image.image": _WHOLE_IMAGE,
     "initializer": (
         _NP, "json", "logging", "re", "warnings", "math.sqrt", "mxparams.ndarray", "mxparams.random",
@@ -60,18 +56,35 @@ HANDED_ON: dict[str, tuple[str, ...]] = {
 }  # fmt: skip
 
 
-def match_mxnet(module: ModuleType) -> None:
-    """Give one of our modules the `__all__` that makes a star import of it work as in MXNet."""
+def match_on_first_use(module: ModuleType) -> None:
+    """Have one of our modules offer what MXNet's hands on, and the `__all__` that goes with that."""
     path, namespace = module.__name__.partition(".")[2], vars(module)
-    if not path or not mxnet_has(module.__name__):
+    if "__all__" in namespace and path not in HANDED_ON:
         return
-    theirs = set(mxnet_starred(module.__name__))
-    names = set(getattr(module, "__all__", [name for name in namespace if name[0] != "_"]))
-    if "__all__" not in namespace:  # a list that we wrote holds no helpers
-        names = {name for name in names if name in theirs or name[0] == "_"}
-    if path in HANDED_ON:
-        for entry in HANDED_ON[path]:
-            source, _, alias = entry.partition(" as ")
-            namespace.setdefault(alias or source.rpartition(".")[2], resolve_name(source))
-        names.update(name for name in theirs if hasattr(module, name))
-    namespace["__all__"] = sorted(names)
+    entries = (entry.partition(" as ") for entry in HANDED_ON.get(path, ()))
+    sources = {alias or source.rpartition(".")[2]: source for source, _, alias in entries}
+    written, lazy = namespace.pop("__all__", None), namespace.get("__getattr__")
+
+    def own_names() -> set[str]:
+        """A list that we wrote holds no helpers."""
+        if written is not None:
+            return set(written)
+        try:
+            names = lazy("__all__") if lazy else namespace
+        except AttributeError:
+            names = namespace
+        theirs = mxnet_starred(module.__name__)
+        return {name for name in names if name in theirs or (name[0] == "_" and names is not namespace)}
+
+    def supply(name: str) -> None:
+        if name in sources:
+            from pkgutil import resolve_name  # slow to import
+
+            namespace[name] = resolve_name(sources[name])
+        elif name == "__all__":
+            names = own_names()
+            if path in HANDED_ON:
+                names.update(name for name in mxnet_starred(module.__name__) if hasattr(module, name))
+            namespace["__all__"] = sorted(names)
+
+    add_fallback(module, supply)

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
+from mxparams import _homes, registry
 from mxparams import ndarray as nd
-from mxparams import registry
 from mxparams.executor.devices import is_cupy
 from mxparams.initializer import names
 from mxparams.ndarray import NDArray
@@ -275,7 +275,7 @@ def fill_bilinear(name: str, arr: NDArray, round_up: bool) -> None:
 
 def is_ours(function: Any) -> bool:
     """Whether mxparams wrote a hook, and not a user's subclass."""
-    return getattr(getattr(function, "func", function), "__module__", "").startswith("mxparams.")
+    return _homes.is_ours(getattr(function, "func", function))
 
 
 def own_init(name: str, rules: names.Table) -> Any:

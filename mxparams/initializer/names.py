@@ -3,6 +3,8 @@
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
+from mxparams import _homes
+
 Table = dict[str, str]
 
 # `initializer.apply(name, array)`
@@ -85,7 +87,7 @@ class Explanation(dict[str, Explained]):
         for name, (rule, initializer, hook, scale, overridden) in self.items():
             method = "" if hook in ("", "initWeight", "_copy") else f".{hook}"
             winner = "" if initializer is None else f"{initializer!r}{method}"
-            if type(initializer).__module__.startswith("mxparams."):  # a subclass may fill in other values
+            if _homes.is_ours(type(initializer)):  # a subclass may fill in other values
                 winner = _CONSTANT_HOOKS.get(hook, winner)
             shown_scale = "" if scale is None else f"{scale:.4g}"
             cells = name, rule, winner, shown_scale, ", ".join(map(repr, overridden))

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from mxparams import _homes
 from mxparams.io.naming import NAMED_ARRAYS
 from mxparams.io.protocol import DataBatch, DataDesc
 from mxparams.ops.errors import Unsupported
@@ -17,7 +18,7 @@ def position_of(data: Any) -> Any:
     for cls in type(data).__mro__:
         if "get_position" in vars(cls):
             return data.get_position()
-        if _MOVES & vars(cls).keys() and not cls.__module__.startswith("mxparams."):
+        if _MOVES & vars(cls).keys() and not _homes.is_ours(cls):
             break
     remedy = "get_position() and set_position(position)"
     if not hasattr(data, "reset"):

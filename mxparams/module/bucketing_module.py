@@ -52,7 +52,8 @@ class BucketingModule(BaseModule):
         self._monitor: Any = None
         self._saved_symbols: dict[Any, Symbol] = {}
         self._curr_module, self._curr_bucket_key = self._new_bucket(default_bucket_key), default_bucket_key
-        self._context = self._curr_module._context
+        for name in ("_context", "_work_load_list", "_fixed_param_names", "_state_names"):
+            setattr(self, name, getattr(self._curr_module, name))
         self._buckets = {default_bucket_key: self._curr_module}
 
     def _new_bucket(self, key: Any) -> Module:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from mxparams import _homes
 from mxparams import ndarray as nd
 from mxparams.context import Context, cpu
 from mxparams.io import DataDesc
@@ -304,7 +305,7 @@ def _pairs_in_turn(metric: Any) -> bool:
     """Whether a metric is known to compare the n-th label with the n-th output, as all of ours do."""
     if isinstance(metric, CompositeEvalMetric):
         return all(map(_pairs_in_turn, metric.metrics))
-    is_ours = type(metric).__module__.startswith("mxparams.")
+    is_ours = _homes.is_ours(type(metric))
     return is_ours and getattr(metric, "output_names", None) is None
 
 

@@ -71,9 +71,10 @@ class Optimizer(
         self.lr: Any = 0.01 if learning_rate is None and lr_scheduler is None else learning_rate
         self.lr_scheduler = lr_scheduler
         base_lr = getattr(lr_scheduler, "base_lr", None)
-        if learning_rate is not None and base_lr not in (None, learning_rate):
-            message = f"learning_rate={learning_rate} replaces the scheduler's base_lr={base_lr}"
-            warnings.warn(message, stacklevel=2)
+        if learning_rate is not None and hasattr(lr_scheduler, "base_lr") and base_lr != learning_rate:
+            if base_lr is not None:
+                message = f"learning_rate={learning_rate} replaces the scheduler's base_lr={base_lr}"
+                warnings.warn(message, stacklevel=2)
             lr_scheduler.base_lr = learning_rate
 
         self.begin_num_update = self.num_update = begin_num_update

@@ -5,6 +5,7 @@ from typing import Any
 
 from mxparams import ndarray as nd
 from mxparams._formats import states
+from mxparams._homes import defining_module
 from mxparams.lr_scheduler import LRScheduler
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidType, kind_of
@@ -41,7 +42,7 @@ def loads_with_appendix(data: bytes, optimizer: Any) -> tuple[Any, dict[str, Any
     classes = {
         path: cls
         for cls in (*_known(), *in_use)
-        for path in (f"{cls.__module__}.{cls.__qualname__}", *_mxnet_paths(cls))
+        for path in (f"{defining_module(cls)}.{cls.__qualname__}", *_mxnet_paths(cls))
     }
     return states.loads_with_appendix(bytes(data), classes)
 
@@ -58,5 +59,6 @@ def _family(cls: Any) -> Iterator[type]:
 
 
 def _mxnet_paths(cls: type) -> list[str]:
-    modules = next((theirs for ours, theirs in _MXNET_MODULES.items() if cls.__module__.startswith(ours)), ())
+    home = defining_module(cls)
+    modules = next((theirs for ours, theirs in _MXNET_MODULES.items() if home.startswith(ours)), ())
     return [f"{module}.{cls.__name__}" for module in modules]

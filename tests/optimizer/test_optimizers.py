@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import mxparams as mx
+from mxparams._homes import is_ours
 from mxparams.ops.primitives.elementwise import BLOCK
 from tests import recorded
 from tests.optimizer import cases
@@ -19,7 +20,7 @@ def assert_follows_mxnet(values, label):
 
 
 def test_every_optimizer_has_cases():
-    ours = {name for name, cls in mx.optimizer.Optimizer.opt_registry.items() if "mxparams" in cls.__module__}
+    ours = {name for name, cls in mx.optimizer.Optimizer.opt_registry.items() if is_ours(cls)}
     assert ours == {*cases.OWN_OPTIONS, "gpurmsprop"}
 
 

@@ -1,7 +1,7 @@
 """Records the public names of each of MXNet's modules. Run with MXNet's Python.
 
 The list ships with the package, which uses it to tell a name that it lacks from a misspelt one,
-and to give a star import the same names.
+to give a star import the same names, and to give classes and functions the same `__module__`.
 """
 
 import json
@@ -11,7 +11,7 @@ import sys
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 
 import mxnet
 
@@ -44,6 +44,18 @@ def starred_names(module):
     return " ".join(sorted({name for name in names if name[0] != "_" and not re.match(GENERATED, name)}))
 
 
+def homes_of(module, modules):
+    """The module's own classes and functions, and those of its submodules that it offers, by their home."""
+    homes = {}
+    for name, value in sorted(vars(module).items()):
+        if isinstance(value, type | FunctionType) and value.__qualname__ == name:
+            home = modules.get(value.__module__.removeprefix("mxnet."))
+            is_written = isinstance(value, type) or not re.search("<string>|gen_", value.__code__.co_filename)
+            if is_written and getattr(home, name, None) is value and is_offered(module, name, value):
+                homes.setdefault(value.__module__, []).append(name)
+    return {home: " ".join(names) for home, names in homes.items()}
+
+
 def record():
     for found in pkgutil.walk_packages(mxnet.__path__, "mxnet.", onerror=lambda name: None):
         if not re.match(SKIPPED, found.name):
@@ -57,7 +69,9 @@ def record():
     names = {path: public_names(module) for path, module in modules.items()}
     starred = {path: starred_names(module) for path, module in modules.items()}
     unlike = {path: found for path, found in starred.items() if found != names[path]}
-    TARGET.write_text(json.dumps({"version": 1, "modules": names, "starred": unlike}, indent=0) + "\n")
+    homes = {path: found for path, module in modules.items() if (found := homes_of(module, modules))}
+    recorded = {"version": 1, "modules": names, "starred": unlike, "homes": homes}
+    TARGET.write_text(json.dumps(recorded, indent=0) + "\n")
 
 
 if __name__ == "__main__":

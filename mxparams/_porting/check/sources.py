@@ -34,7 +34,7 @@ def decoded(data: bytes, findings: list[Finding]) -> str:
 
 
 def cells(data: bytes) -> dict[int, str]:
-    """The Python cells of a notebook by their number, which counts all cells from 1."""
+    """The code cells of a notebook by their number, which counts all cells from 1."""
     try:
         notebook = json.loads(lenient_text(data), strict=False)
         sheets = notebook.get("worksheets") or [notebook]  # version 3 had the former
@@ -49,10 +49,11 @@ def cells(data: bytes) -> dict[int, str]:
         raise InvalidValue(f"it is no notebook ({type(error).__name__}: {error})") from None
     if not language.startswith("python"):
         raise InvalidValue(f"its language is {language}")
-    return {number: text for number, text in texts.items() if _is_python(text)}
+    return texts
 
 
-def _is_python(cell: str) -> bool:
+def is_python(cell: str) -> bool:
+    """Whether a code cell holds Python, and not the language of some magic."""
     magic = re.match(r"\s*%%(\w+)(.*)", cell)
     return not magic or magic[1] in _PYTHON_CELL_MAGICS or magic[2].strip().endswith(".py")
 

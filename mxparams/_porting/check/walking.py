@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 
 from mxparams._formats.files import file_error
-from mxparams._porting.check import graphs, sources
+from mxparams._porting.check import graphs, requirements, sources
 from mxparams._porting.check.findings import UNRESOLVED, Finding
 from mxparams._porting.check.scripts import Program
 from mxparams.ops.errors import InvalidValue, MXNetError, require
@@ -45,7 +45,8 @@ def _files(path: str) -> Iterator[tuple[str, bool]]:
         folders[:] = sorted(name for name in folders if _is_searched(folder, name))
         for name in sorted(names):
             file = os.path.normpath(os.path.join(folder, name))
-            if name.lower().endswith(_SUFFIXES) and not name.startswith("._") and os.path.isfile(file):
+            is_wanted = name.lower().endswith(_SUFFIXES) or requirements.is_requirements_file(file)
+            if is_wanted and not name.startswith("._") and os.path.isfile(file):
                 yield file, False
     yield from ((error.filename, False) for error in unreadable)
 
@@ -58,8 +59,14 @@ def _is_searched(parent: str, name: str) -> bool:
 def _check_file(name: str, data: bytes, is_named: bool) -> list[Finding] | None:
     if name.endswith(".json"):
         return graphs.check(data) if is_named or graphs.is_graph(data) else None
+    if requirements.is_requirements_file(name):
+        return requirements.check_file(sources.lenient_text(data))
     program = Program(os.path.dirname(name).split(os.sep))
     cells = sources.cells(data) if name.endswith(".ipynb") else {0: sources.decoded(data, program.findings)}
+    if name.endswith(".ipynb"):
+        for cell, text in cells.items():
+            program.findings += requirements.check_cell(text, cell)
+        cells = {cell: text for cell, text in cells.items() if sources.is_python(text)}
     if any("\0" in text for text in cells.values()):
         raise InvalidValue("it is binary, and no script; `mxparams inspect` reads checkpoints")
     trees = {cell: sources.parsed(text, cell, program.findings) for cell, text in cells.items()}

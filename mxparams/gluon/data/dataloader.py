@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
 from functools import partial
 from itertools import islice
+from multiprocessing.reduction import ForkingPickler as ForkingPickler  # GluonNLP imports it from here
 from typing import Any, Self
 
 import numpy as np

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable
-from functools import partial
 from typing import Any
 
 from mxparams import recordio
@@ -56,7 +55,17 @@ class Dataset:
 
     def transform_first(self, fn: Transform, lazy: bool = True) -> "Dataset":
         """`transform` for only the first part of each example, so that labels stay as they are."""
-        return self.transform(partial(_on_first, fn), lazy)
+        return self.transform(_TransformFirstClosure(fn), lazy)
+
+
+class _TransformFirstClosure:
+    """Pickles of data sets name it, or its function."""
+
+    def __init__(self, fn: Transform) -> None:
+        self._fn = fn
+
+    def __call__(self, *example: Any) -> Any:
+        return _on_first(self._fn, *example)
 
 
 def _on_first(fn: Transform, first: Any, *rest: Any) -> Any:

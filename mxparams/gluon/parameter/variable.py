@@ -88,6 +88,22 @@ class Parameter:
                 self._init_grad()
 
     @property
+    def _ctx_map(self) -> list[list[int | None]] | None:
+        """Each copy's index, by kind of device (GPU, then CPU) and id. GluonNLP copies it with `_data`."""
+        if self._ctx_list is None:
+            return None
+        table: list[list[int | None]] = [[], []]
+        for index, context in enumerate(self._ctx_list):
+            row = table[context.device_typeid % 2]
+            row += [None] * (context.device_id + 1 - len(row))
+            row[context.device_id] = index
+        return table
+
+    @_ctx_map.setter
+    def _ctx_map(self, table: Any) -> None:
+        """It follows from `_ctx_list`."""
+
+    @property
     def dtype(self) -> Any:
         """The element type. Setting it casts the values."""
         return self._dtype
