@@ -44,8 +44,9 @@ def survivors(
         first = np.searchsorted(classes, classes[start])
         rivals = first + np.flatnonzero(kept[first:start])
         for offset in range(0, len(rivals), _RIVALS):
-            table = clash(boxes.take(block, axis=1), boxes.take(rivals[offset : offset + _RIVALS], axis=1))
-            block = block[~table.any(axis=1) | (classes[block] != classes[start])]
+            peers = block[classes[block] == classes[start]]
+            table = clash(boxes.take(peers, axis=1), boxes.take(rivals[offset : offset + _RIVALS], axis=1))
+            block = np.concatenate([peers[~table.any(axis=1)], block[len(peers) :]])
         own = boxes.take(block, axis=1)
         threats = clash(own, own) & _EARLIER[: len(block), : len(block)]
         if classes[start] != classes[block].max(initial=classes[start]):
