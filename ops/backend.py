@@ -9,7 +9,7 @@ import numpy as np
 
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.options import Shape
-from mxparams.ops.strided import summed
+from mxparams.ops.primitives.sums import summed
 
 
 def scipy(xp: Backend, name: str) -> Any:

@@ -2,15 +2,16 @@
 
 import math
 
-from mxparams.ops.dtypes import FLOAT32
+from mxparams.ops.dtypes import FLOAT32, FLOATS
 from mxparams.ops.primitives.base import Kernel, Operands
-from mxparams.ops.primitives.convolution import conv, conv_grad_input, conv_grad_weight
-from mxparams.ops.primitives.elementwise import channel_sum, elementwise, reorder, traced_rule, update
+from mxparams.ops.primitives.convolution import conv, conv_grad_input, conv_grad_weight, output_shape
+from mxparams.ops.primitives.elementwise import add, channel_sum, elementwise, reorder, traced_rule, update
 from mxparams.ops.primitives.normalization import bn_apply, bn_grad, bn_stats
-from mxparams.ops.primitives.pooling import pool, pool_grad
+from mxparams.ops.primitives.pooling import is_global, pool, pool_grad
 from mxparams.ops.primitives.products import matmul, product_sizes
 from mxparams.ops.primitives.recurrent import rnn_sweep, rnn_sweep_grad
 from mxparams.ops.primitives.rows import softmax, softmax_grad, standardize, standardize_grad
+from mxparams.ops.primitives.sums import sum_along
 from mxparams.ops.random.rejection import fill_by_rejection
 from mxparams.ops.random.streams import STREAMS, fill_uniform
 
@@ -104,6 +105,32 @@ def _is_plain_sweep(call: Operands) -> bool:
     return _in_float32(call) and call.projection is None and call.active is None
 
 
+def _in_floats(call: Operands) -> bool:
+    return all(
+        array is None or (array.dtype in FLOATS and array.size and array.ndim) for array in call.arrays
+    )
+
+
+def _has_small_samples(call: Operands) -> bool:
+    """The matrix of windows is cut between samples only. The reference can also cut within one."""
+    pixels = math.prod((call.dy.shape if hasattr(call, "dy") else output_shape(call))[2:])
+    return _in_floats(call) and pixels * call.groups * math.prod(_weight_shape(call)[1:]) <= 1 << 28
+
+
+def _suits_threads(call: Operands) -> bool:
+    """One thread would have to find the maximum of a whole image."""
+    return _in_floats(call) and not (call.kind == "max" and is_global(call.window, call.x.shape, call.counts))
+
+
+def _has_buffer(call: Operands) -> bool:
+    """Only the passes offer one. Without them a sum keeps the tape's layout, which decides later digits."""
+    return _in_floats(call) and call.out is not None
+
+
+def _is_plain_float_sweep(call: Operands) -> bool:
+    return _in_floats(call) and call.projection is None and call.active is None
+
+
 CPU = [
     Kernel(conv, "cpu.channelwise:conv", _is_depthwise, 1 << 19, "channels_last"),
     Kernel(conv, "cpu.winograd:conv", _suits_winograd, 1 << 25, "channels_last"),
@@ -137,6 +164,24 @@ CPU = [
 ]
 
 CUDA = [
+    Kernel(conv, "cuda.convolution:conv", _has_small_samples),
+    Kernel(conv_grad_input, "cuda.convolution:conv_grad_input", _has_small_samples),
+    Kernel(conv_grad_weight, "cuda.convolution:conv_grad_weight", _has_small_samples),
+    Kernel(pool, "cuda.pooling:pool", _suits_threads),
+    Kernel(pool_grad, "cuda.pooling:pool_grad", _in_floats),
+    Kernel(bn_stats, "cuda.normalization:bn_stats", _in_floats),
+    Kernel(bn_apply, "cuda.normalization:bn_apply", _in_floats),
+    Kernel(bn_grad, "cuda.normalization:bn_grad", _in_floats),
+    Kernel(softmax, "cuda.normalization:softmax", _in_floats),
+    Kernel(softmax_grad, "cuda.normalization:softmax_grad", _in_floats),
+    Kernel(standardize, "cuda.normalization:standardize", _in_floats),
+    Kernel(standardize_grad, "cuda.normalization:standardize_grad", _in_floats),
+    Kernel(sum_along, "cuda.sums:sum_along", _in_floats),
+    Kernel(channel_sum, "cuda.sums:channel_sum", _in_floats),
+    Kernel(matmul, "cuda.products:matmul", _in_floats),
+    Kernel(rnn_sweep, "cuda.recurrent:sweep", _is_plain_float_sweep),
+    Kernel(rnn_sweep_grad, "cuda.recurrent:sweep_grad", _is_plain_float_sweep),
+    Kernel(add, "cuda.elementwise:add", _has_buffer),
     Kernel(update, "cuda.updates:update", _always),
     Kernel(elementwise, "cuda.elementwise:elementwise", _always),
 ]

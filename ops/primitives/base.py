@@ -125,7 +125,7 @@ class Primitive:
         reference = partial(self.reference, xp, **call.params)
         if self.is_view or not self.inputs or call.arrays[0].dtype != FLOAT16:
             return reference
-        dtypes = [dtype for _, dtype in self.results(call)]
+        dtypes = [result and result[1] for result in self.results(call)]
 
         def widened(*arrays: Array) -> Any:
             given = (None if name == "out" else array for name, array in zip(self.inputs, arrays))

@@ -10,8 +10,8 @@ import numpy as np
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.options import Shape
 from mxparams.ops.primitives.base import UNBOUNDED, Layout, Operands, like_first, primitive
+from mxparams.ops.primitives.sums import summed
 from mxparams.ops.primitives.tracing import Traced, trace
-from mxparams.ops.strided import summed
 
 BLOCK = 1 << 16  # elements: few enough for the cache, and enough to hide the cost of a NumPy call
 _traced = lru_cache(maxsize=1024)(trace)

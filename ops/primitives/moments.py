@@ -4,7 +4,7 @@ import math
 
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.options import Shape
-from mxparams.ops.strided import summed
+from mxparams.ops.primitives.sums import summed
 
 
 def sum_of_products(xp: Backend, axes: Shape, first: Array, second: Array = None) -> Array:

@@ -10,9 +10,9 @@ from mxparams.ops.declaration import Array, Backend, Operator, numbered
 from mxparams.ops.errors import require
 from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.options import Between, Shape
+from mxparams.ops.primitives.sums import summed
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import axis_of
-from mxparams.ops.strided import summed
 
 
 @cache

@@ -6,9 +6,9 @@ from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.errors import require
 from mxparams.ops.facts import Shapes
 from mxparams.ops.options import NonNegative, Shape
+from mxparams.ops.primitives.sums import summed
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import axis_of, known, replaced
-from mxparams.ops.strided import summed
 from mxparams.ops.tensor.axis_rules import flat_if_none
 
 

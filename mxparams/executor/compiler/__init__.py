@@ -16,6 +16,7 @@ from mxparams.executor.compiler.layout import choose_kernels, insert_reorders
 from mxparams.executor.compiler.lower import lower
 from mxparams.executor.compiler.memory import drop_dead_code, reuse_buffers
 from mxparams.executor.compiler.shared import stack_shared_gradients
+from mxparams.executor.compiler.updates import gather_updates
 from mxparams.executor.modes import Mode
 from mxparams.executor.plan import Plan
 from mxparams.executor.values import Value
@@ -26,6 +27,7 @@ SETTING = "MXPARAMS_PASSES"
 PASSES = [
     stack_shared_gradients,
     drop_dead_code,
+    gather_updates,
     fuse_layers,
     fuse_elementwise,
     choose_kernels,
