@@ -8,6 +8,7 @@ from mxparams.executor.call import Call
 from mxparams.executor.devices import Device, device_of, quiet_context
 from mxparams.executor.modes import Mode, current
 from mxparams.executor.observing import observers, run_observed
+from mxparams.executor.precision import policies
 from mxparams.executor.sparse_call import make_call
 from mxparams.executor.tape import check_writable, record, record_aliases
 from mxparams.executor.values import Spec, Value, allocate, new_value, spec_of, wrap
@@ -34,6 +35,8 @@ def apply(
     Results are written to `out` if given. Otherwise they are new values of `cls`, with the specs `like`.
     With `share` they may be views of the inputs, in any memory order.
     """
+    if policies and mode is None:  # a graph, which gives a mode, has its casts as nodes
+        op, inputs = _in_mixed_precision(op, inputs, out)
     mode = mode or current.mode
     key: list[Any] = [mode]
     arrays = []
@@ -75,6 +78,22 @@ def apply(
     return outputs
 
 
+def _in_mixed_precision(
+    op: Operator, inputs: Sequence[Any], out: Sequence[Any]
+) -> tuple[Operator, Sequence[Any]]:
+    is_dense = all(isinstance(value, Value) and value._spec.storage == "default" for value in (*inputs, *out))
+    if is_dense and len(inputs) == len(op.input_names):
+        dtypes = policies[0].dtypes(
+            op, [value._spec.dtype for value in inputs], out[0]._spec.dtype if out else None
+        )
+        cast = registry.lookup("amp_cast").configure
+        inputs = [
+            value if dtype == value._spec.dtype else apply(cast({"dtype": dtype}), [value])[0]
+            for value, dtype in zip(inputs, dtypes)
+        ]
+    return policies[0].with_loss_scale(op), inputs
+
+
 def call_for(op: Operator, inputs: Sequence[Spec], like: Sequence[Spec], mode: Mode) -> Call:
     """The operator made ready for such inputs. `apply` finds it again under the same key."""
     key = (mode, *inputs, None, *like) if like else (mode, *inputs)
@@ -97,10 +116,16 @@ def apply_one(cls: type[Value], op: Operator, first: Any, second: Any = None) ->
     try:
         if second is None:
             call, x = op.calls[mode, first._spec], first._data
-            result: Any = call.op is op and not observers and quiet_context().run(call.direct, x)
+            result: Any = (
+                call.op is op and not (observers or policies) and quiet_context().run(call.direct, x)
+            )
         else:
             call, x = op.calls[mode, first._spec, second._spec], first._data
-            result = call.op is op and not observers and quiet_context().run(call.direct, x, second._data)
+            result = (
+                call.op is op
+                and not (observers or policies)
+                and quiet_context().run(call.direct, x, second._data)
+            )
         if result.base is None and result is not x:
             value = _new(cls)
             value._data = result

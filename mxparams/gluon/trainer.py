@@ -30,6 +30,8 @@ class Trainer:
     `train_state` has the `StateEntry` keys and their present values; see `report`.
     """
 
+    _amp_loss_scaler: Any = None  # `contrib.amp` sets it
+
     def __init__(
         self,
         params: Any,
@@ -100,8 +102,9 @@ class Trainer:
         if not ignore_stale_grad:
             self._refuse_stale()
         with autograd.pause():  # many scripts take their steps inside the recording
-            self._allreduce_grads()
-            self._update(ignore_stale_grad)
+            if not (self._update_on_kvstore and self._has_overflowed()):  # a store would update at once
+                self._allreduce_grads()
+                self._update(ignore_stale_grad)
         self._count_step(batch_size)
 
     def allreduce_grads(self) -> None:
@@ -150,6 +153,13 @@ class Trainer:
                             "since the last step. If that is intended, ignore_stale_grad=True skips it"
                         )
 
+    def _has_overflowed(self) -> bool:
+        if self._amp_loss_scaler is None:
+            return False
+        is_shared = self._update_on_kvstore and self._kvstore.num_workers > 1  # they must all skip, or none
+        expect(not is_shared, "with several workers, amp needs a Trainer made with update_on_kvstore=False")
+        return self._amp_loss_scaler.has_overflow(self._params)
+
     def _trained(self) -> list[tuple[int, Parameter]]:
         return [(index, param) for index, param in enumerate(self._params) if param._grad is not None]
 
@@ -175,6 +185,8 @@ class Trainer:
                     if weight._fresh_grad:
                         weight._fresh_grad = False
                         self._reached.add(param)
+            return
+        if self._has_overflowed():
             return
         for device, updater in enumerate(self._updaters):
             indices, grads, weights = [], [], []
@@ -248,7 +260,7 @@ class Trainer:
             weights = {param.name: param._data[0] for param in self._params if param._data}
             store, inside = choose_kvstore(store, len(self._contexts), weights)
             has_sparse_grads = any(param._grad_stype != "default" for param in self._params)
-            inside = (inside and not has_sparse_grads) if wish is None else wish
+            inside = (inside and not has_sparse_grads and not self._amp_loss_scaler) if wish is None else wish
         if store is not None:
             if self._compression_params:
                 store.set_gradient_compression(self._compression_params)

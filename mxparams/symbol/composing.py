@@ -1,11 +1,13 @@
 """Operators as functions that add a node to a graph."""
 
+import logging
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from mxparams._frontend.signatures import Arguments
 from mxparams.attribute import AttrScope
 from mxparams.executor.graph import Entry, Node
+from mxparams.executor.precision import insert_casts, new_node, policies
 from mxparams.executor.values import Value
 from mxparams.name import NameManager
 from mxparams.ops.declaration import Operator
@@ -34,9 +36,12 @@ def symbol_function(cls: type, declaration: type[Operator], name: str, module: s
         op = declaration.configure(given).with_subgraphs(())
         attrs = {key: _as_text(op, key, value) for key, value in given.items()}
         try:
-            return compose(cls, op, node_name, attrs, args, inputs)
+            result = compose(cls, op, node_name, attrs, args, inputs)
         except MXNetError as error:
             raise add_location(error, op.name) from None
+        if policies:
+            _mix_precision(result._heads[0][0], op)
+        return result
 
     return arguments.describe(function, name, module)
 
@@ -61,6 +66,16 @@ def compose(
     node = Node(op, name, attrs, inputs)
     node.set_initial_values()
     return cls([(node, index) for index in range(node.output_count)])
+
+
+def _mix_precision(node: Node, op: Operator) -> None:
+    def cast(entry: Entry, dtype: Any) -> Entry:
+        return new_node("amp_cast", names.get(None, "amp_cast"), [entry], dtype=dtype), 0
+
+    names = NameManager._current.value
+    insert_casts(node, policies[0].wanted(op), cast, lambda: names.get(None, "amp_multicast"))
+    if op.name in policies[0].losses:
+        logging.warning("In a graph, the gradient of %s does not follow amp's loss scale", op.name)
 
 
 def _as_text(op: Operator, key: str, value: Any) -> str:

@@ -5,7 +5,6 @@ import pytest
 
 import mxparams as mx
 from mxparams import autograd, gluon, nd
-from mxparams.contrib import amp
 from mxparams.gluon import nn, rnn
 from tests.gluon import cases
 
@@ -142,19 +141,6 @@ def test_the_full_poisson_loss_takes_a_count_of_zero():
     loss.hybridize()
     stirling = 3 * math.log(3) - 3 + math.log(6 * math.pi) / 2
     assert loss(nd.zeros((1, 2)), nd.array([[0, 3]])).asscalar() == pytest.approx(1 + stirling / 2)
-
-
-def test_a_script_for_mixed_precision_trains_in_float32():
-    with pytest.warns(UserWarning, match="float32"):
-        amp.init()
-    layer = nn.Dense(1, use_bias=False)
-    layer.initialize("zeros")
-    trainer = gluon.Trainer(layer.collect_params(), "sgd", {"learning_rate": 1})
-    amp.init_trainer(trainer)
-    with autograd.record(), amp.scale_loss(layer(nd.array([[3]])), trainer) as scaled:
-        autograd.backward(scaled)
-    trainer.step(1)
-    assert layer.weight.data().asscalar() == -3
 
 
 def test_usual_mistakes_are_explained():

@@ -42,7 +42,7 @@ def test_a_missing_name_is_told_from_a_misspelt_one(module, name):
     [
         ("import mxnet.misc", "mxnet.misc is in MXNet 1.9.1, but mxparams does not have it"),
         ("from mxnet import misc", "mxnet.misc is in MXNet 1.9.1"),
-        ("from mxnet.contrib.amp.lists import symbol_fp16", "mxnet.contrib.amp.lists is in MXNet 1.9.1"),
+        ("from mxnet.contrib.amp.lists import symbol_bf16", "mxnet.contrib.amp.lists.symbol_bf16 is in"),
         ("import mxnet.miscz", "No module named 'mxnet.miscz'"),
     ],
 )

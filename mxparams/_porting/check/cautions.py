@@ -56,10 +56,6 @@ DIFFERENCES = (
         _both("contrib.SyncBatchNorm"), "it can predict with ndev above 1, but not train", _above("ndev", 1)
     ),
     Caution(
-        "contrib.amp.init contrib.amp.convert_model contrib.amp.convert_hybrid_block",
-        "everything stays in float32",
-    ),
-    Caution(
         "gluon.data.DataLoader",
         "each batch has its own random seeds; in MXNet the workers repeat each other",
         _above("num_workers", 1),
