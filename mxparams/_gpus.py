@@ -7,8 +7,13 @@ from typing import NamedTuple
 from mxparams.ops.errors import MXNetError
 
 _INSTALL = 'pip install "cupy-cuda13x[ctk]"'
+_FULL = "its memory is full; nvidia-smi shows which processes hold it"
+_TAKEN = "another process has it in exclusive mode"
 _REMEDIES = {  # by what CuPy's error says
     "NoDevice|no CUDA-capable": "check that nvidia-smi lists one, and CUDA_VISIBLE_DEVICES does not hide it",
+    "MemoryAllocation|out of memory": _FULL,
+    "Unavailable|busy": _TAKEN,
+    "gpu-architecture|NO_BINARY|no kernel image": "the card is not supported; older ones need cupy-cuda12x",
     r"driver|libcuda\.": "install or update NVIDIA's driver; one for CUDA 12 needs cupy-cuda12x instead",
     "": f"a part of CUDA is missing or of another version: keep just one CuPy, and run {_INSTALL}",
 }
@@ -23,20 +28,39 @@ class Gpus(NamedTuple):
 
 @cache
 def find_gpus() -> Gpus:
-    """Ask CuPy, once. A GPU counts only if a kernel can be compiled and run on it."""
+    """Ask CuPy, once. All count if one works or is only taken, so that each keeps its id."""
     try:
         import cupy
 
         count = cupy.cuda.runtime.getDeviceCount()
-        if count:
-            cupy.ElementwiseKernel("", "int32 x", "x = 1", "mxparams_trial")(cupy.empty(1, "int32")).get()
     except Exception as error:  # a broken CUDA installation fails in many ways
         if isinstance(error, ModuleNotFoundError) and error.name == "cupy":
             return Gpus(0, f"CuPy is not installed ({_INSTALL})")
-        cause = " ".join(str(error).split())[:300] or type(error).__name__
-        remedy = next(text for pattern, text in _REMEDIES.items() if re.search(pattern, cause, re.IGNORECASE))
-        return Gpus(0, f"CuPy cannot use a GPU ({cause}); {remedy}")
-    return Gpus(count, "" if count else "CuPy finds no GPU")
+        return Gpus(0, _explain(error))
+    reason = "CuPy finds no GPU"
+    for device_id in range(count):
+        reason = why_unusable(device_id)
+        if not reason or reason.endswith((_FULL, _TAKEN)):
+            return Gpus(count)
+    return Gpus(0, reason)
+
+
+def why_unusable(device_id: int) -> str:
+    """Why no kernel can be compiled and run on a GPU, or "" if one can."""
+    import cupy
+
+    try:
+        with cupy.cuda.Device(device_id):
+            cupy.ElementwiseKernel("", "int32 x", "x = 1", "mxparams_trial")(cupy.empty(1, "int32")).get()
+    except Exception as error:
+        return _explain(error)
+    return ""
+
+
+def _explain(error: Exception) -> str:
+    cause = " ".join(str(error).split())[:300] or type(error).__name__
+    remedy = next(text for pattern, text in _REMEDIES.items() if re.search(pattern, cause, re.IGNORECASE))
+    return f"CuPy cannot use a GPU ({cause}); {remedy}"
 
 
 def memory_info(device_id: int) -> tuple[int, int]:

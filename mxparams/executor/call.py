@@ -289,7 +289,7 @@ class Call:
                 if array is result:
                     return result.copy()
         elif not getattr(result.flags, "writeable", True) or any(
-            xp.may_share_memory(result, a) for a in arrays
+            xp.may_share_memory(result, a) for a in arrays if isinstance(a, xp.ndarray)
         ):
             return result.copy()
         return result

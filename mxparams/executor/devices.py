@@ -9,12 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from mxparams._gpus import find_gpus, memory_info
+from mxparams._gpus import find_gpus, memory_info, why_unusable
 from mxparams.context import Context, current_context
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError
 from mxparams.ops.random.generator import Generator, HostGenerator
 from mxparams.ops.sparse.storage import Sparse
+from mxparams.ops.value_checks import forget_noted, raise_noted
 
 FALLBACK_SETTING = "MXPARAMS_FALLBACK_GPUS"
 SEED_STRIDE = 127  # MXNet starts a device's generator from 127 * seed + device id
@@ -51,6 +52,10 @@ class Device:
         """An array from any device, on this one. It is copied only if it has to move."""
         return to_host(array)
 
+    def receive_for(self, target: Array, array: Array) -> Array:
+        """`receive`, for an array that is to be written into another, which it may overlap."""
+        return to_host(array)
+
     def mixes_with(self, other: "Device") -> bool:
         """Whether one operator may take arrays from both. All CPU contexts share the host's memory."""
         return self is other or "gpu" not in (self.context.device_type, other.context.device_type)
@@ -77,6 +82,8 @@ class CudaDevice(Device):
 
     kind = "cuda"
     is_direct = False
+    is_inherited = False
+    """Whether this process was forked from one that had used CUDA, after which CUDA does not work."""
 
     def __init__(self, context: Context) -> None:
         import cupy
@@ -86,6 +93,7 @@ class CudaDevice(Device):
 
     def run(self, function: Callable[..., Any], *args: Any) -> Any:
         """Call array code with this GPU as the current one."""
+        _require_own_cuda(self.context)
         try:
             with self.xp.cuda.Device(self.context.device_id):
                 return function(*args)
@@ -97,16 +105,43 @@ class CudaDevice(Device):
         """An array from any device, on this one. It is copied only if it has to move."""
         return array.mapped(self.receive) if isinstance(array, Sparse) else self.run(self.xp.asarray, array)
 
+    def receive_for(self, target: Array, array: Array) -> Array:
+        """NumPy copies an overlapping source first. CuPy may not, and CUDA leaves the result undefined."""
+        array = self.receive(array)
+        overlaps = is_cupy(array) and self.xp.may_share_memory(target, array)
+        return self.run(array.copy) if overlaps else array
+
     def _new_generator(self) -> Generator:
         return Generator(self.xp, self._first_seed())
 
     def synchronize(self) -> None:
         """Wait until the device has finished its work."""
-        self.xp.cuda.Device(self.context.device_id).synchronize()
+        if not self.is_inherited:
+            self.xp.cuda.Device(self.context.device_id).synchronize()
+            raise_noted()
 
 
 _devices: dict[Context, Device] = {}
 _seed = 0
+_parents_own: list[Any] = []  # freeing these would be a call to CUDA
+
+
+def _leave_cuda_to_parent() -> None:
+    CudaDevice.is_inherited = find_gpus.cache_info().currsize > 0
+    _parents_own.extend(forget_noted())
+    _parents_own.extend(vars(gpu).pop("_generator") for gpu in with_generators() if gpu.kind == "cuda")
+
+
+def _require_own_cuda(context: Context) -> None:
+    if CudaDevice.is_inherited:
+        raise MXNetError(
+            f"{context} cannot be used in a process that was forked after CUDA had started; "
+            "keep a DataLoader's data on the CPU, or give it thread_pool=True"
+        )
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_leave_cuda_to_parent)
 
 
 def device_of(context: Context | str | None) -> Device:
@@ -140,7 +175,11 @@ def to_host(array: Array) -> Array:
         return array
     if isinstance(array, Sparse):
         return array.mapped(to_host)
-    return array.get() if is_cupy(array) else array
+    if not is_cupy(array):
+        return array
+    host = device_holding(array).run(array.get)
+    raise_noted()
+    return host
 
 
 def with_generators() -> list[Device]:
@@ -169,6 +208,9 @@ def synchronize() -> None:
 def _open_gpu(context: Context) -> Device:
     gpus = find_gpus()
     if 0 <= context.device_id < gpus.count:
+        _require_own_cuda(context)
+        if reason := why_unusable(context.device_id):
+            raise MXNetError(f"{context} cannot be used: {reason}")
         return CudaDevice(context)
     if gpus.count:
         raise MXNetError(f"there is no {context}: this machine has {gpus.count} GPU(s)")

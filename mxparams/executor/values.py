@@ -53,7 +53,7 @@ class Value:
             target[...] = array
         else:
             device = self._spec.device
-            device.run(_add if add else _copy, device.xp, target, device.receive(array))
+            device.run(_add if add else _copy, device.xp, target, device.receive_for(target, array))
 
     def _clear(self) -> None:
         """Set every element to zero."""

@@ -1,16 +1,18 @@
 """`array[key]`, for reading and writing. Keys mean what they do in NumPy."""
 
+import sys
 from typing import Any
 
 import numpy as np
 
-from mxparams.executor.devices import is_cupy
+from mxparams.executor.devices import is_cupy, to_host
 from mxparams.executor.dispatch import call_for
 from mxparams.executor.modes import current
 from mxparams.executor.tape import check_writable, origin_of, record
 from mxparams.executor.values import Value, wrap
 from mxparams.ops.declaration import Array, Operator
 from mxparams.ops.errors import InvalidType, InvalidValue, OutOfRange, kind_of
+from mxparams.ops.tensor.indexing import positions
 from mxparams.ops.tensor.subscript import GetItem, SetItem, key_text
 
 _BASIC = (int, slice, type(None), type(...), np.integer)
@@ -40,7 +42,7 @@ def write(array: Value, key: Any, value: Any) -> None:
         source = value
     else:
         source = host_array(value, spec.dtype)
-    _checked(array, array._data.__setitem__, key, spec.device.receive(source))
+    _checked(array, array._data.__setitem__, key, spec.device.receive_for(array._data, source))
     if recording and isinstance(value, Value) and origin_of(value):
         _record(SetItem, key, [array, value], array)
 
@@ -50,7 +52,7 @@ def host_array(source: Any, dtype: np.dtype) -> np.ndarray:
     try:
         if source is None:  # among numbers it marks a missing one, and becomes NaN
             raise ValueError("None is not a number")
-        found = source.get() if is_cupy(source) else np.asarray(source)
+        found = np.asarray(to_host(source))
         with np.errstate(all="ignore"):
             return found.astype(dtype, copy=False)
     except (TypeError, ValueError) as error:
@@ -83,8 +85,26 @@ def _without_masks(item: Any) -> tuple[Any, ...]:
 
 def _raw_key(array: Value, key: Any) -> tuple[Any, ...]:
     items = [item if isinstance(item, _BASIC) else _index_array(array, item) for item in _as_tuple(key)]
+    if is_cupy(array._data):
+        _checked(array, _check_indices, array._data.shape, items)
     # With an ellipsis NumPy gives a view even of one element.
     return tuple(items) if any(item is ... for item in items) else (*items, ...)
+
+
+def _check_indices(shape: tuple[int, ...], items: list[Any]) -> None:
+    """CuPy lets arrays of indices wrap round."""
+    widths = [_axes_taken(item) for item in items]
+    axis = 0
+    for item, width in zip(items, widths):
+        if is_cupy(item) and item.dtype != bool and sum(widths) <= len(shape):
+            positions(sys.modules["cupy"], item, shape[axis], "raise", "the index")
+        axis += len(shape) - sum(widths) if item is ... else width
+
+
+def _axes_taken(item: Any) -> int:
+    if item is None or item is ... or isinstance(item, bool):
+        return 0
+    return item.ndim if is_cupy(item) and item.dtype == bool else 1
 
 
 def _as_tuple(key: Any) -> tuple[Any, ...]:

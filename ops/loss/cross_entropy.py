@@ -2,15 +2,13 @@
 
 import math
 
-import numpy as np
-
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOATS
-from mxparams.ops.errors import InvalidValue
 from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.nn.softmax import log_softmax, softmax
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN
+from mxparams.ops.value_checks import require_all
 
 LARGEST_LOSS = -math.log(1e-8)  # of one sample: MXNet counts no probability as smaller
 
@@ -50,6 +48,6 @@ def _chosen(xp: Backend, data: Array, label: Array) -> tuple[Array, Array]:
 
 
 def check_classes(xp: Backend, label: Array, classes: int) -> None:
-    """Refuse labels that name no class. Only the host can tell without waiting."""
-    if xp is np and (wrong := label[~((label >= 0) & (label < classes))]).size:
-        raise InvalidValue(f"label holds {wrong[0]}, but the classes of data are 0 to {classes - 1}")
+    """Refuse labels that name no class."""
+    message = f"label holds {{}}, but the classes of data are 0 to {classes - 1}"
+    require_all((label >= 0) & (label < classes), label, message)

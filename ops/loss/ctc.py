@@ -2,17 +2,15 @@
 
 from typing import Any, Literal
 
-import numpy as np
-
 from mxparams.ops.backend import scatter_add
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOATS
-from mxparams.ops.errors import require
 from mxparams.ops.facts import Shapes
 from mxparams.ops.loss.cross_entropy import check_classes
 from mxparams.ops.nn.softmax import log_softmax, softmax
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN
+from mxparams.ops.value_checks import require_all
 
 IMPOSSIBLE = -1e30  # stands for the logarithm of 0, so that differences never give NaN
 
@@ -102,7 +100,7 @@ class CTCLoss(Operator):
 def _lengths(xp: Backend, name: str, lengths: Array, most: int) -> Array:
     lengths = lengths.astype(xp.int64)
     within = xp.clip(lengths, 0, most)
-    require(xp is not np or (within == lengths).all(), f"{name}_lengths must be from 0 to {most}")
+    require_all(within == lengths, lengths, f"{name}_lengths must be from 0 to {most}")
     return within
 
 

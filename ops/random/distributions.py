@@ -13,12 +13,13 @@ import numpy as np
 
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOAT32, FLOATS
-from mxparams.ops.errors import InvalidValue, require
+from mxparams.ops.errors import require
 from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.options import Positive, Shape
 from mxparams.ops.random.generator import Generator
 from mxparams.ops.registry import operator
 from mxparams.ops.tensor.creation import Source
+from mxparams.ops.value_checks import require_all
 
 Limit = tuple[str, Callable[[Array], Array]]
 POSITIVE: Limit = ("be positive", lambda x: x > 0)
@@ -47,9 +48,7 @@ class Distribution(Operator):
 
 def _check_limits(limits: dict[str, Limit], values: dict[str, Any]) -> None:
     for name, (wording, holds) in limits.items():
-        inside = np.ravel(holds(values[name]))
-        if not inside.all():
-            raise InvalidValue(f"{name} must {wording}, but it is {np.ravel(values[name])[inside.argmin()]}")
+        require_all(holds(values[name]), values[name], f"{name} must {wording}, but it is {{}}")
 
 
 class WithNumbers(Operator):
@@ -110,11 +109,8 @@ class WithArrays(Operator):
 
     def samples(self, xp: Backend, arrays: tuple[Array, ...], rng: Generator, dtype: np.dtype) -> Array:
         """Samples for these parameters."""
-        if xp is np:
-            own = self.distribution.array_limits
-            _check_limits(
-                self.distribution.limits if own is None else own, dict(zip(self.input_names, arrays))
-            )
+        own = self.distribution.array_limits
+        _check_limits(self.distribution.limits if own is None else own, dict(zip(self.input_names, arrays)))
         columns = (array.reshape(array.shape + (1,) * len(self.shape)) for array in arrays)
         return self.distribution.draw(xp, rng, arrays[0].shape + self.shape, dtype, *columns)
 

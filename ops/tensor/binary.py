@@ -118,6 +118,13 @@ def _divide(xp: Backend, lhs: Array, rhs: Array) -> Array:
     return (lhs - xp.fmod(lhs, rhs)) // rhs  # as in C, towards 0, and exact for all of int64
 
 
+def _remainder(xp: Backend, lhs: Array, rhs: Array) -> Array:
+    if xp is np or xp.result_type(lhs, rhs).kind != "f":
+        return xp.mod(lhs, rhs)
+    rest = xp.fmod(lhs, rhs)  # CuPy's `mod` is `lhs - floor(lhs / rhs) * rhs`, which rounds
+    return xp.where((rest != 0) & ((rest < 0) != (rhs < 0)), rest + rhs, rest)
+
+
 def _power(xp: Backend, lhs: Array, rhs: Array) -> Array:
     return lhs**rhs if xp.result_type(lhs, rhs).kind == "f" else xp.power(lhs * 1.0, rhs * 1.0)
 
@@ -150,7 +157,7 @@ binary("`lhs - rhs`, which on a sparse array changes only what is stored", "| | 
        lambda xp, lhs, rhs: lhs - rhs, lambda grad: grad, lambda grad: -grad)
 binary("The remainder of `lhs / rhs` with the sign of rhs, or 0 where rhs is 0",
        "_mod _Mod | broadcast_mod | _mod_scalar _ModScalar | _rmod_scalar _RModScalar",
-       lambda xp, lhs, rhs: xp.where(xp.equal(rhs, 0), 0, xp.mod(lhs, rhs)),
+       lambda xp, lhs, rhs: xp.where(xp.equal(rhs, 0), 0, _remainder(xp, lhs, rhs)),
        lambda grad: grad if grad.dtype.kind == "f" else None,
        lambda xp, grad, lhs, rhs: -grad * xp.floor(lhs / rhs) if grad.dtype.kind == "f" else None)
 binary("`lhs ** rhs`",

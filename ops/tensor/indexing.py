@@ -18,6 +18,7 @@ from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN, axis_of, known, replaced
 from mxparams.ops.tensor.axis_rules import around, at_least_2d
 from mxparams.ops.thresholds import floor
+from mxparams.ops.value_checks import require_all
 
 _SPARSE_PRODUCT_PAYS = 4096  # elements, from which a product with a sparse matrix beats `add.at`
 
@@ -26,15 +27,16 @@ def positions(xp: Backend, indices: Array, size: int, mode: str, name: str = "in
     """Indices of any dtype as positions on an axis. `mode` says what becomes of those outside it.
 
     "clip" and "wrap" bring them inside. "raise" refuses them but lets negative ones count from the end, and
-    "strict" refuses those too. A GPU would have to wait in order to refuse, so there they wrap.
+    "strict" refuses those too.
     """
     whole = indices.astype(np.int64, copy=False)
     if mode == "clip":
         return xp.minimum(xp.maximum(whole, 0), size - 1)
-    if mode != "wrap" and xp is np and whole.size:
-        for extreme in (whole.min(), whole.max()):
-            if not (0 if mode == "strict" else -size) <= extreme < size:
-                raise OutOfRange(f"{name} has {extreme}, which is outside an axis of size {size}")
+    if mode != "wrap":
+        if whole.size and not size:  # a GPU could not go on within the array
+            raise OutOfRange(f"{name} has values, but the axis is empty")
+        inside = (whole >= (0 if mode == "strict" else -size)) & (whole < size)
+        require_all(inside, whole, f"{name} has {{}}, which is outside an axis of size {size}", OutOfRange)
     return whole % size
 
 

@@ -11,6 +11,7 @@ from mxparams.ops.errors import require
 from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.options import Positive
 from mxparams.ops.registry import operator
+from mxparams.ops.value_checks import require_all
 
 
 class Summary(Operator):
@@ -143,8 +144,8 @@ class Histogram(Operator):
             steps = xp.arange(self.bin_cnt + 1)
             bins = (high * steps + low * steps[::-1]) / self.bin_cnt
             bins = bins.astype(data.dtype) if data.dtype.kind == "f" else bins
-        elif xp is np:
-            require((bins[1:] >= bins[:-1]).all(), "the edges in bins must not decrease")
+        else:
+            require_all(bins[1:] >= bins[:-1], bins[1:], "the edges in bins must not decrease")
         ordered = xp.sort(data.ravel())
         below = xp.searchsorted(ordered, bins)
         below[-1:] = xp.searchsorted(ordered, bins[-1:], side="right")  # the last bin has both its edges

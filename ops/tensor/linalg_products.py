@@ -1,7 +1,5 @@
 """Products of matrices, and division by triangular ones, in the manner of BLAS. Leading axes are a batch."""
 
-import numpy as np
-
 from mxparams.ops.backend import scipy
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import FLOATS
@@ -12,6 +10,7 @@ from mxparams.ops.registry import operator
 from mxparams.ops.shapes import axis_of, merge_shapes
 from mxparams.ops.tensor.axis_rules import at_least_2d
 from mxparams.ops.tensor.products import infer_batched_product, product_gradients, transposed
+from mxparams.ops.value_checks import require_all
 
 
 class Linalg(Operator):
@@ -36,8 +35,8 @@ def triangle(xp: Backend, array: Array, lower: bool = True) -> Array:
 
 def solve_triangular(xp: Backend, factor: Array, rhs: Array, lower: bool) -> Array:
     """`inverse(factor) @ rhs`, where the factor has zeros outside that triangle."""
-    if xp is np:
-        require(factor.diagonal(0, -2, -1).all(), "a triangular matrix is singular: its diagonal has a 0")
+    diagonal = factor.diagonal(0, -2, -1)
+    require_all(diagonal != 0, diagonal, "a triangular matrix is singular: its diagonal has a 0")
     if factor.ndim == 2 and rhs.size:
         return scipy(xp, "linalg").solve_triangular(factor, rhs, lower=lower, check_finite=False)
     # The general solver takes a batch at once. On an upper triangle it neither pivots nor eliminates.

@@ -11,6 +11,7 @@ from mxparams.ops.options import Between, Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import replaced
 from mxparams.ops.tensor.axis_rules import at_least_2d
+from mxparams.ops.value_checks import require_all
 
 TimeAxis = Annotated[int, Between(0, 1)]
 
@@ -46,10 +47,8 @@ class Sequential(Operator):
 
 def _lengths(xp: Backend, sequence_length: Array, steps: int) -> Array:
     lengths = sequence_length.astype(np.int64)
-    if xp is np and lengths.size and not 0 <= lengths.min() <= lengths.max() <= steps:
-        raise OutOfRange(
-            f"sequence_length runs from {lengths.min()} to {lengths.max()}, but data has {steps} steps"
-        )
+    message = f"sequence_length has {{}}, but data has {steps} steps"
+    require_all((lengths >= 0) & (lengths <= steps), lengths, message, OutOfRange)
     return lengths
 
 

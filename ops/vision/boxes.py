@@ -6,12 +6,12 @@ import numpy as np
 
 from mxparams.ops.declaration import Array, Backend, Operator, numbered
 from mxparams.ops.dtypes import FLOATS
-from mxparams.ops.errors import require
 from mxparams.ops.facts import Shapes
 from mxparams.ops.options import Shape
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN
 from mxparams.ops.tensor.axis_rules import at_least_2d
+from mxparams.ops.value_checks import require_all
 from mxparams.ops.vision.chunks import IN_CACHE, chunks
 
 Format = Literal["center", "corner"]
@@ -143,8 +143,9 @@ class BoxEncode(OnBoxes):
         # Few samples are positive, but finding which would make a GPU wait.
         chosen = np.flatnonzero(positive) if xp is np else xp.arange(positive.size)
         wanted = matches.take(chosen).astype(xp.int64)
-        require(
-            xp is not np or ((wanted >= 0) & (wanted < available)).all(),
+        require_all(
+            ((wanted >= 0) & (wanted < available)) | ~positive.take(chosen),
+            wanted,
             f"matches must name one of the {available} boxes in refs for each positive sample",
         )
         boxes = refs.reshape(-1, 4).take(chosen // anchors.shape[1] * available + wanted, axis=0)

@@ -65,8 +65,8 @@ def test_a_with_block_sets_the_default(ctx):
 )
 def test_a_broken_cupy_gives_its_reason_and_the_remedy(failure, remedy):
     printed = run(f"""
-from unittest.mock import Mock
-cupy = sys.modules["cupy"] = Mock(**{{"cuda.runtime.getDeviceCount.return_value": 1}})
+from unittest.mock import MagicMock
+cupy = sys.modules["cupy"] = MagicMock(**{{"cuda.runtime.getDeviceCount.return_value": 1}})
 failing = cupy.ElementwiseKernel if "nvrtc" in {failure!r} else cupy.cuda.runtime.getDeviceCount
 failing.side_effect = RuntimeError({failure!r})
 with warnings.catch_warnings(record=True) as caught:
