@@ -10,7 +10,7 @@ ORACLE := $(if $(filter file,$(origin MXNET_PYTHON)),.venv-mxnet/ready)
 # Left to itself it would put a second OpenCV, which needs a screen's libraries, over the headless one.
 install_gluoncv = $(1)/pip install -q autocfg 'pandas<2.3' portalocker pyyaml tqdm yacs && $(1)/pip install -q --no-deps gluoncv==0.10.5
 
-.PHONY: demo test test-fast test-kills lint test-oracle test-cuda test-gpu bench-gpu goldens stubs bench
+.PHONY: demo test test-fast test-kills lint test-oracle test-cuda test-cuda-all test-gpu bench-gpu goldens stubs bench
 
 demo: .venv/ready
 	mkdir -p demo-output
@@ -41,13 +41,19 @@ test-oracle: .venv/ready $(ORACLE)
 	$(call install_gluoncv,$(BIN))
 	MXNET_PYTHON=$(MXNET_PYTHON) $(PYTEST) tests/oracle/test_*.py $(ARGS)
 
-# The GPU path without a GPU: on a stand-in for CuPy, with the host's C++ compiler and with NVRTC.
+# The GPU path without a GPU: the real CuPy on two devices made of the host. Kernels are kept in .cuda_cache.
+ON_GPU := -k 'gpu or cuda'
 test-cuda: .venv/cuda-ready
-	$(PYTEST) --stand-in -k 'gpu or cuda' $(ARGS)
+	$(PYTEST) --host-cuda $(ON_GPU) --ignore tests/cuda/test_edges.py $(addprefix tests/,cuda ops sparse ndarray \
+	    autograd optimizer kvstore module gluon/test_amp.py gluon/test_trainer.py) $(ARGS)
 
-# These two use PYTHON as it is, which must have CuPy and pytest, and for the second PyTorch. They download nothing.
+# Also every operator's edge cases, random graphs and the model zoo.
+test-cuda-all: .venv/cuda-ready
+	$(PYTEST) --host-cuda $(ON_GPU) $(ARGS)
+
+# These two use PYTHON as it is: it needs CuPy, pytest with xdist, and for the second PyTorch. They download nothing.
 test-gpu:
-	$(PYTHON) -m pytest -q --need-gpu -k gpu $(ARGS)
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(PYTHON) -m pytest -q -n auto --need-gpu $(ON_GPU) $(ARGS)
 
 bench-gpu:
 	$(PYTHON) -m tests.benchmarks.gpu $(ARGS)

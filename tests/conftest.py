@@ -3,28 +3,38 @@ from pathlib import Path
 import pytest
 
 import mxparams as mx
+from tests.cuda import host
 
 
 def pytest_addoption(parser):
     parser.addoption("--need-gpu", action="store_true", help="fail at once if there is no usable GPU")
-    parser.addoption("--stand-in", action="store_true", help="test the GPU path on an imitation of CuPy")
+    parser.addoption("--host-cuda", action="store_true", help="run CuPy on two GPUs made of the host")
 
 
 def pytest_configure(config):
-    if config.getoption("--stand-in"):
-        from tests.cuda import stand_in
-
-        stand_in.install()
-    if config.getoption("--need-gpu") and not mx.num_gpus():
+    if config.getoption("--host-cuda"):
+        host.install()
+    if (config.getoption("--need-gpu") or config.getoption("--host-cuda")) and not mx.num_gpus():
         from mxparams.executor.devices import find_gpus
 
         raise pytest.UsageError(f"there is no GPU to test on: {find_gpus().reason}")
 
 
 def pytest_ignore_collect(collection_path, config):
-    """The tests in cuda/ need the stand-in."""
-    is_cuda = collection_path == Path(__file__).with_name("cuda")
-    return True if is_cuda and not config.getoption("--stand-in") else None
+    """The tests in cuda/ need a GPU or the host layer, and those in cuda/counted/ the latter."""
+    if config.getoption("--host-cuda"):
+        return None
+    folder = "cuda/counted" if config.getoption("--need-gpu") else "cuda"
+    return collection_path == Path(__file__).parent / folder or None
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    host.record.clear()
+    try:
+        return (yield)
+    except host.Unavailable as error:
+        pytest.skip(str(error))
 
 
 def pytest_generate_tests(metafunc):

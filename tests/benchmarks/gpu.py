@@ -57,7 +57,7 @@ class Bench:
         )
         # A step reads three arrays and writes two. A copy reads one and writes one.
         share = 2.5 * self.seconds(lambda: grad.copyto(weight)) / taken
-        print(f"  it moves memory at {share:.0%} of the card's copy bandwidth (target 80%)")
+        print(f"  it moves memory at {share:.0%} of the card's copy bandwidth (target 85%)")
 
     def adam(self):
         shapes = [(max(shape[0] // self.shrink**2, 1), *shape[1:]) for shape in resnet50_shapes().values()]
@@ -74,7 +74,7 @@ class Bench:
             lambda: ours(indices, grads, weights),
             theirs.step,
             lambda: [(weights[0], twins[0])],
-            1.2,
+            1.1,
         )
 
     def autoencoder(self):
@@ -113,7 +113,7 @@ class Bench:
             optimizer.step()
 
         self.compare(
-            "sparse autoencoder", ours, theirs, lambda: [(module.get_params()[0]["in_bias"], twins[1])], 1.0
+            "sparse autoencoder", ours, theirs, lambda: [(module.get_params()[0]["in_bias"], twins[1])], 0.7
         )
 
     def resnet(self):
@@ -145,13 +145,13 @@ class Bench:
             torch.cuda.empty_cache()
             torch.cuda.reset_peak_memory_stats()
         self.compare(
-            "ResNet-18 training", our_step, their_step, lambda: [(losses["ours"], losses["theirs"])], 2.0
+            "ResNet-18 training", our_step, their_step, lambda: [(losses["ours"], losses["theirs"])], 1.2
         )
         if self.device.type == "cuda":
             ratio = (
                 sys.modules["cupy"].get_default_memory_pool().total_bytes() / torch.cuda.max_memory_reserved()
             )
-            print(f"  it holds {ratio:.2f} times PyTorch's memory (target 1.5)")
+            print(f"  it holds {ratio:.2f} times PyTorch's memory (target 1.3)")
 
 
 def torch_resnet18():
@@ -182,12 +182,12 @@ def torch_resnet18():
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "--dry-run", action="store_true", help="check this script on CuPy's stand-in, at small sizes"
+        "--dry-run", action="store_true", help="check this script on the host layer, at small sizes"
     )
     if parser.parse_args().dry_run:
-        from tests.cuda import stand_in
+        from tests.cuda import host
 
-        stand_in.install()
+        host.install()
         bench = Bench("cpu", shrink=16, steps=1)
     elif mx.num_gpus() and torch.cuda.is_available():
         torch.backends.cudnn.allow_tf32 = False  # both sides compute in float32

@@ -1,136 +1,156 @@
-"""Our CUDA kernels: each agrees with its plain operator, and compiles as CuPy would compile it."""
+"""Each CUDA kernel gives what its primitive's reference gives on the host, in every dtype and layout."""
 
-import json
-
+import cupy
 import numpy as np
 import pytest
 
-import mxparams as mx
-from mxparams.ops import registry
-from mxparams.ops.kernels.cuda import layers, windows
-from tests.cuda.stand_in import device
-from tests.ops import running, table
-from tests.ops.table import FLOATS, Case
-from tests.processes import run_python
+from mxparams.ops.kernels import table
+from mxparams.ops.kernels.cuda import convolution, sums
+from mxparams.ops.primitives.cells import GRU, LSTM, Elman
+from mxparams.ops.primitives.windows import WindowAxis
 
-FUSED = sorted(
-    {form.name for form in registry.kernels("cuda") if ".kernels." in form.__module__} & {*table.rows()}
-)
-UNIT = np.linspace(-1, 1, 72, dtype="float32").reshape(2, 4, 3, 3)
-# What the table's draws may miss.
-MORE_CASES = {
-    "Activation": [Case(UNIT, act_type=kind) for kind in layers._ACTIVATIONS],
-    "LeakyReLU": [Case(UNIT, act_type=kind) for kind in ("leaky", "elu", "gelu")],
-    "MakeLoss": [Case(UNIT, normalization="valid")],
-    "softmax": [Case(UNIT, axis=1, temperature=2)],
-    "log_softmax": [Case(UNIT)],
-    "Pooling": [Case(UNIT, kernel=(2, 2), pad=(1, 0), pool_type=kind) for kind in ("max", "avg")],
-    "Convolution": [
-        Case(
-            UNIT,
-            UNIT[0, :, None],
-            kernel=(3, 3),
-            pad=(1, 2),
-            stride=(2, 1),
-            num_filter=4,
-            num_group=4,
-            no_bias=True,
+TOLERANCES = {"float16": 2e-2, "float32": 1e-4, "float64": 1e-11}
+RNG = np.random.default_rng(0)
+
+
+def draw(*shape):
+    return RNG.integers(-16, 17, shape) / 16  # exact in each dtype, and with ties
+
+
+def convolutions():
+    for x, w, window, groups in [
+        (draw(3, 2, 6, 5), draw(4, 2, 3, 2), (WindowAxis(3, 2, 1, 1), WindowAxis(2, 1, 2, 3)), 1),
+        (draw(2, 4, 3, 3), draw(6, 2, 1, 1), (WindowAxis(),) * 2, 2),
+        (draw(3, 3, 5, 4), draw(3, 1, 3, 2), (WindowAxis(3, 1, 1, 1), WindowAxis(2, 3)), 3),
+        (draw(1, 4, 7), draw(2, 2, 3), (WindowAxis(3, 3, 2, 2),), 2),
+    ]:
+        options, dy = (
+            dict(window=window, groups=groups),
+            draw(len(x), len(w), *map(WindowAxis.count, window, x.shape[2:])),
         )
-    ],
-    "RNN": [
-        Case(
-            UNIT[0],
-            np.cos(np.arange(14 * gates, dtype="float32")),
-            *[UNIT[0, :1, :, :2]] * states,
-            mode=mode,
-            state_size=2,
-            num_layers=1,
-        )
-        for mode, gates, states in (("lstm", 4, 2), ("gru", 3, 1))
-    ],
+        bias, mean, var, gamma, beta = draw(5, len(w))
+        yield table.conv, [x, w], options
+        yield table.conv, [x, w, bias, mean, var + 2, gamma, beta, dy], options | dict(eps=0.1, bounds=(0, 1))
+        yield table.conv_grad_input, [dy, w, x], options | dict(shape=x.shape)
+        yield table.conv_grad_weight, [dy, x], options | dict(shape=w.shape)
+
+
+def poolings():
+    x = draw(2, 3, 5, 6)
+    for window, counts in [
+        ((WindowAxis(3, 2, 1, 1), WindowAxis(3, 2)), (3, 3)),
+        ((WindowAxis(5), WindowAxis(6)), (1, 1)),
+    ]:
+        for kind in ("max", "avg", "sum"):
+            options = dict(kind=kind, window=window, margins=(0, 0))
+            y = table.pool(np, x, counts=counts, **options)
+            yield table.pool, [x], options | dict(counts=counts)
+            for ties in {False, kind == "max"}:
+                yield table.pool_grad, [draw(*y.shape), x, y], options | dict(shape=x.shape, all_ties=ties)
+
+
+def normalizations():
+    x, dy = draw(2, 8, 3, 4, 5)
+    for axis in (1, 3):
+        mean, var, gamma, beta = draw(4, x.shape[axis])
+        options = dict(axis=axis, eps=0.01)
+        yield table.bn_stats, [x + 100], dict(axis=axis)
+        yield table.channel_sum, [x], dict(axis=axis)
+        yield table.bn_apply, [x, mean, var + 2, None, beta, dy], options | dict(bounds=(0, 1))
+        for passes, from_batch in [("all", False), ("positive", True), ("within", True)]:
+            more = dict(passes=passes, from_batch=from_batch, bounds=(0.01, 0.7))
+            yield table.bn_grad, [dy, x, mean, var + 2, gamma, beta], options | more
+
+
+def rows():
+    x, dy = draw(2, 3, 40, 2)
+    for axis, log in [(1, False), (-1, True)]:
+        yield table.softmax, [x], dict(axis=axis, log=log)
+        yield table.softmax_grad, [dy, x], dict(axis=axis, log=log)
+    for axes in [(1,), (2,)]:
+        statistics = x.max(axes, keepdims=True), abs(dy).max(axes, keepdims=True) + 1
+        yield table.standardize, [x, *draw(2, 40)], dict(axes=axes, eps=0.1)
+        yield table.standardize_grad, [dy, x, draw(40), *statistics], dict(axes=axes)
+    for axes in [(0,), (0, 2), (0, 1, 2)]:
+        yield table.sum_along, [draw(50, 3, 40)], dict(axes=axes)
+    yield table.add, [x, dy, draw(*x.shape)], {}
+
+
+def products():
+    for a, b in [((3, 4), (4, 5)), ((1, 4), (4, 1)), ((3, 1), (1, 2)), ((2, 3, 4), (2, 4, 5))]:
+        for flip_a, flip_b in np.ndindex(2, 2):
+            arrays = [draw(*a).swapaxes(-1, -1 - flip_a), draw(*b).swapaxes(-1, -1 - flip_b)]
+            yield table.matmul, arrays, dict(transpose_a=flip_a, transpose_b=flip_b)
+    yield table.matmul, [draw(2, 3, 4), draw(4, 5), draw(5), draw(2, 3, 5)], dict(bounds=(0, 1))
+
+
+def sweeps():
+    for cell, count in [(LSTM((-0.5, 0.5)), 2), (GRU(), 1), (Elman(False), 1)]:
+        w = draw(3 * cell.gates, 3)
+        inputs = [draw(4, 2, len(w)), w, draw(len(w)), None, None, *draw(count, 2, 3)]
+        yield table.rnn_sweep, inputs, dict(cell=cell)
+        if isinstance(cell, LSTM):
+            cell = LSTM()  # rounding would move states across the limits
+        saved, *histories = table.rnn_sweep(np, *inputs, cell=cell)
+        states = [array for history in histories for array in (history, draw(2, 3))]
+        yield table.rnn_sweep_grad, [draw(4, 2, 3), w, None, None, saved, *states], dict(cell=cell)
+
+
+FAMILIES = {
+    family.__name__: list(family())
+    for family in (convolutions, poolings, normalizations, rows, products, sweeps)
 }
 
 
-def in_each_dtype(name):
-    """The cases with the dtype of their data replaced, where the operator allows that."""
-    for case in [*table.drawn(name, range(3)).values(), *MORE_CASES.get(name, [])]:
-        for dtype in FLOATS:
-            inputs = [x.astype(dtype) if x.dtype == case.inputs[0].dtype else x for x in case.inputs]
-            yield Case(*inputs, **case.options).but(**vars(case.settings))
+def compare(family, dtype, arrange=lambda array: array):
+    for primitive, arrays, options in FAMILIES[family]:
+        arrays = [None if x is None else x.astype(dtype) for x in arrays]
+        expected = primitive.prepare_reference(np, primitive.operands(arrays, options))(*arrays)
+        found = primitive(cupy, *(None if x is None else arrange(cupy.asarray(x)) for x in arrays), **options)
+        pairs = (
+            zip(found, expected, strict=True) if isinstance(expected, list | tuple) else [(found, expected)]
+        )
+        for ours, theirs in pairs:
+            if theirs is not None:
+                tolerance, where = TOLERANCES[dtype], f"{primitive} {options}"
+                np.testing.assert_allclose(
+                    ours.get(), theirs, tolerance, tolerance, err_msg=where, strict=True
+                )
 
 
-def results(name, case, ctx):
-    """An update of one weight is run in place, as the optimizers run it."""
-    if "multi" in name or not name.endswith("_update"):
-        return running.run_eagerly(mx, name, case, ctx)
-    inputs = running.arrays_of(mx, case, ctx)
-    running.call_eagerly(mx, name, inputs, case.options | {"out": inputs[0]})
-    return {"outputs": [array.asnumpy() for array in inputs]}
+def channels_last(array):
+    return cupy.moveaxis(cupy.moveaxis(array, 1, -1).copy(), -1, 1) if array.ndim > 2 else array
 
 
-def compare_with_plain(name):
-    """The dtypes in which kernels ran."""
-    seen = set()
-    for case in in_each_dtype(name):
-        try:
-            plain = results(name, case, mx.cpu())
-        except mx.MXNetError as error:
-            assert "dtype" in str(error)
-            continue
-        before = len(device.launches)
-        found = results(name, case, mx.gpu(1))
-        if not case.options.get("p") and case.options.get("act_type") != "rrelu":  # those draw other numbers
-            running.assert_same(found, plain, case, name)
-        seen |= {case.inputs[0].dtype.name} if len(device.launches) > before else set()
-    return seen
+def reversed_with_gaps(array):
+    return cupy.stack([array[::-1]] * 2, axis=-1)[::-1, ..., 0]
 
 
-@pytest.mark.parametrize("part", range(2))
-def test_kernels_agree_with_the_plain_operators_and_compile(part, tmp_path):
-    device.launches.clear()
-    for name in FUSED[part::2]:
-        assert compare_with_plain(name) >= (
-            {"float32"} if "mp_" in name or name == "Embedding" else set(FLOATS)
-        ), name
-    compile_launches(tmp_path)
+@pytest.mark.parametrize("dtype", TOLERANCES)
+@pytest.mark.parametrize("family", FAMILIES)
+def test_dtypes(family, dtype):
+    compare(family, dtype)
 
 
-def test_gpu_rmsprop_and_wide_indices_compile(tmp_path, monkeypatch):
-    device.launches.clear()
-    monkeypatch.setattr(windows, "NARROW_LIMIT", 0)
-    for name in ("Convolution", "Pooling", "col2im"):
-        compare_with_plain(name)
-    sources = [launch["options"]["preamble"] for launch in device.launches]
-    assert {launch["name"].removeprefix("mxparams_") for launch in device.launches} == set(windows._BODIES)
-    assert all("typedef long long I" in source for source in sources)
-    for dtype in FLOATS:
-        for centered, momentum in ((False, 0), (True, 0), (False, 0.9), (True, 0.9)):
-            weight, before = mx.nd.ones(3, mx.gpu(), dtype), len(device.launches)
-            mx.GpuRmsprop(centered=centered, momentum=momentum).step(weight, weight.copy())
-            assert len(device.launches) == before + 1
-    compile_launches(tmp_path)
+@pytest.mark.parametrize("arrange", [channels_last, reversed_with_gaps])
+@pytest.mark.parametrize("family", FAMILIES)
+def test_layouts(family, arrange):
+    compare(family, "float32", arrange)
 
 
-def compile_launches(folder):
-    distinct = {json.dumps(launch) for launch in device.launches}
-    (folder / "launches.json").write_text(f"[{', '.join(sorted(distinct))}]")
-    run_python("-m", "tests.cuda.real_cupy", "compile", folder / "launches.json")
+@pytest.mark.parametrize("family", ["convolutions", "rows"])
+def test_batches_in_parts_and_wide_indices(family, monkeypatch):
+    monkeypatch.setattr(convolution, "MAX_COLUMNS", 1)
+    monkeypatch.setattr(sums, "NARROW_LIMIT", 0)
+    for kernel in table.CUDA:
+        monkeypatch.setattr(kernel.primitive, "_prepared", {})
+    compare(family, "float32")
 
 
-def test_a_wrong_sign_in_a_kernel_is_caught(monkeypatch):
-    owns_window, arrays, before, at_tap, after = windows._BODIES["col2im"]
-    monkeypatch.setitem(
-        windows._BODIES, "col2im", (owns_window, arrays, before, at_tap.replace("+=", "-="), after)
-    )
-    monkeypatch.setattr(windows, "_window_kernel", windows._window_kernel.__wrapped__)
-    with pytest.raises(AssertionError, match="Not equal to tolerance"):
-        compare_with_plain("col2im")
-
-
-def test_source_that_only_the_host_accepts_is_caught(tmp_path):
-    import cupy
-
-    device.launches.clear()
-    cupy.ElementwiseKernel("", "T x", "x = x > 0 ? x : 0", "ambiguous")(cupy.ones(1, "float16"))
-    with pytest.raises(AssertionError, match="CompileException"):
-        compile_launches(tmp_path)
+def test_no_kernel_is_left_out():
+    calls = [call for family in FAMILIES.values() for call in family]
+    chosen = {
+        primitive.choose(cupy, primitive.operands(arrays, options)) for primitive, arrays, options in calls
+    }
+    # The operators' own cases run these two.
+    assert {kernel.primitive.name for kernel in set(table.CUDA) - chosen} == {"elementwise", "update"}

@@ -1,9 +1,9 @@
-"""A run's state and checkpoints on the stand-in."""
+"""A run's state and checkpoints on the host layer."""
 
 import pytest
 
 import mxparams as mx
-from tests.cuda.stand_in import device
+from tests.cuda.host import record
 from tests.training.networks import X, batches, bits, classifier, hidden, seed
 
 
@@ -20,12 +20,12 @@ def test_fit_keeps_its_state_without_a_wait():
     module.fit(
         mx.io.NDArrayIter(mx.nd.array(X, mx.gpu(1)), batch_size=8),
         eval_metric=Silent("silent"),
-        batch_end_callback=lambda _: waits.append(len(device.waits)),
+        batch_end_callback=lambda _: waits.append(len(record.waits)),
         end_when=mx.Trigger.maxIteration(5),
     )
     assert waits == waits[:1] * 5
     loss = module.train_state["Loss"]
-    assert len(device.waits) == waits[0] + 1
+    assert len(record.waits) == waits[0] + 1
     assert loss == pytest.approx(module.get_outputs()[0].asnumpy().mean())
 
 
@@ -33,13 +33,13 @@ def test_a_trainer_takes_a_loss_without_a_wait():
     net, x = mx.gluon.nn.Dense(2, in_units=5), mx.nd.array(X, mx.gpu())
     net.initialize(ctx=mx.gpu())
     trainer = mx.gluon.Trainer(net.collect_params(), "sgd")
-    device.waits.clear()
+    record.waits.clear()
     with mx.autograd.record():
         loss = net(x).square()
     loss.backward()
     trainer.step(len(X))
     trainer.report(loss=loss, epoch_end=True)
-    assert device.waits == []
+    assert record.waits == []
     assert trainer.train_state["Loss"] == pytest.approx(loss.asnumpy().mean())
 
 

@@ -1,4 +1,4 @@
-"""Whole steps on the stand-in: right, on the proper device, and without a wait."""
+"""Whole steps on the host layer: right, on the proper device, and without a wait."""
 
 import numpy as np
 import pytest
@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 
 import mxparams as mx
 from mxparams.ops import registry
-from tests.cuda.stand_in import device
+from tests.cuda.host import record
 from tests.ops import running, table
 
 # The sizes of their results, or which way they go, depend on values. compat_docs/gpu.md lists them.
@@ -41,9 +41,9 @@ def trained(contexts, optimizer, kvstore="local", steps=3):
     module.bind([("data", (4, 2, 8, 8))], [("softmax_label", (4,))])
     module.init_params(mx.init.Xavier())
     module.init_optimizer(kvstore, optimizer, {"learning_rate": 0.01, "wd": 0.01})
-    device.waits.clear()
+    record.waits.clear()
     for _ in range(steps):
-        device.launches.clear()
+        record.launches.clear()
         module.forward_backward(batch)
         module.update()
     return module
@@ -53,9 +53,9 @@ def trained(contexts, optimizer, kvstore="local", steps=3):
 def test_a_module_trains_as_on_the_cpu_and_never_waits(optimizer):
     expected = trained(mx.cpu(), optimizer).get_params()
     module = trained(mx.gpu(1), optimizer)
-    assert device.waits == []
+    assert record.waits == []
     if optimizer != "adagrad":  # weights that decay share one launch, and the others another
-        assert [launch["name"] for launch in device.launches].count("mxparams_fused_together") == 2
+        assert [launch.name for launch in record.launches].count("mxparams_updates") == 2
     for ours, theirs in zip(module.get_params(), expected):
         for name in theirs:
             assert_allclose(ours[name].asnumpy(), theirs[name].asnumpy(), 1e-4, 2e-5, err_msg=name)
@@ -65,7 +65,7 @@ def test_a_module_trains_as_on_the_cpu_and_never_waits(optimizer):
 def test_two_gpus_share_a_batch(kvstore, tmp_path):
     expected = trained([mx.cpu(0), mx.cpu(1)], "sgd").get_params()[0]
     module = trained([mx.gpu(0), mx.gpu(1)], "sgd", kvstore)
-    assert kvstore == "local" or device.waits == []  # "local" sums on the host, as it says
+    assert kvstore == "local" or record.waits == []  # "local" sums on the host, as it says
     module.save_checkpoint(str(tmp_path / "net"), 1, save_optimizer_states=True)
     for name, array in mx.model.load_checkpoint(str(tmp_path / "net"), 1)[1].items():
         assert_allclose(array.asnumpy(), expected[name].asnumpy(), 1e-4, 1e-6)
@@ -89,12 +89,12 @@ def test_only_operators_that_say_so_go_through_the_host(name):
             inputs, wrt = running.arrays_of(mx, case), running.differentiated(case)
             for index in wrt:
                 inputs[index].attach_grad()
-            device.waits.clear()
+            record.waits.clear()
             with mx.autograd.record() if wrt else mx.autograd.pause():
                 outputs = running.listed(running.call_eagerly(mx, name, inputs, case.options))
             if wrt:
                 mx.autograd.backward(outputs)
-        assert registry.lookup(name).on_host or name in WAITING or device.waits == [], case
+        assert registry.lookup(name).on_host or name in WAITING or record.waits == [], case
 
 
 def test_each_device_has_its_own_seeded_generator():
@@ -120,7 +120,7 @@ def test_devices_and_their_memory(tmp_path):
     mx.nd.save(tmp_path / "x", [x])
     assert mx.nd.load(tmp_path / "x")[0].context == mx.gpu(1)
     assert x.as_in_context(mx.gpu(0))._data.device.id == 0
-    assert (mx.num_gpus(), mx.context.gpu_memory_info(1)[1]) == (2, device.MEMORY)
+    assert (mx.num_gpus(), mx.context.gpu_memory_info(1)[1]) == (2, 2**33)
     with pytest.raises(mx.MXNetError, match=r"lhs is on gpu\(1\), but rhs is on gpu\(0\)"):
         x + x.as_in_context(mx.gpu(0))
     with pytest.raises(
@@ -148,10 +148,10 @@ def test_the_benchmarks_gluon_networks_train_without_a_wait(model):
         mx.nd.ones(2, mx.gpu()),
     )
     for _ in range(2):
-        device.waits.clear()
+        record.waits.clear()
         with mx.autograd.record():
             loss = mx.gluon.loss.SoftmaxCrossEntropyLoss()(net(data), labels)
         loss.backward()
         trainer.step(2)
-    assert device.waits == []
+    assert record.waits == []
     assert np.isfinite(loss.asnumpy()).all()
