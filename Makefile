@@ -11,6 +11,7 @@ ORACLE := $(if $(filter file,$(origin MXNET_PYTHON)),.venv-mxnet/ready)
 install_gluoncv = $(1)/pip install -q autocfg 'pandas<2.3' portalocker pyyaml tqdm yacs && $(1)/pip install -q --no-deps gluoncv==0.10.5
 
 .PHONY: demo test test-fast test-kills lint test-oracle test-cuda test-cuda-all test-gpu bench-gpu goldens stubs bench
+.PHONY: bench-libraries
 
 demo: .venv/ready
 	mkdir -p demo-output
@@ -72,6 +73,19 @@ bench: .venv/ready $(ORACLE)
 	$(if $(ARGS),,$(BIN)/python -m tests.benchmarks.scaling)
 	$(if $(ARGS),,$(BIN)/python -m tests.benchmarks.scala)
 	$(if $(ARGS),,$(BIN)/python -m tests.benchmarks.tools $(EXAMPLES))
+
+# GluonTS's, GluonNLP's and Sockeye's own models.
+bench-libraries: .venv/ready $(ORACLE) .venv-libraries/ready
+	PYTHONPATH=.venv-libraries $(BIN)/python -m tests.benchmarks.libraries --mxnet $(MXNET_PYTHON) \
+	    --old-numpy .venv-libraries/old-numpy $(ARGS)
+
+# A folder that both Pythons read. GluonNLP needs a C compiler.
+.venv-libraries/ready: $(ORACLE)
+	$(MXNET_PYTHON) -m pip install -q --no-deps --target .venv-libraries gluonts==0.17.0 gluonnlp==0.10.0 \
+	    sockeye==2.3.24 sacrebleu==1.4.14 pandas==2.3.3 pydantic==1.10.27 portalocker python-dateutil pytz pyyaml \
+	    six toolz typing-extensions tzdata
+	$(MXNET_PYTHON) -m pip install -q --no-deps --target .venv-libraries/old-numpy numpy==1.26.4
+	touch $@
 
 .venv/ready: setup.cfg
 	$(PYTHON) -m venv .venv
