@@ -108,11 +108,27 @@ def _with_binary_mode(np: Any, text_mode: Any) -> Any:
     return text_mode if hasattr(text_mode, "__wrapped__") else fromstring
 
 
+def _with_ragged_lists(np: Any, strict: Any) -> Any:
+    """`save` as it was. It stored arrays of different lengths as objects, as Sockeye's checkpoints need."""
+
+    @wraps(strict)
+    def save(file: Any, arr: Any, *args: Any, **kwargs: Any) -> None:
+        if isinstance(arr, list | tuple):
+            try:
+                arr = np.asanyarray(arr)
+            except ValueError:
+                arr = np.array(arr, dtype=object)
+        strict(file, arr, *args, **kwargs)
+
+    return save
+
+
 def _restore(np: Any) -> None:
     present = set(vars(np))  # not hasattr: NumPy warns when it is asked for some removed names
     names = {old: attrgetter(new)(np) for old, new in _RENAMED.items() if old not in present}
     names |= {old: value for old, value in _old_names(np).items() if old not in present}
     vars(np).update(names, fromstring=_with_binary_mode(np, np.fromstring))
+    np.save = _with_ragged_lists(np, np.save)
     np.__all__ += [name for name in names if not hasattr(builtins, name)]
     if not hasattr(np.lib, "pad"):  # NumPy 2
         np.lib.pad = np.pad

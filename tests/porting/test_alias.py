@@ -77,6 +77,8 @@ def test_old_numpy_names(python):
         assert np.zeros(1, np.bool).dtype == "?" and product([2, 3]) == 6 and np.alen([1, 2]) == 2
         assert np.asfarray([1]).dtype == "f8" and np.msort([[2], [1]]).tolist() == [[1], [2]]
         assert np.in1d([[1, 2]], [2]).tolist() == [False, True]
+        np.save("ragged.npy", [np.arange(2), np.arange(3)])
+        assert [row.tolist() for row in np.load("ragged.npy", allow_pickle=True)] == [[0, 1], [0, 1, 2]]
         import scipy.sparse
     """
     assert python("-W", "ignore", "-c", program) == SUCCESS
