@@ -48,7 +48,7 @@ test-cuda: .venv/cuda-ready
 	$(PYTEST) --host-cuda $(ON_GPU) --ignore tests/cuda/test_edges.py $(addprefix tests/,cuda ops sparse ndarray \
 	    autograd optimizer kvstore module gluon/test_amp.py gluon/test_trainer.py) $(ARGS)
 
-# Also every operator's edge cases, random graphs and the model zoo.
+# Also every operator's edge cases, random graphs and Gluon's layers.
 test-cuda-all: .venv/cuda-ready
 	$(PYTEST) --host-cuda $(ON_GPU) $(ARGS)
 

@@ -41,7 +41,9 @@ NAMES = [n for n in table.rows() if "rng" not in registry.lookup(n).schema().for
 @pytest.mark.parametrize("name", NAMES)
 def test_unusual_values(name, edge):
     plain = plain_case(name)
-    settings = vars(plain.settings) | {"wrt": (), "np_shape": plain.settings.np_shape or edge == "empty"}
+    settings = vars(plain.settings) | {"np_shape": plain.settings.np_shape or edge == "empty"}
+    if edge == "integers":
+        settings["wrt"] = ()
     if edge == "large":
         settings["tolerance"] = plain.settings.tolerance * 1000  # sums cancel
     case = table.Case(*EDGES[edge](*plain.inputs), **plain.options).but(**settings)
