@@ -5,7 +5,8 @@ from importlib import import_module
 from types import FunctionType, ModuleType
 from typing import Any
 
-from mxparams import _absent, _homes
+from mxparams import _absent
+from mxparams._homes import rehome
 from mxparams._porting import star_imports
 from mxparams._porting.import_hooks import add_fallback, after_import
 from mxparams.ops.errors import MXNetError
@@ -33,7 +34,7 @@ def look_like_mxnet() -> None:
     """Apply these rules to the modules that are imported, and to those that will be."""
     after_import(BROUGHT_ALONG.__contains__, _offer_submodules)
     after_import(_has_counterpart, _adopt)
-    _homes.rehome(MXNetError, "mxnet.base")  # it is defined before any module that offers it is imported
+    rehome(MXNetError, "mxnet.base")  # it is defined before any module that offers it is imported
 
 
 def _offer_submodules(package: ModuleType) -> None:
@@ -58,7 +59,7 @@ def _adopt(module: ModuleType) -> None:
     star_imports.match_on_first_use(module)
     homes = _absent.mxnet_homes(name)
 
-    def rehome(member: str, value: Any) -> None:
+    def adopt(member: str, value: Any) -> None:
         # A function may be ours to offer from a package only, where MXNet's is in a submodule too.
         kinds = (type, FunctionType) if homes[member] == _absent.as_in_mxnet(name) else (type,)
         if (
@@ -66,18 +67,18 @@ def _adopt(module: ModuleType) -> None:
             and value.__qualname__ == member
             and value.__module__.startswith("mxparams.")
         ):
-            _homes.rehome(value, homes[member])
+            rehome(value, homes[member])
             if member in _TRANSLATED and isinstance(value, type):
                 _translate_pickles(value)
 
     for member in homes.keys() & vars(module).keys():
-        rehome(member, vars(module)[member])
+        adopt(member, vars(module)[member])
     if lazy := vars(module).get("__getattr__"):
 
         def attribute(member: str) -> object:
             value = lazy(member)
             if member in homes:
-                rehome(member, value)
+                adopt(member, value)
             return value
 
         vars(module)["__getattr__"] = attribute
