@@ -7,6 +7,7 @@
     optimizer/ initializer/ io/   with metric/, image/ and kvstore/: what those loops use
     javaapi/ scala/               MXNet's JVM interfaces
     training/ _resume/            triggers, progress and exact resume
+    export/                       the way out: ONNX and PyTorch
     _formats/                     files: bytes to plain data and back
     _porting/                     the `mxnet` alias and the command line
     _absent.py                    the parts of MXNet that are refused
@@ -110,7 +111,9 @@ _MEMBERS = {
     "util": "is_np_array is_np_shape np_array np_shape set_np_shape use_np use_np_array use_np_shape",
 }
 # A star import must hide neither NumPy nor a script's own modules.
-__getattr__, __dir__ = _lazy.attach(__name__, _SHORT_NAMES, _MEMBERS, "np numpy ops scala training version")
+__getattr__, __dir__ = _lazy.attach(
+    __name__, _SHORT_NAMES, _MEMBERS, "export np numpy ops scala training version"
+)
 
 _absent.register()
 _moved.register()

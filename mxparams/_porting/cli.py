@@ -30,7 +30,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     _add_run(commands)
     if not argv or argv[0] != "run":  # a script's start does not pay for the other parsers
-        for add in (_add_alias, _add_check, _add_inspect, _add_convert, _add_info):
+        for add in (_add_alias, _add_check, _add_inspect, _add_convert, _add_export, _add_info):
             add(commands)
     options = parser.parse_args(argv)
     return options.handler(options)
@@ -104,13 +104,17 @@ def _add_inspect(commands: Any) -> None:
     parser = _add_tool(commands, "inspect", summary, "models/resnet --shape data=1,3,224,224", handler)
     parser.add_argument("file", metavar="FILE", help="a file, or the prefix of a checkpoint")
     parser.add_argument("--stats", action="store_true", help="read the data too: ranges and NaN counts")
+    _add_shape(parser, "an input's shape, for the table of layers")
+
+
+def _add_shape(parser: _Parser, meaning: str = "an input's shape") -> None:
     parser.add_argument(
         "--shape",
         action="append",
         default=[],
         type=_named_shape,
         metavar="NAME=SIZES",
-        help="an input's shape, for the table of layers; repeat it for each input",
+        help=f"{meaning}; repeat it for each input",
     )
 
 
@@ -134,6 +138,35 @@ def _add_convert(commands: Any) -> None:
     parser.add_argument("source", metavar="SRC", help="the file to read")
     parser.add_argument("target", metavar="DST", help="the file to write; its suffix chooses the format")
     parser.add_argument("--force", action="store_true", help="replace DST if it exists")
+
+
+def _add_export(commands: Any) -> None:
+    def handler(options: argparse.Namespace) -> int:
+        from mxparams._porting.exporting import export_checkpoint
+
+        export_checkpoint(options)
+        return 0
+
+    summary = "write a checkpoint as ONNX or as PyTorch source, run that, and print its error"
+    example = "models/resnet resnet.onnx --to onnx --shape data=1,3,224,224"
+    parser = _add_tool(commands, "export", summary, example, handler)
+    parser.add_argument("prefix", metavar="PREFIX", help="the prefix of a checkpoint")
+    parser.add_argument("out", metavar="OUT", help="the ONNX file, or the folder for PyTorch")
+    parser.add_argument("--to", choices=("onnx", "torch"), required=True, help="the target")
+    _add_shape(parser)
+    parser.add_argument("--epoch", type=int, help="the checkpoint's epoch; by default its last")
+    parser.add_argument("--dtype", action="append", default=[], metavar="NAME=DTYPE", help="an input's dtype")
+    sizes = parser.add_mutually_exclusive_group()
+    sizes.add_argument(
+        "--dynamic",
+        action="append",
+        default=[],
+        metavar="NAME=AXES",
+        help="the axes of an input whose sizes may change; by default the batch's and a sequence's",
+    )
+    sizes.add_argument("--static", action="store_true", help="let no size change")
+    parser.add_argument("--tolerance", type=float, help="the error beyond which nothing is written")
+    parser.add_argument("--force", action="store_true", help="replace files that exist")
 
 
 def _add_info(commands: Any) -> None:

@@ -150,7 +150,7 @@ def decode_shape(codes: Shape, source: Shape) -> Shape:
     require(len(open_axes) <= 1, f"shape {codes} has more than one -1")
     for axis in open_axes:
         others = math.prod(sizes)
-        sizes[axis] = 0 if known(others) and others == 0 else math.prod(source) // others
+        sizes[axis] = 0 if isinstance(others, int) and others == 0 else math.prod(source) // others
     return tuple(sizes)
 
 
@@ -162,7 +162,7 @@ def _split(whole: int, first: int, second: int, problem: str) -> tuple[int, int]
         second = whole // first
     else:
         require(first > 0 and second > 0, problem)
-    require(not known(whole) or first * second == whole, problem)
+    require(not isinstance(whole, int) or first * second == whole, problem)
     return first, second
 
 

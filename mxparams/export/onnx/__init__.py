@@ -1,0 +1,54 @@
+"""The ONNX target.
+
+tensor.py xp.py                      ONNX's values, with as much of NumPy as operators' own code needs
+table.py                             the table of rules, which shaping.py, layers.py and detection.py fill
+model.py                             applies them to a network, and writes the file
+importing.py                         the other way: an ONNX file as a Symbol
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from mxparams.export.network import Arrays, Axes, Network
+from mxparams.export.onnx.model import Model
+from mxparams.export.onnx.tensor import NeedsFixedSize
+from mxparams.ops.errors import MXNetError, import_extra
+
+_SEQUENCE_RANK = 3  # an input with more axes holds pictures
+
+
+def write(network: Network, path: Path, dynamic: Axes | None) -> Axes:
+    """Write the file, and return the axes whose sizes may change."""
+    model = _most_general(network) if dynamic is None else Model(network, dynamic)
+    model.save(path)
+    return model.dynamic
+
+
+def _most_general(network: Network) -> Model:
+    """The model in which batches and sequences may have any size, as far as the rules allow."""
+    batches = {name: range(len(shape))[:1] for name, shape in network.inputs.items()}
+    sequences = {
+        name: range(len(shape)) for name, shape in network.inputs.items() if len(shape) <= _SEQUENCE_RANK
+    }
+    for dynamic in (batches | sequences, batches):
+        with suppress(NeedsFixedSize):
+            return Model(network, dynamic)
+    return Model(network, {})
+
+
+def load(path: Path) -> Callable[[Arrays], Sequence[np.ndarray]]:
+    """The file in ONNX Runtime."""
+    runtime = import_extra("onnxruntime", "onnx", "checking an ONNX file")
+    options = runtime.SessionOptions()
+    options.log_severity_level = 4  # what goes wrong is raised
+
+    def run(inputs: Arrays) -> Sequence[np.ndarray]:
+        try:
+            return runtime.InferenceSession(path, options, ["CPUExecutionProvider"]).run(None, inputs)
+        except Exception as error:  # its errors have no other base in common
+            raise MXNetError(f"ONNX Runtime cannot run what was exported: {error}") from None
+
+    return run
