@@ -25,7 +25,6 @@ MODULES = {
     ),
     "library": ("it loads code built for MXNet's C library; use mx.operator.CustomOp", ""),
     "notebook": ("plot the metric from a callback of your own", "callback"),
-    "numpy": ("use mx.nd, or NumPy itself", "linalg random"),
     "onnx": (_CONVERT, ""),
     "rtc": ("use cupy.RawKernel, on cupy.from_dlpack(array)", ""),
 }

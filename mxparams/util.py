@@ -1,70 +1,65 @@
 """MXNet's switches for NumPy semantics, and a few small helpers."""
 
+import functools
 import inspect
 import os
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable
 from typing import Any
 
 from mxparams import _absent
+from mxparams._frontend.array_kinds import is_np_array as is_np_array
+from mxparams._frontend.array_kinds import np_array, set_np_array
 from mxparams._frontend.shape_rules import is_np_shape as is_np_shape
 from mxparams._frontend.shape_rules import np_shape, set_np_shape
 from mxparams.context import gpu_memory_info, num_gpus
-from mxparams.ops.errors import InvalidType, Unsupported
+from mxparams.ops.errors import InvalidType, require
 
 get_gpu_count = num_gpus
 get_gpu_memory = gpu_memory_info
 
 
-def use_np_shape(func: Any) -> Any:
-    """Decorate a function, or every method of a class, to run under NumPy's shape rules."""
-    if inspect.isclass(func):
-        for name, member in list(vars(func).items()):
-            if inspect.isfunction(member):
-                setattr(func, name, use_np_shape(member))
-            elif isinstance(member, property) and member.fget:
-                setattr(func, name, member.getter(use_np_shape(member.fget)))
-        return func
-    if not callable(func):
-        raise InvalidType(f"use_np_shape decorates a function or a class, not {func!r}")
-    return np_shape()(func)
+def _decorator(name: str, shape: bool, array: bool) -> Callable[[Any], Any]:
+    def decorate(func: Any) -> Any:
+        if inspect.isclass(func):
+            for key, member in inspect.getmembers_static(func):
+                if inspect.isfunction(member):
+                    setattr(func, key, decorate(member))
+                elif isinstance(member, property) and member.fget:
+                    setattr(func, key, member.getter(decorate(member.fget)))
+            return func
+        if not callable(func):
+            raise InvalidType(f"{name} decorates a function or a class, not {func!r}")
+
+        @functools.wraps(func)
+        def scoped(*args: Any, **kwargs: Any) -> Any:
+            had_shape, had_array = is_np_shape(), is_np_array()
+            if had_shape >= shape and had_array >= array:
+                return func(*args, **kwargs)
+            with np_shape(shape or had_shape), np_array(array or had_array):
+                return func(*args, **kwargs)
+
+        return scoped
+
+    what = " and ".join(["shapes"] * shape + ["arrays"] * array)
+    decorate.__name__ = name
+    decorate.__doc__ = f"Decorate a function, or every method of a class, to run with the {what} of `mx.np`."
+    return decorate
 
 
-def is_np_array() -> bool:
-    """Whether `mxnet.numpy` arrays are the default. They never are here."""
-    return False
-
-
-def np_array(active: bool = True) -> AbstractContextManager[None]:
-    """Would make `mxnet.numpy` arrays the default inside a `with` block; only False is supported."""
-    if active:
-        raise Unsupported("np_array: the mxnet.numpy interface is not supported; use mx.nd")
-    return nullcontext()
-
-
-def use_np_array(func: Any) -> Any:
-    """Mark a function or class as needing `mxnet.numpy`. It can be defined, and raises when it is used."""
-
-    def refuse(*args: Any, **kwargs: Any) -> None:
-        raise Unsupported(f"{func.__name__} uses the mxnet.numpy interface, which is not supported")
-
-    if inspect.isclass(func):
-        func.__init__ = refuse  # type: ignore[method-assign]
-        return func
-    refuse.__name__ = func.__name__
-    return refuse
-
-
-use_np = use_np_array
+use_np_shape = _decorator("use_np_shape", shape=True, array=False)
+use_np_array = _decorator("use_np_array", shape=False, array=True)
+use_np = _decorator("use_np", shape=True, array=True)
 
 
 def set_np(shape: bool = True, array: bool = True) -> None:
-    """Set both NumPy switches; only `array=False` is supported."""
-    np_array(array)
+    """Give this thread NumPy's shape rules, and `mx.np` arrays as its default."""
+    require(shape or not array, "set_np: mx.np arrays need NumPy's shape rules, so shape must be True")
+    set_np_array(array)
     set_np_shape(shape)
 
 
 def reset_np() -> None:
-    """Turn both NumPy switches off."""
+    """Turn both off."""
     set_np(shape=False, array=False)
 
 

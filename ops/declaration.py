@@ -217,7 +217,8 @@ class Operator:
         except MXNetError as error:
             raise add_location(error, cls.name) from None
         # 0.0 == -0.0, so only the exact text tells those apart.
-        if key is not None and not any(type(value) is float and not value for value in values.values()):
+        zeros = [name for name, value in values.items() if type(value) is float and not value]
+        if key is not None and all(isinstance(options.get(name), str) for name in zeros):
             cls._configured[key] = op
         return op
 

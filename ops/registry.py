@@ -48,13 +48,29 @@ def declare(names: str, base: type[Operator], summary: str, **members: Any) -> t
     return operator(name, *aliases)(type(name, (base,), {"__doc__": summary, **body}))
 
 
+def alias(name: str, *more: str) -> None:
+    """Give a declaration further names."""
+    declaration = lookup(name)
+    declaration.aliases += more
+    _by_name.update(dict.fromkeys(more, declaration))
+
+
+def classic_names() -> dict[str, type[Operator]]:
+    """The declarations of `mx.nd` and `mx.sym`, under each of their names."""
+    _import_classic()
+    return {name: declaration for name, declaration in list(_by_name.items()) if not is_numpy(name)}
+
+
 def all_names() -> dict[str, type[Operator]]:
     """Every declaration, under each of its names."""
-    for family in FAMILIES:
-        _import_package(family)
-    for module in OUTSIDE_MODULES:
-        import_module(module)
+    _import_classic()
+    _import_package("numpy")
     return _by_name
+
+
+def is_numpy(name: str) -> bool:
+    """Whether this is a name from `mx.np` or `mx.npx`, whose operators load only once one is needed."""
+    return name.startswith("_np")
 
 
 def declarations() -> list[type[Operator]]:
@@ -64,7 +80,9 @@ def declarations() -> list[type[Operator]]:
 
 def lookup(name: str) -> type[Operator]:
     """The declaration with this name or alias."""
-    declaration = _by_name.get(name) or all_names().get(GPU_ONLY.get(name, name))
+    declaration = _by_name.get(name) or (all_names if is_numpy(name) else classic_names)().get(
+        GPU_ONLY.get(name, name)
+    )
     if declaration is None:
         unknown = f"the operator {name!r} is unknown, or mxparams does not support it"
         raise Unsupported(why_left_out(name) or unknown)
@@ -77,6 +95,13 @@ def why_left_out(name: str) -> str | None:
         if re.fullmatch(members, name):
             return f"{name!r} is one of MXNet's {family} operators, a family that is not supported"
     return None
+
+
+def _import_classic() -> None:
+    for family in FAMILIES:
+        _import_package(family)
+    for module in OUTSIDE_MODULES:
+        import_module(module)
 
 
 @cache

@@ -50,6 +50,10 @@ class ShapeRules:
 
     unknown_spelling = "-1 and None mean unknown"
 
+    def with_scalars(self) -> "ShapeRules":
+        """The nearest rules under which there are scalars and empty arrays."""
+        return self
+
     def from_user(self, shape: Iterable[int] | None) -> Shape | None:
         """A shape as users write it, with its unknown sizes marked."""
         return None if shape is None else tuple(UNKNOWN if size == -1 else int(size) for size in shape)

@@ -124,7 +124,7 @@ def front_end_stub(array, extras):
     written = {name: getattr(Functions, name) for name in dir(Functions) if name[0] != "_"}
     for name, function in written.items():
         lines.append(documented(f"def {name}(*args: Any, **kwargs: Any) -> Any", function))
-    for name, declaration in sorted(registry.all_names().items()):
+    for name, declaration in sorted(registry.classic_names().items()):
         if name[0] == "_" or keyword.iskeyword(name) or name in written:
             continue
         arguments, parameters, keywords_only = Arguments(declaration, extras), [], False
@@ -243,7 +243,7 @@ def operator_table():
         "`make stubs` writes this table from the declarations. Each operator is a function of `mx.nd` and",
         "`mx.sym`, and `help()` on it lists its options. Names that start with `_linalg_`, `_random_`,",
         "`_contrib_`, `_image_` or `_sparse_` are in the module of that name, and all names that start with",
-        "an underscore are in `_internal`.\n",
+        "an underscore are in `_internal`. Those with `_np` are behind [`mx.np` and `mx.npx`](numpy.md).\n",
         "Gradient is 1 for a first derivative, and 2+ for all orders. On a GPU, an operator marked *host*",
         "copies its arrays to NumPy and back.\n",
         "| Operator | Other names | Param class | Gradient | What it does |",

@@ -44,16 +44,20 @@ assert "int" not in vars(sys.modules["numpy"])
 
 
 def test_absent_parts_import_and_say_so_when_used():
-    from mxparams import np, npx
+    from mxparams import rtc
     from mxparams.contrib.quantization import quantize_model
-    from mxparams.numpy import random
+    from mxparams.notebook import callback
 
-    class Layer(np.ndarray):
+    class Kernel(rtc.CudaKernel):
         pass
 
-    assert not isinstance(mx.nd.ones(1), np.ndarray)
-    uses = {"numpy.random.rand": random.rand, "numpy.ndarray": Layer, "quantize_model": quantize_model}
-    for name, use in (uses | {"numpy.pi": lambda: np.pi * 2, "np_array": npx.set_np}).items():
+    assert not isinstance(mx.nd.ones(1), rtc.CudaKernel)
+    uses = {
+        "callback.PandasLogger": callback.PandasLogger,
+        "CudaKernel": Kernel,
+        "quantize_model": quantize_model,
+    }
+    for name, use in (uses | {"rtc.size": lambda: rtc.size * 2}).items():
         with pytest.raises(mx.MXNetError, match=f"{name}.* not supported"):
             use()
 

@@ -43,7 +43,7 @@ def head_gradients(heads: Any, head_grads: Any) -> list[tuple[Origin, Any]]:
     for head, gradient in zip(heads, given):
         origin = recorded_origin(head)
         if gradient is None:
-            gradient = head.detach().ones_like()
+            gradient = head._function("ones_like")(head.detach())
         elif not isinstance(gradient, Value) or gradient._spec.shape != head.shape:
             found = getattr(gradient, "shape", gradient)
             raise InvalidValue(f"a head gradient must be an NDArray of shape {head.shape}, not {found}")

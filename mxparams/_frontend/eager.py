@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from mxparams._frontend.array_kinds import require_kind
 from mxparams._frontend.signatures import Arguments
 from mxparams.executor.dispatch import apply, apply_one
 from mxparams.executor.modes import current
@@ -28,7 +29,7 @@ def array_function(
     arity = len(plain.input_names) if plain and simple and 1 <= len(plain.input_names) <= 2 else -1
 
     def function(*args: Any, **kwargs: Any) -> Any:
-        if len(args) == arity and not kwargs and args[-1] is not None:
+        if len(args) == arity and not kwargs and type(args[0]) is type(args[-1]) is cls:
             return apply_one(cls, plain, *args)
         if arguments.variadic:
             keys = [key for key, value in kwargs.items() if isinstance(value, Value) and key != "out"]
@@ -46,8 +47,10 @@ def array_function(
             inputs[len(args) :] = map(named.get, op.input_names[len(args) :])
         if op.own_states:
             inputs += fresh_states(cls, op, inputs)
+        require_kind(cls, name, inputs)
         if out is not None:
-            apply(op, inputs, out if isinstance(out, list | tuple) else [out])
+            require_kind(cls, name, targets := out if isinstance(out, list | tuple) else [out])
+            apply(op, inputs, targets, cls=cls)
             return out
         outputs = apply(op, inputs, cls=cls)
         return outputs[0] if len(outputs) == 1 else outputs

@@ -70,7 +70,7 @@ class Functions(FrontEnd):
 
     def split_v2(self, ary: Any, indices_or_sections: Any, axis: int = 0, squeeze_axis: bool = False) -> Any:
         """Cut along an axis, into a number of equal parts or before each of some indices."""
-        options = operand.split_options(indices_or_sections)
+        options = operand.split_options(ary, indices_or_sections, axis)
         return self._make("_split_v2", ary, axis=axis, squeeze_axis=squeeze_axis, **options)
 
 

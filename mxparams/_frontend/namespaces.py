@@ -13,6 +13,12 @@ from mxparams.ops.errors import LeftOut
 Maker = Callable[[type[Operator], str, str], Callable[..., Any]]
 
 
+def offer(namespace: dict[str, Any], *written: object) -> None:
+    """Make the public methods of some objects functions of a module."""
+    for source in written:
+        namespace.update({name: getattr(source, name) for name in dir(source) if not name.startswith("_")})
+
+
 def operators_in(
     namespace: dict[str, Any], make: Maker, prefix: str = "", *written: object
 ) -> tuple[Callable[[str], Any], Callable[[], list[str]]]:
@@ -22,11 +28,10 @@ def operators_in(
     The public methods of `written` become functions of the module too, and win over an operator.
     """
     module = namespace["__name__"]
-    for source in written:
-        namespace.update({name: getattr(source, name) for name in dir(source) if not name.startswith("_")})
+    offer(namespace, *written)
 
     def table() -> dict[str, type[Operator]]:
-        names = registry.all_names()
+        names = registry.all_names() if registry.is_numpy(prefix) else registry.classic_names()
         if prefix in ("", "_"):
             return {name: names[name] for name in names if name.startswith("_") == bool(prefix)}
         return {name.removeprefix(prefix): names[name] for name in names if name.startswith(prefix)}

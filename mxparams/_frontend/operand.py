@@ -10,7 +10,8 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 
 from mxparams._frontend.wrapper import Wrapper, unwrap
-from mxparams.ops.errors import InvalidType, kind_of
+from mxparams.executor.values import Value
+from mxparams.ops.errors import InvalidType, InvalidValue, kind_of
 
 NUMBERS = (float, int, np.number, np.bool_)
 
@@ -62,7 +63,8 @@ LOGICAL_OR = _test("logical_or", "logical_or", lambda lhs, rhs: bool(lhs or rhs)
 LOGICAL_XOR = _test("logical_xor", "logical_xor", lambda lhs, rhs: bool(lhs) != bool(rhs))
 
 
-def _infix(arithmetic: Arithmetic, reflected: bool = False) -> Callable[[Any, Any], Any]:
+def infix(arithmetic: Arithmetic, reflected: bool = False) -> Callable[[Any, Any], Any]:
+    """The method for a Python operator."""
     return lambda self, other: self._combine(arithmetic, other, reflected)
 
 
@@ -77,9 +79,12 @@ class Fluent:
         return function if instance is None else MethodType(function, instance)
 
 
-def split_options(indices_or_sections: Any) -> dict[str, Any]:
+def split_options(array: Any, indices_or_sections: Any, axis: int) -> dict[str, Any]:
     """The options of `_split_v2` for a number of equal parts, or for the indices to cut before."""
     if isinstance(indices_or_sections, Integral):
+        shape, count = array._spec.shape if isinstance(array, Value) else (), int(indices_or_sections)
+        if count > 0 and -len(shape) <= axis < len(shape) and shape[axis] % count:
+            raise InvalidValue(f"split: {count} sections do not divide the axis of size {shape[axis]}")
         return {"indices": [], "sections": indices_or_sections}
     return {"indices": [0, *indices_or_sections], "sections": 0}
 
@@ -91,20 +96,21 @@ class Operand:
     __array_priority__ = 1000.0  # so that `np.float32(2) * x` comes here
 
     _function: ClassVar[Any]  # gives the function of an operator, by its name
+    _numpy_class: ClassVar[Any]  # its counterpart in `mx.np`
 
     def _combine(self, arithmetic: Arithmetic, other: Any, reflected: bool) -> Self:
         raise NotImplementedError
 
-    __add__, __radd__ = _infix(ADD), _infix(ADD, True)
-    __sub__, __rsub__ = _infix(SUBTRACT), _infix(SUBTRACT, True)
-    __mul__, __rmul__ = _infix(MULTIPLY), _infix(MULTIPLY, True)
-    __truediv__, __rtruediv__ = _infix(DIVIDE), _infix(DIVIDE, True)
+    __add__, __radd__ = infix(ADD), infix(ADD, True)
+    __sub__, __rsub__ = infix(SUBTRACT), infix(SUBTRACT, True)
+    __mul__, __rmul__ = infix(MULTIPLY), infix(MULTIPLY, True)
+    __truediv__, __rtruediv__ = infix(DIVIDE), infix(DIVIDE, True)
     __div__, __rdiv__ = __truediv__, __rtruediv__
-    __mod__, __rmod__ = _infix(MODULO), _infix(MODULO, True)
-    __pow__, __rpow__ = _infix(POWER), _infix(POWER, True)
-    __eq__, __ne__ = _infix(EQUAL), _infix(NOT_EQUAL)
-    __gt__, __ge__ = _infix(GREATER), _infix(GREATER_EQUAL)
-    __lt__, __le__ = _infix(LESSER), _infix(LESSER_EQUAL)
+    __mod__, __rmod__ = infix(MODULO), infix(MODULO, True)
+    __pow__, __rpow__ = infix(POWER), infix(POWER, True)
+    __eq__, __ne__ = infix(EQUAL), infix(NOT_EQUAL)
+    __gt__, __ge__ = infix(GREATER), infix(GREATER_EQUAL)
+    __lt__, __le__ = infix(LESSER), infix(LESSER_EQUAL)
     __hash__ = object.__hash__
 
     def __neg__(self) -> Self:
@@ -119,7 +125,7 @@ class Operand:
 
     def split_v2(self, indices_or_sections: Any, axis: int = 0, squeeze_axis: bool = False) -> Any:
         """Cut along an axis, into a number of equal parts or before each of some indices."""
-        options = split_options(indices_or_sections)
+        options = split_options(self, indices_or_sections, axis)
         return self._function("_split_v2")(self, axis=axis, squeeze_axis=squeeze_axis, **options)
 
     abs = Fluent()

@@ -12,7 +12,7 @@ from mxparams.ops.shapes import UNKNOWN, ShapeRules, known
 # These give (1,) for a scalar, and want it of a label or an index, even under `np_shape`.
 _WITHOUT_SCALARS = frozenset(
     """sum mean prod nansum nanprod max min norm moments _square_sum argmax argmin argmax_channel pick squeeze
-    dot _linalg_det _linalg_slogdet _sample_multinomial _random_pdf_dirichlet SoftmaxOutput
+    dot _sample_multinomial _random_pdf_dirichlet SoftmaxOutput
     SVMOutput _linalg_sumlogdiag""".split()
 )
 
@@ -31,6 +31,9 @@ class _ClassicShapes(ShapeRules):
     """The default: 0 and () mean unknown, and a scalar has the shape (1,)."""
 
     unknown_spelling = "outside mx.np_shape(), 0 and () mean unknown"
+
+    def with_scalars(self) -> ShapeRules:
+        return NUMPY
 
     def from_user(self, shape: Iterable[int] | None) -> Shape | None:
         return None if shape is None else tuple(UNKNOWN if n in (0, -1) else int(n) for n in shape) or None

@@ -15,9 +15,9 @@ from mxparams.version import MXNET_VERSION, VERSION
 EXTRAS = {
     "convert": "safetensors",
     "dist": "mpi4py",
-    "fast": "numba",
     "gpu": "cupy",
     "image": "cv2",
+    "onnx": "onnx",
     "tensorboard": "tensorboardX",
     "viz": "graphviz",
 }

@@ -123,12 +123,25 @@ def _with_ragged_lists(np: Any, strict: Any) -> Any:
     return save
 
 
+def _with_interpolation(function: Any) -> Any:
+    """`percentile` or one of its kin, with the old name for its option `method`."""
+
+    @wraps(function)
+    def renaming(*args: Any, interpolation: str | None = None, **kwargs: Any) -> Any:
+        return function(*args, **kwargs, **({"method": interpolation} if interpolation else {}))
+
+    return renaming
+
+
 def _restore(np: Any) -> None:
     present = set(vars(np))  # not hasattr: NumPy warns when it is asked for some removed names
     names = {old: attrgetter(new)(np) for old, new in _RENAMED.items() if old not in present}
     names |= {old: value for old, value in _old_names(np).items() if old not in present}
     vars(np).update(names, fromstring=_with_binary_mode(np, np.fromstring))
     np.save = _with_ragged_lists(np, np.save)
+    for name in "percentile", "quantile", "nanpercentile", "nanquantile":
+        if not hasattr(function := getattr(np, name), "__code__"):  # a plain function is ours already
+            setattr(np, name, _with_interpolation(function))
     np.__all__ += [name for name in names if not hasattr(builtins, name)]
     if not hasattr(np.lib, "pad"):  # NumPy 2
         np.lib.pad = np.pad

@@ -56,13 +56,15 @@ class _UsersStep(Computed):
     def __init__(self, function: Function, inputs: Sequence[NDArray], outputs: Sequence[NDArray]) -> None:
         super().__init__(len(inputs), len(outputs))
         self._function, self._shapes = function, [array.shape for array in inputs]
-        self._devices = [array._spec.device for array in outputs]
+        self._homes = [(array._spec.device, array._class) for array in outputs]
 
     def forward(self, xp: Backend, *inputs: Array) -> Array:
         raise MXNetError("it runs only once")
 
     def backward(self, grads: list[Array]) -> list[Array]:
-        given = [wrap(device.run(grad.copy), device) for grad, device in zip(grads, self._devices)]
+        given = [
+            wrap(device.run(grad.copy), device, cls=cls) for grad, (device, cls) in zip(grads, self._homes)
+        ]
         with switched(recording=False):
             found = self._function.backward(*given)
         found = [found] if isinstance(found, NDArray) else list(found or ())

@@ -54,10 +54,11 @@ def grad(
         from mxparams.autograd.higher_order import recorded_gradients
 
         with switched(recording=True, training=train_mode, shape_rules=NUMPY):
+            starts = [(origin, gradient.as_nd_ndarray()) for origin, gradient in starts]
             found = backpropagate(starts, retain, targets, recorded_gradients)
             found = [_zeros_like(v) if g is None else g.copy() for g, v in zip(found, variables)]
             # A constant gradient has a gradient too.
-            return [with_zero_gradient([gradient], variables, NDArray)[0] for gradient in found]
+            return [with_zero_gradient([g], variables, v._class)[0] for g, v in zip(found, variables)]
     with switched(recording=False, training=train_mode):
         found = backpropagate([(origin, gradient._data) for origin, gradient in starts], retain, targets)
     results = [_zeros_like(v, getattr(gradient, "stype", "default")) for gradient, v in zip(found, variables)]
@@ -102,4 +103,4 @@ def _sources(step: Leaf | Record) -> list[Any]:
 
 
 def _zeros_like(variable: NDArray, stype: str = "default") -> NDArray:
-    return allocate(variable.shape, variable._spec.dtype, variable._spec.device, stype)
+    return allocate(variable.shape, variable._spec.dtype, variable._spec.device, stype, cls=variable._class)

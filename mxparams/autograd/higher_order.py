@@ -138,6 +138,10 @@ class Traced:
         """The axes in reverse order."""
         return Traced(self.value.T)
 
+    def transpose(self, axes: Any) -> "Traced":
+        """The axes in another order."""
+        return Traced(self.value.transpose(axes))
+
     def swapaxes(self, first: int, second: int) -> "Traced":
         """Two axes exchanged."""
         return Traced(self.value.swapaxes(first % self.ndim, second % self.ndim))

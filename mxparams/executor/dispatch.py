@@ -37,7 +37,7 @@ def apply(
     """
     if policies and mode is None:  # a graph, which gives a mode, has its casts as nodes
         op, inputs = _in_mixed_precision(op, inputs, out)
-    mode = mode or current.mode
+    mode = mode or (current.mode.with_scalars if cls._is_numpy else current.mode)
     key: list[Any] = [mode]
     arrays = []
     targets: Sequence[Any] = ()
@@ -112,7 +112,7 @@ def failure(error: MXNetError | MemoryError, op: Operator) -> MXNetError:
 
 def apply_one(cls: type[Value], op: Operator, first: Any, second: Any = None) -> Any:
     """`apply(op, inputs, cls=cls)[0]` for one or two inputs, in half the time when they are small."""
-    mode = current.mode
+    mode = current.mode.with_scalars if cls._is_numpy else current.mode
     try:
         if second is None:
             call, x = op.calls[mode, first._spec], first._data
@@ -176,7 +176,7 @@ def copy_to_device(value: Value, device: Device, mode: Mode | None = None, cls: 
     """A copy of a value on a device, through which gradients flow back."""
     spec = value._spec
     copy = allocate(spec.shape, spec.dtype, device, spec.storage, cls)
-    return apply(registry.lookup("_copyto").configure({}), [value], [copy], mode=mode)[0]
+    return apply(registry.lookup("_copyto").configure({}), [value], [copy], mode=mode, cls=cls)[0]
 
 
 def _destination(op: Operator, out: Sequence[Value], like: Sequence[Spec], mode: Mode) -> tuple[Any, Any]:

@@ -11,10 +11,13 @@ from mxparams.ops.shapes import ShapeRules
 class Mode:
     """One setting of the switches. There is one object for each, so it makes a cheap cache key."""
 
-    __slots__ = ("recording", "shape_rules", "training")
+    __slots__ = ("recording", "shape_rules", "training", "with_scalars")
 
     def __init__(self, recording: bool, training: bool, shape_rules: ShapeRules) -> None:
         self.recording, self.training, self.shape_rules = recording, training, shape_rules
+        rules = shape_rules.with_scalars()
+        self.with_scalars: Mode = self if rules is shape_rules else mode_of(recording, training, rules)
+        """The mode for `mx.np` arrays, whose shapes are NumPy's whatever the thread's rules are."""
 
     def but(self, **changes: Any) -> "Mode":
         """This mode with some switches changed."""

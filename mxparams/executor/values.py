@@ -39,6 +39,7 @@ class Value:
     _spec: Spec
     _origin: Any
     _sparse_classes: ClassVar[dict[str, type["Value"]]]  # what stands for this class, by sparse storage
+    _is_numpy: ClassVar[bool] = False  # whether it is an array of `mx.np`
 
     def _dense(self) -> Array:
         """The contents as a raw dense array, for reading."""

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 import numpy as np
 
 from mxparams import ndarray as nd
+from mxparams._frontend.array_kinds import as_classic, as_kind_of, is_np_array
 from mxparams._frontend.wrapper import unwrap, unwrapping
 from mxparams.context import Context
 from mxparams.gluon.errors import expect
@@ -34,7 +35,7 @@ def split_data(data: NDArray, num_slice: int, batch_axis: int = 0, even_split: b
     bounds = pairwise(accumulate(sizes, initial=0))
     if batch_axis == 0:
         return [data[begin:end] for begin, end in bounds]
-    return [nd.slice_axis(data, batch_axis, begin, end) for begin, end in bounds]
+    return [data._function("slice_axis")(data, batch_axis, begin, end) for begin, end in bounds]
 
 
 @unwrapping
@@ -42,7 +43,9 @@ def split_and_load(
     data: Any, ctx_list: Sequence[Context], batch_axis: int = 0, even_split: bool = True
 ) -> list[NDArray]:
     """A batch split as by `split_data`, with one part on each context."""
-    batch = data if isinstance(data, NDArray) else nd.array(data, ctx_list[0])
+    batch = (
+        data if isinstance(data, NDArray) else (nd.np if is_np_array() else nd).array(data, ctx=ctx_list[0])
+    )
     parts = [batch] if len(ctx_list) == 1 else split_data(batch, len(ctx_list), batch_axis, even_split)
     return [part.as_in_context(context) for part, context in zip(parts, ctx_list)]
 
@@ -53,14 +56,14 @@ def clip_global_norm(arrays: Sequence[NDArray], max_norm: float, check_isfinite:
     It is a number or, without `check_isfinite`, an array, so that nothing waits for the device.
     """
     expect(len(arrays), "clip_global_norm needs at least one array")
-    arrays = unwrap(arrays)
+    model, arrays = arrays[0], as_classic(list(unwrap(arrays)))
     home = arrays[0].context
     norm = nd.add_n(*(_sum_of_squares(array).as_in_context(home) for array in arrays)).sqrt()
     factor = nd.minimum(max_norm / (norm + 1e-8), 1)
     for array in arrays:
         array *= factor.as_in_context(array.context)
     if not check_isfinite:
-        return norm
+        return as_kind_of(model, norm)
     if not np.isfinite(number := norm.asscalar()):
         warnings.warn(f"the norm of the arrays is {number}, so clipping them means nothing", stacklevel=2)
     return number

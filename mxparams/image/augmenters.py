@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from mxparams._frontend.array_kinds import on_either_kind
 from mxparams._frontend.wrapper import Unwrapping
 from mxparams.image import geometry
 from mxparams.image.geometry import Size
@@ -30,6 +31,13 @@ __all__ = [
 
 class Described(Unwrapping, methods="__call__"):
     """Something that can say which settings it was made with."""
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        # Those that hold users' augmenters pass pictures on as they are.
+        is_leaf = not cls.__name__.endswith(("SequentialAug", "OrderAug", "BorrowAug", "SelectAug"))
+        if is_leaf and cls.__module__.startswith("mxparams.") and "__call__" in vars(cls):
+            cls.__call__ = on_either_kind(cls.__call__)  # type: ignore[method-assign]
 
     def __init__(self, **kwargs: Any) -> None:
         self._kwargs = {

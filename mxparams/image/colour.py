@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mxparams import ndarray as nd
+from mxparams._frontend.array_kinds import on_either_kind
 from mxparams._frontend.wrapper import unwrapping
 from mxparams.image.augmenters import Augmenter, RandomOrderAug, Sometimes
 from mxparams.ndarray import NDArray
@@ -31,6 +32,7 @@ _LUMINOSITY = (0.21, 0.72, 0.07)
 
 
 @unwrapping
+@on_either_kind
 def color_normalize(src: Any, mean: Any, std: Any = None) -> Any:
     """Subtract `mean` and divide by `std`, in place. Either may be None."""
     if mean is not None:

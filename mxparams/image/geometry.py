@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from mxparams import ndarray as nd
+from mxparams._frontend.array_kinds import on_either_kind
 from mxparams._frontend.wrapper import unwrapping
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import FailedCheck, InvalidType, require
@@ -35,12 +36,14 @@ _CROP_ATTEMPTS = 10
 
 
 @unwrapping
+@on_either_kind
 def imresize(src: NDArray, w: int, h: int, *args: Any, **kwargs: Any) -> NDArray:
     """The picture at another size. `interp` is one of OpenCV's methods, linear unless given."""
     return nd._internal._cvimresize(src, w, h, *args, **kwargs)
 
 
 @unwrapping
+@on_either_kind
 def copyMakeBorder(src: NDArray, top: int, bot: int, left: int, right: int, *args: Any, **kwargs: Any) -> Any:
     """The picture within a border of one of OpenCV's kinds (`type`); a plain one has the colour `values`."""
     return nd._internal._cvcopyMakeBorder(src, top, bot, left, right, *args, **kwargs)
@@ -69,6 +72,7 @@ def resize_to(src: NDArray, size: Size, interp: int) -> NDArray:
 
 
 @unwrapping
+@on_either_kind
 def resize_short(src: NDArray, size: int, interp: int = 2) -> NDArray:
     """The picture scaled so that its shorter side is `size`."""
     width, height = size_of(src)
@@ -86,6 +90,7 @@ def scale_down(src_size: Size, size: Size) -> Size:
 
 
 @unwrapping
+@on_either_kind
 def fixed_crop(
     src: NDArray, x0: int, y0: int, w: int, h: int, size: Size | None = None, interp: int = 2
 ) -> NDArray:
@@ -100,12 +105,14 @@ def _crop_anywhere(src: NDArray, window: Size, size: Size, interp: int) -> Cropp
 
 
 @unwrapping
+@on_either_kind
 def random_crop(src: NDArray, size: Size, interp: int = 2) -> Cropped:
     """A random part of this size, enlarged if the picture is too small, and where it lay."""
     return _crop_anywhere(src, scale_down(size_of(src), size), size, interp)
 
 
 @unwrapping
+@on_either_kind
 def center_crop(src: NDArray, size: Size, interp: int = 2) -> Cropped:
     """The central part of this size, enlarged if the picture is too small, and where it lay."""
     window = scale_down(size_of(src), size)
@@ -123,6 +130,7 @@ def area_argument(area: Any, others: dict[str, Any]) -> Any:
 
 
 @unwrapping
+@on_either_kind
 def random_size_crop(
     src: NDArray, size: Size, area: Any, ratio: tuple[float, float], interp: int = 2, **kwargs: Any
 ) -> Cropped:
@@ -144,6 +152,7 @@ def random_size_crop(
 
 
 @unwrapping
+@on_either_kind
 def imrotate(src: NDArray, rotation_degrees: Any, zoom_in: bool = False, zoom_out: bool = False) -> NDArray:
     """Float32 CHW or NCHW data, turned anticlockwise by one angle, or by one for each picture of a batch.
 
@@ -174,6 +183,7 @@ def imrotate(src: NDArray, rotation_degrees: Any, zoom_in: bool = False, zoom_ou
 
 
 @unwrapping
+@on_either_kind
 def random_rotate(
     src: NDArray, angle_limits: tuple[float, float], zoom_in: bool = False, zoom_out: bool = False
 ) -> NDArray:

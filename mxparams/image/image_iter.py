@@ -12,6 +12,7 @@ import numpy as np
 from mxparams import ndarray as nd
 from mxparams import recordio
 from mxparams._formats.files import FilePath, local_path, naming, reading
+from mxparams._frontend.array_kinds import as_default_kind
 from mxparams.image.reading import imdecode
 from mxparams.image.recipes import CreateAugmenter
 from mxparams.io import DataBatch, DataIter, arguments
@@ -161,8 +162,9 @@ class ImageIter(DataIter):
             examples += list(islice(self._examples(), self.batch_size - len(examples))) or examples[:1]
         self._finished = pad > 0 and self.last_batch_handle == "pad"
         pictures, labels = zip(*examples)
-        data = nd.stack(*(picture.astype(np.float32, copy=False) for picture in pictures))
-        return DataBatch([data], [nd.array(np.reshape(labels, self.provide_label[0][1]))], pad)
+        data = nd.stack(*(picture.as_nd_ndarray().astype(np.float32, copy=False) for picture in pictures))
+        label = nd.array(np.reshape(labels, self.provide_label[0][1]))
+        return DataBatch([as_default_kind(data)], [as_default_kind(label)], pad)
 
     def _decoded(self) -> Iterator[tuple[NDArray, Any]]:
         """The rest of the epoch's pictures and their labels, as they are stored."""

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from mxparams._formats.files import FilePath, reading
+from mxparams._frontend.array_kinds import as_default_kind
 from mxparams._frontend.wrapper import unwrapping
 from mxparams.context import cpu
 from mxparams.executor.devices import device_of
@@ -21,7 +22,7 @@ def imdecode(
 ) -> Any:
     """The picture in a file's bytes: grey if `flag` is 0, else RGB, or BGR without `to_rgb`."""
     if isinstance(buf, NDArray):
-        require(buf.dtype == np.uint8, f"imdecode: buf must hold uint8, not {buf.dtype.__name__}")
+        require(buf.dtype == np.uint8, f"imdecode: buf must hold uint8, not {buf._spec.dtype}")
         buf = buf.asnumpy()
     require(
         isinstance(buf, bytes | bytearray | memoryview | np.ndarray),
@@ -35,7 +36,7 @@ def imdecode(
     if coloured and to_rgb:
         cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB, pixels)
     picture = wrap(pixels if coloured else pixels.reshape(*pixels.shape, 1), device_of(cpu()))
-    return picture if out is None else picture.copyto(out)
+    return as_default_kind(picture) if out is None else picture.copyto(out)
 
 
 def imread(

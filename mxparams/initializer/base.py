@@ -225,11 +225,11 @@ class Initializer:
 
     def _init_zero(self, name: str, arr: Any) -> None:
         """Fill with 0."""
-        arr[:] = 0
+        arr[...] = 0
 
     def _init_one(self, name: str, arr: Any) -> None:
         """Fill with 1."""
-        arr[:] = 1
+        arr[...] = 1
 
     def _init_default(self, name: str, arr: Any) -> None:
         """Fill a parameter whose name has no known ending. Unless overridden, this refuses it."""

@@ -110,7 +110,7 @@ class Load(_Chooser):
             source.shape == arr.shape,
             f"Load: {name} has shape {arr.shape}, but the loaded array has shape {source.shape}",
         )
-        arr[:] = source
+        arr.as_nd_ndarray()[...] = source
 
 
 def _made(initializer: Any) -> Any:

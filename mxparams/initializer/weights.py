@@ -26,7 +26,7 @@ class Uniform(Initializer):
         self.scale = _check_number(self, "scale", scale)
 
     def _init_weight(self, name: str, arr: NDArray) -> None:
-        nd.random.uniform(-self.scale, self.scale, out=arr)
+        _draw(arr, self.scale, evenly=True)
 
     def _scale(self, shape: Shape | None, scala: bool) -> float | None:
         return self.scale
@@ -41,7 +41,7 @@ class Normal(Initializer):
         self.sigma = _check_number(self, "sigma", sigma, least=0)
 
     def _init_weight(self, name: str, arr: NDArray) -> None:
-        nd.random.normal(0, self.sigma, out=arr)
+        _draw(arr, self.sigma, evenly=False)
 
     def _scale(self, shape: Shape | None, scala: bool) -> float | None:
         return self.sigma
@@ -139,7 +139,7 @@ class Constant(Initializer):
 
     def _init_weight(self, name: str, arr: NDArray) -> None:
         try:
-            arr[:] = self.value
+            arr.as_nd_ndarray()[...] = self.value
         except MXNetError as error:
             raise add_location(error, f"Constant cannot fill {name}") from None
 
@@ -242,10 +242,11 @@ class FusedRNN(Initializer):
 
 
 def _draw(arr: NDArray, scale: float, evenly: bool) -> None:
+    front_end: Any = nd.np if arr._is_numpy else nd  # for one seed, their values differ
     if evenly:
-        nd.random.uniform(-scale, scale, out=arr)
+        front_end.random.uniform(-scale, scale, out=arr)
     else:
-        nd.random.normal(0, scale, out=arr)
+        front_end.random.normal(0, scale, out=arr)
 
 
 def _check_number(owner: object, name: str, value: Any, least: float = -math.inf) -> float:

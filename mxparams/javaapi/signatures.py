@@ -46,7 +46,7 @@ def accessors(field: str) -> tuple[tuple[str, str], tuple[str, str]]:
 @cache
 def function_names() -> list[str]:
     """The public operators. Of two names that differ only in case, Java has the lower one."""
-    names = {name for name in registry.all_names() if name[0] != "_" and name != "Custom"}
+    names = {name for name in registry.classic_names() if name[0] != "_" and name != "Custom"}
     return sorted(name for name in names if name.islower() or name.lower() not in names)
 
 

@@ -11,6 +11,7 @@ from mxparams import ndarray as nd
 from mxparams import optimizer as opt
 from mxparams._formats.atomic import save_bytes
 from mxparams._formats.files import FilePath, reading
+from mxparams._frontend.array_kinds import as_classic
 from mxparams._frontend.wrapper import unwrapping
 from mxparams.context import Context, cpu
 from mxparams.kvstore.base import KVStoreBase
@@ -147,7 +148,7 @@ class KVStore(KVStoreBase):
         if self._compress:
             arrays = [self._compress((key, device), array) for device, array in enumerate(arrays)]
         parts = [array.as_in_context(self._home(arrays[0])) for array in arrays]
-        return parts[0] if len(parts) == 1 else nd.add_n(*parts)
+        return parts[0] if len(parts) == 1 else nd.add_n(*as_classic(parts))
 
     def _check_shapes(self, key: Key, arrays: list[NDArray], argument: str) -> None:
         if key not in self._values:

@@ -139,6 +139,7 @@ class Perplexity(_Average):
         if label.size != math.prod(positions):
             raise self._shape_mismatch(label, pred)
         # Pick on the device: a language model's whole output is too large to bring over.
+        label, pred = label.as_nd_ndarray(), pred.as_nd_ndarray()
         index = label.as_in_context(pred.context).reshape(tuple(positions)).astype("int32")
         chosen = on_host(nd.pick(pred, index, axis=self.axis)).astype(np.float64).ravel()
         if self.ignore_label is not None:

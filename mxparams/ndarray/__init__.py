@@ -14,6 +14,8 @@ from mxparams.ndarray import (
     contrib as contrib,
     image as image,
     linalg as linalg,
+    numpy as numpy,
+    numpy_extension as numpy_extension,
     op as op,
     ndarray as ndarray,
     random as random,
@@ -48,6 +50,7 @@ from mxparams.ndarray.sparse import (
     RowSparseNDArray as RowSparseNDArray,
 )
 
+np, npx = numpy, numpy_extension
 to_dlpack_for_read = to_dlpack_for_write = _unwrapping(NDArray.to_dlpack_for_read)
 
 _offer_in(ndarray, __name__)

@@ -20,11 +20,13 @@ class CachedOp:
 
     def __init__(self, sym: Any, flags: Sequence[tuple[str, Any]] = ()) -> None:
         self._graph = sym._graph
+        self._class = NDArray._numpy_class if sym._is_numpy else NDArray
         self._planner = Planner(self._graph)
         self._watch: Watcher | None = None
 
     def __call__(self, *args: Any, out: Any = None) -> Any:
-        variables, mode = self._graph.variables, current.mode
+        variables = self._graph.variables
+        mode = current.mode.with_scalars if self._class._is_numpy else current.mode
         if len(args) != len(variables):
             raise InvalidValue(
                 f"the graph takes {[node.name for node in variables]}, but got {len(args)} arrays"
@@ -32,7 +34,7 @@ class CachedOp:
         for node, array in zip(variables, args):
             if not isinstance(array, Value):
                 raise InvalidType(f"{node.name} must be an NDArray, but it is {kind_of(array)}")
-        outputs = call_graph(self._planner.plan(args, mode), args, mode, self._watch, NDArray)
+        outputs = call_graph(self._planner.plan(args, mode), args, mode, self._watch, self._class)
         if out is not None:
             targets = out if isinstance(out, list | tuple) else [out]
             outputs = [result.copyto(target) for result, target in zip(outputs, targets, strict=True)]

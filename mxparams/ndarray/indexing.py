@@ -22,7 +22,9 @@ def read(array: Value, key: Any, cls: type[Value]) -> Any:
     """The part of an array that a key names. As in MXNet, it is a view if it is one block of memory."""
     device, key = array._spec.device, _raw_key(array, key)
     part = _checked(array, _contiguous_part, array._data, key)
-    result = wrap(part if part.ndim else part.reshape(current.mode.shape_rules.stored(())), device, cls)
+    result = wrap(
+        part if part.ndim or cls._is_numpy else part.reshape(current.mode.shape_rules.stored(())), device, cls
+    )
     if current.mode.recording and origin_of(array):
         _record(GetItem, key, [array], result)
     return result
@@ -71,8 +73,9 @@ def _record(declaration: type[Operator], key: tuple[Any, ...], operands: list[Va
     device = result._spec.device
     items = [part for item in key for part in device.run(_without_masks, item)]
     inputs = operands + [wrap(item, device) for item in items if not isinstance(item, _BASIC)]
+    mode = current.mode.with_scalars if result._is_numpy else current.mode
     call = call_for(
-        declaration.configure({"key": key_text(tuple(items))}), [x._spec for x in inputs], (), current.mode
+        declaration.configure({"key": key_text(tuple(items))}), [x._spec for x in inputs], (), mode
     )
     record(call, inputs, [value._data for value in inputs], [result], None)
 

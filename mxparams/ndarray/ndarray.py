@@ -4,12 +4,13 @@ import builtins
 import warnings
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache, partial
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from mxparams._formats.params import record_from_bytes
 from mxparams._frontend import backward, eager, operand
+from mxparams._frontend.array_kinds import require_kind
 from mxparams._frontend.operand import NUMBERS, Arithmetic, Operand
 from mxparams.context import Context
 from mxparams.executor import values
@@ -23,9 +24,10 @@ from mxparams.ndarray.single import as_numpy_did
 from mxparams.ops import registry
 from mxparams.ops.declaration import Operator
 from mxparams.ops.dtypes import BY_CODE, as_dtype
-from mxparams.ops.errors import InvalidType, InvalidValue, Unsupported, kind_of
+from mxparams.ops.errors import InvalidType, InvalidValue, kind_of
 from mxparams.ops.options import Shape
 
+py_slice = builtins.slice  # MXNet's tests import it
 _DTYPE_MX_TO_NP = {-1: None, **{code: dtype.type for code, dtype in enumerate(BY_CODE)}}
 _DTYPE_NP_TO_MX = {kind: code for code, kind in _DTYPE_MX_TO_NP.items()}
 _STORAGE_TYPE_STR_TO_ID = {"undefined": -1, "default": 0, "row_sparse": 1, "csr": 2}
@@ -46,21 +48,22 @@ def _configured(name: str, scalar: float | str | None = None) -> Operator:
     return registry.lookup(name).configure({} if scalar is None else {"scalar": scalar})
 
 
-def _infix(arithmetic: Arithmetic) -> Callable[[Any, Any], Any]:
+def left_infix(arithmetic: Arithmetic) -> Callable[[Any, Any], Any]:
     """`_combine` with the array on the left, and with less to do for the usual operands."""
 
     def method(self: "NDArray", other: Any) -> Any:
-        if type(self) is NDArray:
-            if type(other) is NDArray:
-                return apply_one(NDArray, _configured(arithmetic.arrays), self, other)
+        if (cls := type(self)) is self._class:
+            if type(other) is cls:
+                return apply_one(cls, _configured(arithmetic.arrays), self, other)
             if type(other) is float and other:
-                return apply_one(NDArray, _configured(arithmetic.number_right, other), self)
+                return apply_one(cls, _configured(arithmetic.number_right, other), self)
         return self._combine(arithmetic, other, False)
 
     return method
 
 
-def _in_place(arithmetic: Arithmetic) -> Callable[[Any, Any], Any]:
+def in_place(arithmetic: Arithmetic) -> Callable[[Any, Any], Any]:
+    """The method for an operator such as `+=`."""
     return lambda self, other: self._combine(arithmetic, other, False, (self,))
 
 
@@ -72,6 +75,7 @@ class NDArray(Value, Operand):
 
     __slots__ = ()
     _function = staticmethod(_function)
+    _class: ClassVar[type[Any]]  # that of the dense arrays that its methods return
     writable = True
 
     def __init__(self, handle: "NDArray | None" = None, writable: bool = True) -> None:
@@ -133,6 +137,9 @@ class NDArray(Value, Operand):
 
     def asscalar(self) -> Any:
         """The one element of the array."""
+        return self._only_element()
+
+    def _only_element(self) -> Any:
         if self.size != 1:
             raise InvalidValue(f"asscalar needs an array of one element, but this one has shape {self.shape}")
         return as_numpy_1_did(to_host(self._dense()).reshape(-1)[0])
@@ -145,13 +152,13 @@ class NDArray(Value, Operand):
     def __bool__(self) -> bool:
         if self.size > 1:
             raise InvalidValue(f"an array of shape {self.shape} is neither true nor false")
-        return self.size == 1 and bool(self.asscalar())
+        return self.size == 1 and bool(self._only_element())
 
     def __float__(self) -> float:
-        return float(self.asscalar())
+        return float(self._only_element())
 
     def __int__(self) -> int:
-        return int(self.asscalar())
+        return int(self._only_element())
 
     def wait_to_read(self) -> None:
         """Wait until the device has computed the array."""
@@ -171,10 +178,12 @@ class NDArray(Value, Operand):
     to_dlpack_for_write = to_dlpack_for_read
 
     def as_np_ndarray(self) -> Any:
-        """Not supported: it would give an array of `mxnet.numpy`."""
-        raise Unsupported(
-            "as_np_ndarray: the mxnet.numpy interface is not supported; asnumpy gives NumPy's array"
-        )
+        """The `mx.np` array on the same memory, with the same place on the tape."""
+        if self.stype != "default":
+            raise InvalidValue(
+                f"as_np_ndarray: mx.np has no {self.stype} arrays; use tostype('default') first"
+            )
+        return values.new_value(self._data, self._spec, self._origin, self._numpy_class)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (None,), self.__getstate__()
@@ -204,7 +213,7 @@ class NDArray(Value, Operand):
     def __getitem__(self, key: Any) -> "NDArray":
         if isinstance(key, builtins.slice) and key.start is key.stop is key.step is None:
             return self
-        return indexing.read(self, key, NDArray)
+        return indexing.read(self, key, self._class)
 
     def __setitem__(self, key: Any, value: Any) -> None:
         indexing.write(self, key, value)
@@ -218,36 +227,46 @@ class NDArray(Value, Operand):
 
     def slice_assign(self, rhs: "NDArray", begin: Any, end: Any, step: Any) -> "NDArray":
         """Write an array into a slice of this one."""
-        return call("_slice_assign", self, rhs, begin=begin, end=end, step=step, out=self)
+        return self._function("_slice_assign")(self, rhs, begin=begin, end=end, step=step, out=self)
 
     def slice_assign_scalar(self, value: float, begin: Any, end: Any, step: Any) -> "NDArray":
         """Fill a slice of this array with a number."""
-        return call("_slice_assign_scalar", self, value, begin=begin, end=end, step=step, out=self)
+        return self._function("_slice_assign_scalar")(self, value, begin=begin, end=end, step=step, out=self)
 
     def _combine(self, arithmetic: Arithmetic, other: Any, reflected: bool, out: Any = ()) -> Self:
         if isinstance(other, Value):
+            if out or other._is_numpy is not self._is_numpy:
+                require_kind(self._class, arithmetic.arrays, (other, *out))
             op = _configured(arithmetic.arrays)
             first, second = (other, self) if reflected else (self, other)
-            return apply(op, (first, second), out)[0] if out else apply_one(NDArray, op, first, second)
+            return (
+                apply(op, (first, second), out, cls=self._class)[0]
+                if out
+                else apply_one(self._class, op, first, second)
+            )
         if isinstance(other, NUMBERS):
             name = arithmetic.number_left if reflected else arithmetic.number_right
             op = _configured(name, float(other) or repr(float(other)))  # as text, -0.0 is not 0.0
-            return apply(op, (self,), out)[0] if out else apply_one(NDArray, op, self)
-        hint = "; mx.nd.array converts it" if isinstance(other, np.ndarray | list) else ""
+            return apply(op, (self,), out, cls=self._class)[0] if out else apply_one(self._class, op, self)
+        hint = (
+            f"; mx.{'np' if self._is_numpy else 'nd'}.array converts it"
+            if isinstance(other, np.ndarray | list)
+            else ""
+        )
         raise InvalidType(f"{arithmetic.arrays} cannot combine an NDArray and {kind_of(other)}{hint}")
 
-    __add__, __sub__ = _infix(operand.ADD), _infix(operand.SUBTRACT)
-    __mul__, __truediv__ = _infix(operand.MULTIPLY), _infix(operand.DIVIDE)
-    __iadd__, __isub__ = _in_place(operand.ADD), _in_place(operand.SUBTRACT)
-    __imul__, __imod__ = _in_place(operand.MULTIPLY), _in_place(operand.MODULO)
-    __itruediv__ = __idiv__ = _in_place(operand.DIVIDE)
+    __add__, __sub__ = left_infix(operand.ADD), left_infix(operand.SUBTRACT)
+    __mul__, __truediv__ = left_infix(operand.MULTIPLY), left_infix(operand.DIVIDE)
+    __iadd__, __isub__ = in_place(operand.ADD), in_place(operand.SUBTRACT)
+    __imul__, __imod__ = in_place(operand.MULTIPLY), in_place(operand.MODULO)
+    __itruediv__ = __idiv__ = in_place(operand.DIVIDE)
 
     # Other shapes.
 
     @property
     def T(self) -> "NDArray":
         """A copy with the axes in reverse order; with fewer than two axes, the array itself."""
-        return self if len(self._spec.shape) < 2 else apply_one(NDArray, _configured("transpose"), self)
+        return self if len(self._spec.shape) < 2 else apply_one(self._class, _configured("transpose"), self)
 
     def reshape(self, *sizes: Any, shape: Any = None, reverse: bool = False) -> "NDArray":
         """A view in another shape, given whole or size by size, with the codes of `mx.nd.reshape`."""
@@ -261,56 +280,58 @@ class NDArray(Value, Operand):
 
     def flatten(self, inplace: bool = False) -> "NDArray":
         """The array with all axes but the first made one. With `inplace`, a view."""
-        return self._view("Flatten") if inplace else call("Flatten", self)
+        return self._view("Flatten") if inplace else self._function("Flatten")(self)
 
     def expand_dims(self, axis: int, inplace: bool = False) -> "NDArray":
         """The array with a new axis of size 1. With `inplace`, a view."""
-        return self._view("expand_dims", axis=axis) if inplace else call("expand_dims", self, axis)
+        return self._view("expand_dims", axis=axis) if inplace else self._function("expand_dims")(self, axis)
 
     def squeeze(self, axis: Any = None, inplace: bool = False) -> "NDArray":
         """The array without some or all of its axes of size 1. With `inplace`, a view."""
-        return self._view("squeeze", axis=axis) if inplace else call("squeeze", self, axis)
+        return self._view("squeeze", axis=axis) if inplace else self._function("squeeze")(self, axis)
 
     def broadcast_to(self, shape: Shape) -> "NDArray":
         """A copy stretched to a shape, which may have more axes in front."""
         added = len(shape) - self.ndim
-        return call("broadcast_to", self.reshape((1,) * added + self.shape) if added > 0 else self, shape)
+        return self._function("broadcast_to")(
+            self.reshape((1,) * added + self.shape) if added > 0 else self, shape
+        )
 
     def broadcast_like(self, other: "NDArray") -> "NDArray":
         """A copy stretched to the shape of another array."""
         return self.broadcast_to(other._spec.shape)
 
     def _view(self, name: str, **options: Any) -> "NDArray":
-        return apply(registry.lookup(name).configure(options), (self,), share=True, cls=NDArray)[0]
+        return apply(registry.lookup(name).configure(options), (self,), share=True, cls=self._class)[0]
 
     # Copies.
 
     def astype(self, dtype: Any, copy: bool = True) -> "NDArray":
         """The array in another dtype. Without `copy`, the array itself if it has that dtype."""
         dtype = as_dtype(dtype)
-        return self if not copy and dtype is self._spec.dtype else call("Cast", self, dtype=dtype)
+        return self if not copy and dtype is self._spec.dtype else self._function("Cast")(self, dtype=dtype)
 
     def copy(self) -> Self:
         """A copy on the same device."""
-        return apply(_configured("_copyto"), (self,), cls=NDArray)[0]
+        return apply(_configured("_copyto"), (self,), cls=self._class)[0]
 
     def copyto(self, other: "NDArray | Context") -> Any:
         """Copy into an array of the same shape, or to a new array on a device, and return the copy."""
         if isinstance(other, Context):
-            return copy_to_device(self, device_of(other), cls=NDArray)
+            return copy_to_device(self, device_of(other), cls=self._class)
         if other is self:
             warnings.warn("copyto was given the array itself, and does nothing", RuntimeWarning, stacklevel=2)
             return False
-        return apply(_configured("_copyto"), (self,), (other,))[0]
+        return apply(_configured("_copyto"), (self,), (other,), cls=self._class)[0]
 
     def as_in_context(self, context: Context) -> "NDArray":
         """The array itself if it is on this device, and otherwise a copy there."""
         device = device_of(context)
-        return self if device is self._spec.device else copy_to_device(self, device, cls=NDArray)
+        return self if device is self._spec.device else copy_to_device(self, device, cls=self._class)
 
     def tostype(self, stype: str) -> "NDArray":
         """A copy with this kind of storage."""
-        return call("cast_storage", self, stype=stype)
+        return self._function("cast_storage")(self, stype=stype)
 
     # Gradients.
 
@@ -318,9 +339,9 @@ class NDArray(Value, Operand):
         """Make this a variable whose gradient `backward` writes or adds to `grad`."""
         spec = self._spec
         grad = (
-            call("zeros_like", self.detach())
+            self._function("zeros_like")(self.detach())
             if stype is None
-            else allocate(spec.shape, spec.dtype, spec.device, stype)
+            else allocate(spec.shape, spec.dtype, spec.device, stype, cls=self._class)
         )
         self._origin = (Leaf(grad, grad_req), 0)
 
@@ -341,7 +362,7 @@ class NDArray(Value, Operand):
 
     def detach(self) -> Self:
         """A view through which no gradient flows."""
-        return values.new_value(self._data, self._spec, None, NDArray)
+        return values.new_value(self._data, self._spec, None, self._class)
 
     def backward(
         self, out_grad: "NDArray | None" = None, retain_graph: bool = False, train_mode: bool = True
@@ -349,6 +370,8 @@ class NDArray(Value, Operand):
         """Compute the gradients of the variables that this array was recorded from."""
         backward.backward([self], [out_grad], retain_graph, train_mode)
 
+
+NDArray._class = NDArray
 
 # The executor's functions, with NDArrays as their results.
 array_function = partial(eager.array_function, NDArray)

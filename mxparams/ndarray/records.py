@@ -22,7 +22,12 @@ def to_record(array: Value) -> params.Record:
     values, aux = (raw.values, raw.aux) if isinstance(raw, Sparse) else (raw, ())
     device = (array._spec.device.context.device_typeid, array._spec.device.context.device_id)
     return params.Record(
-        values, array._spec.shape, array._spec.storage, aux, device, 3 if is_np_shape() else 2
+        values,
+        array._spec.shape,
+        array._spec.storage,
+        aux,
+        device,
+        3 if array._is_numpy or is_np_shape() else 2,
     )
 
 

@@ -9,9 +9,11 @@ from typing import Any, Self
 
 import numpy as np
 
+from mxparams._frontend.array_kinds import is_np_array
 from mxparams.executor.devices import Device
 from mxparams.executor.modes import switched
-from mxparams.ndarray.ndarray import allocate, wrap
+from mxparams.ndarray.ndarray import NDArray, allocate, wrap
+from mxparams.ndarray.numpy_array import ndarray
 from mxparams.operator.protocol import CustomOp, CustomOpProp
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import BY_CODE, FLOAT32, as_dtype
@@ -44,6 +46,15 @@ class Custom(Operator):
     op_type: str
 
     takes_sparse = True
+
+    @classmethod
+    def configure(cls, options: Mapping[str, Any]) -> Any:
+        if (op_type := str(options.get("op_type"))).endswith("_fallback") and op_type not in _registered:
+            from mxparams.ops.numpy.fallbacks import BY_OP_TYPE
+
+            if op_type in BY_OP_TYPE:
+                return BY_OP_TYPE[op_type].configure(options)
+        return super().configure(options)
 
     @classmethod
     def parse(cls, options: Mapping[str, Any]) -> dict[str, Any]:
@@ -133,10 +144,11 @@ class Custom(Operator):
     ) -> list[Array]:
         # The user's code works on arrays of its own: it may write to its inputs, and `outs` may be those.
         count = len(self._arguments_taken)
-        memo.inputs = [wrap(array.copy(), device) for array in data[:count]]
+        memo.cls = cls = ndarray if is_np_array() else NDArray
+        memo.inputs = [wrap(array.copy(), device, cls=cls) for array in data[:count]]
         stypes = self.output_storage([getattr(array, "stype", DENSE) for array in data])
-        memo.outputs = _allocated_like(outs, stypes, device)
-        memo.aux = [wrap(array, device) for array in data[count:]]
+        memo.outputs = _allocated_like(outs, stypes, device, cls)
+        memo.aux = [wrap(array, device, cls=cls) for array in data[count:]]
         with self._users_code(), switched(recording=False), device.context:
             memo.instance = self._instance(device, memo.inputs)
             memo.instance.forward(
@@ -150,12 +162,12 @@ class Custom(Operator):
 
     def backward(self, grads: list[Array], wanted: list[bool], memo: SimpleNamespace) -> list[Array]:
         device = memo.outputs[0]._spec.device
-        heads = [wrap(grad.copy(), device) for grad in grads]
+        heads = [wrap(grad.copy(), device, cls=memo.cls) for grad in grads]
         groups = heads, memo.inputs, memo.outputs, memo.inputs, memo.aux  # the fourth: the inputs' gradients
         given = [[array.stype for array in group] for group in groups]
         with self._users_code():
             stypes = self._prop.infer_storage_type_backward(*given)[3]
-        results = _allocated_like(memo.inputs, stypes, device)
+        results = _allocated_like(memo.inputs, stypes, device, memo.cls)
         with self._users_code(), switched(recording=False), device.context:
             memo.instance.backward(
                 req=["write" if needed else "null" for needed in wanted[: len(results)]],
@@ -210,7 +222,7 @@ class UsersStorage(Form):
     """The user's rule decides."""
 
     def applies(self) -> bool:
-        return {*self.stypes, *self.output_storage()} != {DENSE}
+        return isinstance(self.op, Custom) and {*self.stypes, *self.output_storage()} != {DENSE}
 
     def output_storage(self) -> Sequence[str]:
         return self.op.output_storage(self.stypes)
@@ -220,8 +232,10 @@ def _dtype_or_none(dtype: Any) -> Any:
     return None if dtype is None else as_dtype(dtype)
 
 
-def _allocated_like(arrays: Sequence[Any], stypes: Sequence[str], device: Device) -> list[Any]:
-    return [allocate(array.shape, array.dtype, device, stype) for array, stype in zip(arrays, stypes)]
+def _allocated_like(arrays: Sequence[Any], stypes: Sequence[str], device: Device, cls: type) -> list[Any]:
+    return [
+        allocate(array.shape, array.dtype, device, stype, cls=cls) for array, stype in zip(arrays, stypes)
+    ]
 
 
 def _also_mxnet_error(error: Exception) -> Exception:

@@ -64,6 +64,8 @@ class Updater:
     def _member(self, index: Index, weight: NDArray, grad: NDArray) -> Member:
         if not isinstance(weight, NDArray):
             raise InvalidType(f"the weight {index!r} must be an NDArray, not {kind_of(weight)}")
+        if weight._is_numpy:  # optimizers, users' too, are written for classic arrays
+            weight, grad = weight.as_nd_ndarray(), grad.as_nd_ndarray()
         if isinstance(index, bytes):
             index = index.decode()
         if index not in self.states:

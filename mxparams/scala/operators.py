@@ -19,7 +19,7 @@ Invoke = Callable[[str, Sequence[Any], dict[str, Any]], Any]  # an operator's na
 @cache
 def public_names() -> list[str]:
     """The operators that Scala has functions for."""
-    return sorted(name for name in registry.all_names() if name[0] != "_")
+    return sorted(name for name in registry.classic_names() if name[0] != "_")
 
 
 def _typed_function(name: str, invoke: Invoke, extras: tuple[str, ...]) -> Any:
@@ -68,7 +68,7 @@ class RandomOperators(Generic[R]):
         self._invoke, self._extras = invoke, extras
 
     def __getattr__(self, name: str) -> Any:
-        forms = [form for form in (f"_random_{name}", f"_sample_{name}") if form in registry.all_names()]
+        forms = [form for form in (f"_random_{name}", f"_sample_{name}") if form in registry.classic_names()]
         if not forms:
             raise AttributeError(f"there is no distribution {name!r}")
 

@@ -12,6 +12,8 @@ from mxparams.symbol import (
     contrib as contrib,
     image as image,
     linalg as linalg,
+    numpy as numpy,
+    numpy_extension as numpy_extension,
     op as op,
     symbol as symbol,
     random as random,
@@ -31,6 +33,8 @@ from mxparams.symbol.creation import (
     zeros as zeros,
 )
 from mxparams.symbol.symbol import Symbol as Symbol
+
+np, npx = numpy, numpy_extension
 
 _offer_in(symbol, __name__)
 

@@ -4,6 +4,8 @@ import logging
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from mxparams._frontend.array_kinds import require_kind
+from mxparams._frontend.operand import Operand
 from mxparams._frontend.signatures import Arguments
 from mxparams.attribute import AttrScope
 from mxparams.executor.graph import Entry, Node
@@ -27,9 +29,12 @@ def symbol_function(cls: type, declaration: type[Operator], name: str, module: s
         node_name = NameManager._current.value.get(kwargs.pop("name", None), name.lower())
         attributes = AttrScope._current.value.get(kwargs.pop("attr", None))
         named = [
-            key for key, value in kwargs.items() if key in arguments.inputs or isinstance(value, (cls, Value))
+            key
+            for key, value in kwargs.items()
+            if key in arguments.inputs or isinstance(value, Operand | Value)
         ]
         inputs = {key: value for key in named if (value := kwargs.pop(key)) is not None}
+        require_kind(cls, name, (*args, *inputs.values()))
         if declaration.count_option:
             kwargs.setdefault(declaration.count_option, len(args) + len(inputs))
         given = {stored_key(key): value for key, value in (kwargs | attributes).items()}
@@ -86,6 +91,6 @@ def _as_text(op: Operator, key: str, value: Any) -> str:
 def _entry(cls: Any, name: str, value: Any) -> Entry:
     if not isinstance(value, cls):
         raise InvalidType(f"{name} must be a Symbol, but it is {kind_of(value)}")
-    if len(value) != 1:
-        raise InvalidValue(f"{name} has {len(value)} outputs; pick one, as in `{name}[0]`")
+    if len(value._heads) != 1:
+        raise InvalidValue(f"{name} has {len(value._heads)} outputs; pick one, as in `{name}[0]`")
     return value._heads[0]

@@ -58,12 +58,12 @@ def var(
 Variable = var
 
 
-def Group(symbols: Sequence[Symbol]) -> Symbol:
+def Group(symbols: Sequence[Symbol], create_fn: type[Symbol] = Symbol) -> Symbol:
     """One symbol with the outputs of all of these."""
     members = list(symbols)
     if not members or not all(isinstance(symbol, Symbol) for symbol in members):
         raise InvalidType(f"Group takes a list of one or more Symbols, not {symbols!r}")
-    return Symbol([entry for symbol in members for entry in symbol._heads])
+    return create_fn([entry for symbol in members for entry in symbol._heads])
 
 
 def zeros(shape: Any, dtype: Any = None, **kwargs: Any) -> Symbol:

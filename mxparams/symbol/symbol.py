@@ -4,7 +4,7 @@ import builtins
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property, partial
 from numbers import Integral
-from typing import Any, NoReturn, Self
+from typing import Any, ClassVar, NoReturn, Self
 
 from mxparams._formats.atomic import save_bytes
 from mxparams._frontend.operand import NUMBERS, Arithmetic, Fluent, Operand
@@ -43,6 +43,7 @@ class Symbol(Operand):
     """
 
     _function = staticmethod(_function)
+    _is_numpy: ClassVar[bool] = False
 
     def __init__(self, handle: "Sequence[Entry] | None") -> None:
         self._heads: list[Entry] = list(handle or ())
@@ -137,7 +138,7 @@ class Symbol(Operand):
 
     def __getitem__(self, index: Any) -> "Symbol":
         if isinstance(index, builtins.slice):
-            return Symbol(self._heads[index])
+            return type(self)(self._heads[index])
         if isinstance(index, str):
             names = self.list_outputs()
             if (found := names.count(index)) != 1:
@@ -145,18 +146,18 @@ class Symbol(Operand):
             index = names.index(index)
         if not isinstance(index, Integral):
             raise InvalidType(f"a Symbol's outputs are picked by number, name or slice, not by {index!r}")
-        if not -len(self) <= int(index) < len(self):
+        if not -len(self._heads) <= int(index) < len(self._heads):
             raise OutOfRange(f"there is no output {index}: {self} has {len(self)}")
-        return Symbol([self._heads[int(index)]])
+        return type(self)([self._heads[int(index)]])
 
     def get_internals(self) -> "Symbol":
         """Every variable and output of the graph as one group, to pick from by name."""
-        return Symbol([(node, index) for node in self._graph.nodes for index in range(node.output_count)])
+        return type(self)([(node, index) for node in self._graph.nodes for index in range(node.output_count)])
 
     def get_children(self) -> "Symbol | None":
         """The direct inputs as a group, or None if there are none."""
         inputs = [entry for node in dict.fromkeys(node for node, _ in self._heads) for entry in node.inputs]
-        return Symbol(inputs) if inputs else None
+        return type(self)(inputs) if inputs else None
 
     # Composition.
 
@@ -170,9 +171,11 @@ class Symbol(Operand):
         chosen = dict(zip(variables, args))
         chosen |= {node: kwargs[node.name] for node in variables if node.name in kwargs}
         for node, symbol in chosen.items():
-            if not isinstance(symbol, Symbol) or len(symbol) != 1:
+            if not isinstance(symbol, Symbol) or len(symbol._heads) != 1:
                 raise InvalidType(f"{node.name} must be replaced by a Symbol with one output, not {symbol!r}")
-        result = Symbol(self._graph.copy_heads({node: symbol._heads[0] for node, symbol in chosen.items()}))
+        result = type(self)(
+            self._graph.copy_heads({node: symbol._heads[0] for node, symbol in chosen.items()})
+        )
         if name and result._heads[0][0].op:
             result._heads[0][0].name = name
         return result
@@ -188,16 +191,17 @@ class Symbol(Operand):
         return composing.compose(Symbol, node.op, node.name, dict(node.attrs), (), {})
 
     def __copy__(self) -> "Symbol":
-        return Symbol(self._graph.copy_heads())
+        return type(self)(self._graph.copy_heads())
 
     def __deepcopy__(self, memo: Any) -> "Symbol":
         return self.__copy__()
 
-    def _combine(self, arithmetic: Arithmetic, other: Any, reflected: bool) -> Self:
+    def _combine(self, arithmetic: Arithmetic, other: Any, reflected: bool, out: Any = ()) -> Self:
         if isinstance(other, Symbol):
-            return call(arithmetic.symbols, *((other, self) if reflected else (self, other)))
+            return self._function(arithmetic.symbols)(*((other, self) if reflected else (self, other)))
         if isinstance(other, NUMBERS):
-            return call(arithmetic.number_left if reflected else arithmetic.number_right, self, scalar=other)
+            name = arithmetic.number_left if reflected else arithmetic.number_right
+            return self._function(name)(self, scalar=other)
         raise InvalidType(f"{arithmetic.symbols} cannot combine a Symbol and {kind_of(other)}")
 
     reshape = Fluent()
@@ -298,9 +302,9 @@ class Symbol(Operand):
 
     optimize_for = get_backend_symbol
 
-    def as_np_ndarray(self) -> NoReturn:
-        """Not supported: it would give a symbol of `mxnet.numpy`."""
-        raise Unsupported("as_np_ndarray: the mxnet.numpy interface is not supported")
+    def as_np_ndarray(self) -> Any:
+        """The symbol of `mx.sym.np` for the same outputs."""
+        return self._numpy_class(self._heads)
 
     # Files.
 

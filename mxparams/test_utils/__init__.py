@@ -46,6 +46,13 @@ from mxparams.test_utils.graph_checks import (
     check_symbolic_forward,
     simple_forward,
 )
+from mxparams.test_utils.numpy_checks import (
+    check_gluon_hybridize_consistency,
+    has_tvm_ops,
+    is_op_runnable,
+    new_matrix_with_real_eigvals_nd,
+    new_sym_matrix_with_real_eigvals_nd,
+)
 from mxparams.test_utils.optimizer_checks import compare_optimizer
 from mxparams.test_utils.references import assign_each, assign_each2, collapse_sum_like, np_reduce
 from mxparams.test_utils.samples import (

@@ -46,7 +46,8 @@ class Distribution(Operator):
         return list(inspect.get_annotations(cls))
 
 
-def _check_limits(limits: dict[str, Limit], values: dict[str, Any]) -> None:
+def check_limits(limits: dict[str, Limit], values: dict[str, Any]) -> None:
+    """Raise if a parameter is outside its limit."""
     for name, (wording, holds) in limits.items():
         require_all(holds(values[name]), values[name], f"{name} must {wording}, but it is {{}}")
 
@@ -59,7 +60,7 @@ class WithNumbers(Operator):
     def check(self) -> None:
         super().check()
         limits = self.distribution.limits
-        _check_limits(limits, {name: getattr(self, name) for name in limits})
+        check_limits(limits, {name: getattr(self, name) for name in limits})
 
     def samples(self, xp: Backend, rng: Generator, shape: Shape, dtype: np.dtype) -> Array:
         """Samples for the options, which MXNet holds as float32 for every dtype."""
@@ -110,7 +111,7 @@ class WithArrays(Operator):
     def samples(self, xp: Backend, arrays: tuple[Array, ...], rng: Generator, dtype: np.dtype) -> Array:
         """Samples for these parameters."""
         own = self.distribution.array_limits
-        _check_limits(self.distribution.limits if own is None else own, dict(zip(self.input_names, arrays)))
+        check_limits(self.distribution.limits if own is None else own, dict(zip(self.input_names, arrays)))
         columns = (array.reshape(array.shape + (1,) * len(self.shape)) for array in arrays)
         return self.distribution.draw(xp, rng, arrays[0].shape + self.shape, dtype, *columns)
 

@@ -84,16 +84,25 @@ class Generator:
         """Standard normal values: float32 if that is asked for, else float64."""
         return self.state.standard_normal(shape, dtype=_precision(dtype))
 
-    def serial_uniform(self, shape: Shape) -> Array:
-        """Float32 values in [0, 1), for the operators that MXNet does not share among threads."""
-        return self.uniform(shape, np.float32)
+    def serial_uniform(self, shape: Shape, dtype: np.dtype = FLOAT32) -> Array:
+        """Values in [0, 1), for the operators that MXNet does not share among threads."""
+        return self.uniform(shape, dtype)
+
+    def serial_normal(self, shape: Shape) -> Array:
+        """Standard normal float32 values, for such operators."""
+        return self.normal(shape, FLOAT32)
+
+    def serial_words(self, shape: Shape) -> Array:
+        """Integers of 32 bits, for such operators."""
+        return self.integers(shape, 0, 2**32)
 
     @_exclusive
-    def host_uniform(self, shape: Shape) -> np.ndarray:
+    def host_uniform(self, shape: Shape, dtype: np.dtype = FLOAT32) -> np.ndarray:
         """Such values on the host, where reading them needs no wait: MXNet's one serial MT19937 stream."""
-        values = np.empty(shape, np.float32)
-        to_unit(self._serial._bit_generator.random_raw(shape), values)  # `randint`'s words, much sooner
-        return values
+        values = np.empty((1, math.prod(shape)), dtype)
+        words = self._serial._bit_generator.random_raw((1, values.nbytes // 4))  # `randint`'s, much sooner
+        to_unit(words, values)
+        return values.reshape(shape)
 
     @cached_property
     def _serial(self) -> Any:
@@ -165,9 +174,29 @@ class HostGenerator(Generator):
         for name in {"state", "_serial"} & position["others"].keys():
             getattr(self, name).set_state(position["others"][name])
 
-    def serial_uniform(self, shape: Shape) -> Array:
-        """Float32 values in [0, 1), which here are those of `host_uniform`."""
-        return self.host_uniform(shape)
+    def serial_uniform(self, shape: Shape, dtype: np.dtype = FLOAT32) -> Array:
+        """Values in [0, 1), which here are those of `host_uniform`."""
+        return self.host_uniform(shape, dtype)
+
+    @_exclusive
+    def serial_normal(self, shape: Shape) -> Array:
+        """Standard normal values by the polar method: of each pair the second, and then the first."""
+        pairs, done = np.empty(((math.prod(shape) + 1) // 2, 2), FLOAT32), 0
+        while done < len(pairs):  # no more is drawn than is missing, so that no word goes unused
+            points = 2 * self.host_uniform((min(len(pairs) - done, 1 << 15), 2)) - 1
+            radius = points[:, 0] * points[:, 0] + points[:, 1] * points[:, 1]
+            kept = np.flatnonzero((radius <= 1) & (radius > 0))
+            radius = radius[kept, None]
+            pairs[done : done + len(kept)] = points.take(kept, 0)[:, ::-1] * np.sqrt(
+                -2 * np.log(radius) / radius
+            )
+            done += len(kept)
+        return pairs.ravel()[: math.prod(shape)].reshape(shape)
+
+    @_exclusive
+    def serial_words(self, shape: Shape) -> Array:
+        """The next words of the serial stream."""
+        return self._serial.randint(0, 2**32, shape, np.uint32)
 
     def integers(self, shape: Shape, low: int, high: int) -> Array:
         """Int64 values in [low, high), each made of two words."""

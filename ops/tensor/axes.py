@@ -25,13 +25,13 @@ class Permuting(Operator):
         ndim = len(shapes.out if shapes.peek("data") is None else shapes.data)
         data, order = shapes.of_rank("data", ndim), self.order(ndim)
         shapes.out = tuple(data[axis] for axis in order)
-        shapes.data = tuple(shapes.out[axis] for axis in _inverse(order))
+        shapes.data = tuple(shapes.out[axis] for axis in inverse_order(order))
 
     def forward(self, xp: Backend, data: Array) -> Array:
         return permuted(xp, data, _order(self, data.ndim))
 
     def backward(self, xp: Backend, grad: Array) -> Array:
-        return permuted(xp, grad, _inverse(_order(self, grad.ndim)))
+        return permuted(xp, grad, inverse_order(_order(self, grad.ndim)))
 
 
 @lru_cache(maxsize=1024)
@@ -40,7 +40,8 @@ def _order(op: Permuting, ndim: int) -> Shape:
 
 
 @lru_cache(maxsize=1024)
-def _inverse(order: Shape) -> Shape:
+def inverse_order(order: Shape) -> Shape:
+    """The order of axes that undoes another."""
     return tuple(map(order.index, range(len(order))))
 
 

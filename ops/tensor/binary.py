@@ -53,23 +53,28 @@ class WithScalar(SameShape):
         return whole if beside.dtype == BOOL else whole.astype(beside.dtype)
 
 
-def binary(summary: str, names: str, forward: Rule, *gradients: Rule) -> None:
+def binary(summary: str, names: str, forward: Rule, *gradients: Rule, changes: tuple[type, ...] = ()) -> None:
     """Declare the forms of a function.
 
     `names` lists, between bars, the names of each form; it may leave one empty or stop early.
     `gradients` are those of `lhs` and `rhs`, with parameters chosen by name as for any `backward`.
+    The classes of `changes` override members of every form.
     """
+
+    def changed(base: type[Operator]) -> Any:
+        return type(base.__name__, (*changes, base), {}) if changes else base
+
     same, stretching, right, left = [*(form.strip() for form in names.split("|")), "", ""][:4]
     members = {"forward": forward, **({"backward": _array_backward(*gradients)} if gradients else {})}
     if same:
-        declare(same, SameShape, f"{summary}, for arrays of one shape.", **members)
+        declare(same, changed(SameShape), f"{summary}, for arrays of one shape.", **members)
     if stretching:
-        declare(stretching, Broadcasting, f"{summary}, with broadcasting.", **members)
+        declare(stretching, changed(Broadcasting), f"{summary}, with broadcasting.", **members)
     for form, array_side, number_side in ((right, "lhs", "rhs"), (left, "rhs", "lhs")):
         if form:
             rule = gradients[array_side == "rhs"] if gradients else None
             base = _scalar_form(forward, rule, array_side, number_side)
-            declare(form, base, f"{summary}, where {number_side} is the number `scalar`.")
+            declare(form, changed(base), f"{summary}, where {number_side} is the number `scalar`.")
 
 
 def _needs(rule: Rule) -> tuple[str, ...]:

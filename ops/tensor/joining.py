@@ -126,8 +126,12 @@ class Splitting(Operator):
         """Where each part begins and ends, on an axis of this size."""
         raise NotImplementedError
 
+    def cut_axis(self, ndim: int) -> int:
+        """The axis that is cut, counted from the front."""
+        return axis_of(self.axis, ndim)
+
     def infer_shape(self, shapes: Shapes) -> None:
-        axis = axis_of(self.axis, len(shapes.data))
+        axis = self.cut_axis(len(shapes.data))
         size = shapes.data[axis]
         lengths = [end - begin for begin, end in self.spans(size)] if known(size) else None
         if self.squeeze_axis and lengths:
@@ -153,16 +157,11 @@ class Splitting(Operator):
 
 @lru_cache(maxsize=256)
 def _part_keys(op: Splitting, shape: Shape) -> list[tuple[Any, ...]]:
-    axis = op.axis % len(shape)
+    axis = op.cut_axis(len(shape))
     return [
         (*along(axis, begin if op.squeeze_axis else slice(begin, end)), ...)
         for begin, end in op.spans(shape[axis])
     ]
-
-
-def _equal_spans(size: int, count: int, option: str) -> list[tuple[int, int]]:
-    require(size % count == 0, f"{option} is {count}, which does not divide the axis of size {size}")
-    return [(index * size // count, (index + 1) * size // count) for index in range(count)]
 
 
 @operator("SliceChannel", "split")
@@ -177,7 +176,9 @@ class SliceChannel(Splitting):
         return tuple(f"output{index}" for index in range(self.num_outputs))
 
     def spans(self, size: int) -> list[tuple[int, int]]:
-        return _equal_spans(size, self.num_outputs, "num_outputs")
+        count = self.num_outputs
+        require(size % count == 0, f"num_outputs is {count}, which does not divide the axis of size {size}")
+        return [(index * size // count, (index + 1) * size // count) for index in range(count)]
 
     def infer_shape(self, shapes: Shapes) -> None:
         shapes.same("outs")
@@ -191,7 +192,7 @@ class SliceChannel(Splitting):
 
 @operator("_split_v2")
 class SplitV2(Splitting):
-    """The input cut along an axis into equal `sections`, or else into parts that begin at `indices`."""
+    """The input cut into `sections` as equal as they can be, or else into parts that begin at `indices`."""
 
     indices: tuple[NonNegative, ...]
     axis: int = 1
@@ -207,6 +208,9 @@ class SplitV2(Splitting):
 
     def spans(self, size: int) -> list[tuple[int, int]]:
         if self.sections:
-            return _equal_spans(size, self.sections, "sections")
-        require(self.indices[-1] <= size, f"indices {self.indices} go past the axis of size {size}")
-        return list(pairwise((*self.indices, size)))
+            share, longer = divmod(size, self.sections)
+            return list(pairwise(index * share + min(index, longer) for index in range(self.sections + 1)))
+        require(
+            self.indices[-1] <= size or not size, f"indices {self.indices} go past the axis of size {size}"
+        )
+        return list(pairwise(min(index, size) for index in (*self.indices, size)))

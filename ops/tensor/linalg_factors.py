@@ -14,7 +14,8 @@ from mxparams.ops.tensor.linalg_products import Linalg, solve_triangular, square
 from mxparams.ops.tensor.products import transposed
 
 
-def _or_refuse(function: Callable[[Array], Any], A: Array, problem: str) -> Any:
+def or_refuse(function: Callable[[Array], Any], A: Array, problem: str) -> Any:
+    """`function(A)`, or an error with this text if LAPACK gives up."""
     try:
         return function(A)
     except np.linalg.LinAlgError:
@@ -59,7 +60,7 @@ class Potrf(Cholesky):
     """The lower triangular L for which `L @ L.T` is A, which is symmetric and positive definite."""
 
     def forward(self, xp: Backend, A: Array) -> Array:
-        return self.as_lower(_or_refuse(xp.linalg.cholesky, self.as_lower(A), "A is not positive definite"))
+        return self.as_lower(or_refuse(xp.linalg.cholesky, self.as_lower(A), "A is not positive definite"))
 
     def backward(self, xp: Backend, grad: Array, out: Array) -> Array:
         upper = transposed(self.as_lower(out))
@@ -90,7 +91,7 @@ class Inverse(SquareToSquare):
     higher_order = "traced"
 
     def forward(self, xp: Backend, A: Array) -> Array:
-        return _or_refuse(xp.linalg.inv, A, "A is singular, so it has no inverse")
+        return or_refuse(xp.linalg.inv, A, "A is singular, so it has no inverse")
 
     def backward(self, grad: Array, out: Array) -> Array:
         return -(transposed(out) @ grad @ transposed(out))
@@ -134,7 +135,7 @@ class Syevd(Linalg):
         shapes.outputs[1] = shapes.A[:-1]
 
     def forward(self, xp: Backend, A: Array) -> tuple[Array, Array]:
-        values, columns = _or_refuse(xp.linalg.eigh, A, "the eigenvalues of A do not converge")
+        values, columns = or_refuse(xp.linalg.eigh, A, "the eigenvalues of A do not converge")
         rows = transposed(columns)
         largest = xp.take_along_axis(rows, xp.abs(rows).argmax(axis=-1)[..., None], axis=-1)
         return rows * xp.sign(largest), values

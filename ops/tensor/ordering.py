@@ -19,7 +19,7 @@ from mxparams.ops.tensor.indexing import GivesIndices, require_exact_indices
 
 def _infer_search(shapes: Shapes, axis: int | None, keepdims: bool) -> None:
     data = shapes.data
-    axes = range(len(data)) if axis is None else [axis_of(axis, len(data))]
+    axes = range(len(data)) if axis is None or (not data and axis in (0, -1)) else [axis_of(axis, len(data))]
     kept = tuple(1 if index in axes else size for index, size in enumerate(data))
     dropped: Shape = tuple(size for index, size in enumerate(data) if index not in axes)
     shapes.out = kept if keepdims else dropped
@@ -36,7 +36,7 @@ class Search(GivesIndices):
         _infer_search(shapes, self.axis, self.keepdims)
 
     def count_places(self, shape: Shape) -> int:
-        return math.prod(shape) if self.axis is None else shape[axis_of(self.axis, len(shape))]
+        return math.prod(shape) if self.axis is None or not shape else shape[axis_of(self.axis, len(shape))]
 
 
 @operator("argmax")

@@ -43,10 +43,13 @@ class Reducing(Operator):
         """How many elements go into each result."""
         return math.prod(shape[axis] for axis in self.axes_to_reduce(len(shape)))
 
+    def reduced(self, shape: Shape) -> Shape:
+        """The shape of the result."""
+        axes = self.axes_to_reduce(len(shape))
+        return tuple(size for axis, size in enumerate(self.kept(shape)) if self.keepdims or axis not in axes)
+
     def infer_shape(self, shapes: Shapes) -> None:
-        axes = self.axes_to_reduce(len(shapes.data))
-        remaining = tuple(size for axis, size in enumerate(shapes.data) if axis not in axes)
-        shapes.outs = self.kept(shapes.data) if self.keepdims else remaining
+        shapes.outs = self.reduced(shapes.data)
 
 
 class Reduction(Reducing):

@@ -86,7 +86,7 @@ class Squeeze(Reshaping):
 
     def infer_shape(self, shapes: Shapes) -> None:
         data = shapes.data
-        if self.axis is None:
+        if self.axis is None or (not data and self.axis in ((0,), (-1,))):
             axes = {axis for axis, size in enumerate(data) if size == 1}
         else:
             axes = distinct_axes(self.axis, len(data))
@@ -139,7 +139,7 @@ def decode_shape(codes: Shape, source: Shape) -> Shape:
             elif code == MERGE:
                 sizes.append(rest.pop(0) * rest.pop(0))
             elif code == SPLIT:
-                sizes += _split(rest.pop(0), pending.pop(0), pending.pop(0), problem)
+                sizes += split_size(rest.pop(0), pending.pop(0), pending.pop(0), problem)
             else:
                 if code == INFER:
                     open_axes.append(len(sizes))
@@ -154,7 +154,7 @@ def decode_shape(codes: Shape, source: Shape) -> Shape:
     return tuple(sizes)
 
 
-def _split(whole: int, first: int, second: int, problem: str) -> tuple[int, int]:
+def split_size(whole: int, first: int, second: int, problem: str) -> tuple[int, int]:
     """Two sizes whose product is `whole`. One of them may be left to infer."""
     if first == INFER and second > 0:
         first = whole // second

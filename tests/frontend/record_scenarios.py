@@ -4,6 +4,7 @@ from pathlib import Path
 
 import mxnet as mx
 
+from tests.frontend import numpy_scenarios  # noqa: F401  (it adds to them)
 from tests.frontend.scenarios import SCENARIOS, plain
 from tests.ops import golden_files
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import mxparams as mx
+from tests.frontend import numpy_scenarios  # noqa: F401  (it adds to them)
 from tests.frontend.scenarios import SCENARIOS, plain
 from tests.ops import golden_files
 

@@ -41,7 +41,7 @@ def aliases():
     for name in mx.operator.get_all_registered_operators():
         handle = ctypes.c_void_p()
         mx.base._LIB.NNGetOpHandle(name.encode(), ctypes.byref(handle))
-        names[handle.value] += [] if name.startswith("_np") else [name]
+        names[handle.value].append(name)
     return {name: sorted(group) for group in names.values() for name in group}
 
 

@@ -1,5 +1,6 @@
 """Runs a case through the public interface, so that the same code drives MXNet and mxparams."""
 
+import ctypes
 import inspect
 import json
 import zlib
@@ -10,7 +11,25 @@ TOLERANCES = {"float16": 1e-2, "float32": 2e-5, "float64": 1e-6}  # MXNet keeps 
 SEED = 7
 
 
+def is_numpy(name):
+    return name.startswith("_np")
+
+
+def numpy_function(front_end, name):
+    """The plain function of an `mx.np` operator. Many are public only behind a written one."""
+    is_symbolic = front_end.__name__.endswith("symbol")
+    if not hasattr(front_end, "register"):
+        return (front_end.np._Symbol if is_symbolic else front_end.np.ndarray)._function(name)
+    handle = ctypes.c_void_p()
+    front_end.register._LIB.NNGetOpHandle(name.encode(), ctypes.byref(handle))
+    return getattr(front_end.register, f"_make_{'symbol' if is_symbolic else 'ndarray'}_function")(
+        handle, name, name
+    )
+
+
 def function(front_end, name):
+    if is_numpy(name):
+        return numpy_function(front_end, name)
     for family in ("linalg", "contrib", "image", "random"):  # MXNet has these only in modules of their own
         if name.startswith(f"_{family}_") and (family != "random" or name.endswith("_like")):
             return getattr(getattr(front_end, family), name.removeprefix(f"_{family}_"))
@@ -60,6 +79,11 @@ def symbol_of(mx, name, case):
     """The operator on variables of its own, named as MXNet names them."""
     with mx.np_shape(case.settings.np_shape):
         make = function(mx.sym, name)
+        if is_numpy(name):
+            variables = [mx.sym.var(key).as_np_ndarray() for key in "abcdefghijklmnop"[: len(case.inputs)]]
+            return mx.sym.Group(
+                [y.as_nd_ndarray() for y in listed(make(*variables, name="n", **case.options))]
+            )
         if _is_variadic(make):
             return make(*map(mx.sym.var, "abcdefghijklmnop"[: len(case.inputs)]), name="n", **case.options)
         return make(name="n", **case.options)
@@ -131,6 +155,11 @@ def _is_variadic(make):
 
 def call_eagerly(mx, name, inputs, options):
     make = function(mx.nd, name)
+    if is_numpy(name):
+        out = options.get("out")
+        targets = {} if out is None else {"out": [y.as_np_ndarray() for y in listed(out)]}
+        results = listed(make(*(x.as_np_ndarray() for x in inputs), **options | targets))
+        return [y.as_nd_ndarray() for y in results] if out is None else out
     if _is_variadic(make):
         return make(*inputs, **options)
     # By name, since a state that MXNet's signature lacks has no position.

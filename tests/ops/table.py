@@ -109,6 +109,11 @@ class Row:
 _rows = defaultdict(Row)
 
 
+def _for(name, case):
+    """The operators of `mx.np` run under NumPy's shape rules."""
+    return case.but(np_shape=True) if name.startswith("_np") else case
+
+
 def samples(names, dtypes=FLOATS, **row_settings):
     """Register `function(draw) -> Case` for each of these operators, named with spaces between."""
 
@@ -125,13 +130,13 @@ def samples(names, dtypes=FLOATS, **row_settings):
 def edge(names, *cases):
     """Add fixed cases. They sit on ties and limits, so they get no numeric gradient."""
     for name in names.split():
-        _rows[name].edges += [case.but(smooth=False) for case in cases]
+        _rows[name].edges += [_for(name, case.but(smooth=False)) for case in cases]
 
 
 def refuses(names, case, *words):
     """Add a case that must raise an `MXNetError` which names the operator and has these words."""
     for name in names.split():
-        _rows[name].refusals.append((case, words))
+        _rows[name].refusals.append((_for(name, case), words))
 
 
 @cache
@@ -144,7 +149,7 @@ def rows():
 def drawn(name, numbers):
     """The operator's random cases with these numbers, by label."""
     return {
-        f"{function.__name__} {number}": function(Draw(name, number, dtypes))
+        f"{function.__name__} {number}": _for(name, function(Draw(name, number, dtypes)))
         for function, dtypes in rows()[name].samplers
         for number in numbers
     }

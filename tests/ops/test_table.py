@@ -14,6 +14,9 @@ from tests.ops import golden_files, running, table
 each_operator = pytest.mark.parametrize("name", table.rows())
 
 
+registry.all_names()  # the aliases of `mx.np` come with its operators
+
+
 def recorded(name):
     return golden_files.read(table.rows()[name].family)[name]
 
@@ -51,6 +54,8 @@ def test_declaration_has_mxnets_names_and_defaults(name):
     ours = declaration.schema().options
     assert [key for key in ours if key not in declaration.unlisted] == list(theirs)
     for key, kind in theirs.items():
+        if key == "ctx":
+            continue  # ours is always the current one
         if default := re.search("default='?(.*?)'?$", kind):
             expected, found = ours[key].parse(default[1]), ours[key].default
             assert found == (pytest.approx(expected) if isinstance(found, float) else expected) or not (
@@ -62,7 +67,7 @@ def test_declaration_has_mxnets_names_and_defaults(name):
             re.findall(r"'(\w+)'", kind.partition("}")[0]) if key != "dtype" and "{" in kind else ()
         ):
             ours[key].parse(choice)
-    if not declaration.schema().variadic:
+    if not (declaration.schema().variadic or running.is_numpy(name)):  # nobody names the inputs of those
         inputs = [key for key in declaration.schema().inputs if key not in declaration.own_states]
         assert inputs == [key for key, _ in golden["arguments"] if key not in theirs]
 
@@ -200,8 +205,10 @@ NO_DIFFERENCES = {
     "it passes the gradient on, as MXNet": """_contrib_box_nms _image_adjust_lighting _image_random_brightness
         _image_random_color_jitter _image_random_contrast _image_random_hue _image_random_lighting
         _image_random_saturation""",
-    "it needs symmetric steps, which tensor/test_gradients.py takes": "_linalg_potrf _linalg_syevd",
-    "its output is float32, too coarse for differences": "_image_to_tensor",
+    "it needs symmetric steps, which tensor/test_gradients.py takes": """_linalg_potrf _linalg_syevd
+        _npi_cholesky""",
+    "its output is float32, too coarse for differences": """_image_to_tensor _npi_exponential _npi_gumbel
+        _npi_logistic _npi_normal _npi_normal_n _npi_pareto _npi_rayleigh _npi_weibull""",
     "its gradient raises": "_image_resize",
 }
 EXCUSED = " ".join(NO_DIFFERENCES.values()).split()

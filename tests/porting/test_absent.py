@@ -28,7 +28,9 @@ def test_each_name_of_mxnet_is_there_or_says_that_it_is_not():
     assert silent == [] and tried > 3000
 
 
-@pytest.mark.parametrize(("module", "name"), [(mx, "tvmop"), (mx.sym, "np"), (mx.test_utils, "has_tvm_ops")])
+@pytest.mark.parametrize(
+    ("module", "name"), [(mx, "tvmop"), (mx.sym, "register"), (mx.test_utils, "check_speed")]
+)
 def test_a_missing_name_is_told_from_a_misspelt_one(module, name):
     with pytest.raises(AttributeError, match=f"{name} is in MXNet 1.9.1, but mxparams does not have it"):
         getattr(module, name)

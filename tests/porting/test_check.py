@@ -44,23 +44,23 @@ def test_the_lines_and_the_summary(command):
 @pytest.mark.parametrize(
     ("source", "name"),
     [
-        ("from mxnet import np as n; n.ones(1).sum()", "mxnet.np.ones"),
+        ("from mxnet import np as n; n.triu(x).sum()", "mxnet.np.triu"),
         ("import mxnet.contrib.onnx as o; o.import_model()", "mxnet.contrib.onnx.import_model"),
         ("import mxnet.tvmop", "mxnet.tvmop"),
-        ("from mxnet.test_utils import has_tvm_ops", "mxnet.test_utils.has_tvm_ops"),
-        ("from mxnet.test_utils import *; has_tvm_ops()", "mxnet.test_utils.has_tvm_ops"),
+        ("from mxnet.test_utils import check_speed", "mxnet.test_utils.check_speed"),
+        ("from mxnet.test_utils import *; check_speed()", "mxnet.test_utils.check_speed"),
         ("from mxnet.base import _LIB; _LIB.MXNotifyShutdown()", "mxnet.base._LIB.MXNotifyShutdown"),
         ("c = mx.nd.contrib; d = c; d.quantize(x)", "mxnet.nd.contrib.quantize"),
         ("f = lambda: late.rtc.CudaModule; import mxnet as late", "mxnet.rtc.CudaModule"),
         ("getattr(mx.nd, 'nothing')(x)", "mxnet.nd.nothing"),
         ("def hybrid_forward(self, G, x): G.contrib.dgl_subgraph(x)", "F.contrib.dgl_subgraph"),
         ("f = lambda: m.tvmop\ndef load(): global m; import mxnet as m", "mxnet.tvmop"),
-        ("def helper(F, x): F.npx.relu(x)", "F.npx.relu"),
+        ("def helper(F, x): F.npx.activation(x, act_type='rel')", "F.npx.activation"),
         ("class A(mx.gluon.contrib.estimator.Estimator): pass", "mxnet.gluon.contrib.estimator.Estimator"),
         ("mx.sym.Activation(x, 'swish')", "mxnet.sym.Activation"),
         ("mx.nd.linalg.gemm2(x, y, transpose=True)", "mxnet.nd.linalg.gemm2"),
         ("mx.mod.Module(net, contexts=[])", "mxnet.mod.Module"),
-        ("mx.npx.set_np()", "mxnet.npx.set_np"),
+        ("mx.np.random.poisson(1)", "mxnet.np.random.poisson"),
         ("mx.kvstore.create('dist_async')", "mxnet.kvstore.create"),
         ("net.optimize_for(x, backend='MKLDNN')", "optimize_for"),
     ],
@@ -92,7 +92,7 @@ def test_what_is_unsupported(found, source, name):
         "isinstance(x, mx.np.ndarray), getattr(mx, 'nothing', None)",
         "mx.sym.FullyConnected(x, num_hidden=n, lr_mult=2, name='a', __mood__='b', **more)",
         "mx.sym.Custom(x, op_type='mine', anything=1), mx.sym.concat(a=x, b=y, dim=1)",
-        "mx.npx.set_np(array=False); np.fromstring('1 2', sep=' ')",
+        "mx.npx.set_np(); mx.np.sum(x, axis=0); mx.npx.softmax(x, axis=1); np.fromstring('1 2', sep=' ')",
         "from mxnet import *; np.ones(1), nd.ones(1)",
         "mx.base.np.nothing",
         "etree.tostring(root)",
@@ -207,15 +207,8 @@ def test_cautions_agree_with_the_manual_and_the_package():
         assert first[-1] in manual if first[0] != "contrib" else first[1] in manual
     for caution in cautions.DIFFERENCES + cautions.REFUSALS:
         assert all(callable(meaning(("mxnet", *name.split("."))).value) for name in caution.names.split())
-    refused = [
-        mx.util.set_np,
-        mx.util.np_array,
-        mx.util.use_np(lambda: 0),
-        lambda: mx.kv.create("dist_async"),
-    ]
-    for call in refused:
-        with pytest.raises(Unsupported):
-            call()
+    with pytest.raises(Unsupported):
+        mx.kv.create("dist_async")
 
 
 @pytest.mark.parametrize(

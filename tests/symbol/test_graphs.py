@@ -24,6 +24,7 @@ def test_intermediates_are_freed_after_their_last_use():
     for _ in range(50):
         x = x.tanh()
     executor = x.simple_bind(mx.cpu(), "null", data=(2**18,))
+    x.simple_bind(mx.cpu(), "null", data=(2**18,)).forward()  # its kernels load once
     tracemalloc.start()
     executor.forward()
     peak = tracemalloc.get_traced_memory()[1]

@@ -53,6 +53,8 @@ def _declaration(function: Any) -> type[Operator] | None:
     if not (inspect.isfunction(function) and "__signature__" in vars(function)):
         return None
     names, family = registry.all_names(), function.__module__.rpartition(".")[2]
+    if "numpy" in function.__module__:
+        family = {"numpy_extension": "npx", "image": "npx__image"}.get(family, "npi")
     return names.get(f"_{family}_{function.__name__}") or names.get(function.__name__)
 
 

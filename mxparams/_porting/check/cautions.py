@@ -33,11 +33,7 @@ def _both(*names: str) -> str:
     return " ".join(f"{front_end}.{name}" for front_end in ("nd", "sym") for name in names)
 
 
-_NO_NUMPY = "not supported: it turns on mxnet.numpy; use mx.nd"
 REFUSALS = (
-    Caution("util.use_np", _NO_NUMPY),
-    Caution("util.set_np", _NO_NUMPY, lambda arguments: arguments.get("array", True) is True),
-    Caution("util.np_array", _NO_NUMPY, lambda arguments: arguments.get("active", True) is True),
     Caution(
         "kv.create",
         "this kind of store is not supported; 'dist_sync' trains on several machines",

@@ -53,8 +53,6 @@ def meaning(dotted: Dotted) -> Meaning:
         return eager if eager.exists and is_better else in_graph
     if not rest:
         return Meaning(mxparams)
-    if len(rest) > 2 and rest[0] in ("nd", "ndarray", "sym", "symbol") and rest[1] in ("np", "npx"):
-        return meaning((MXNET, *rest[1:]))
     parent = meaning(dotted[:-1])
     if parent.remark:
         return parent

@@ -8,6 +8,8 @@ from typing import Any, Self
 
 from mxparams import ndarray as nd
 from mxparams._formats.files import FilePath, local_path
+from mxparams._frontend.array_kinds import is_np_array
+from mxparams._frontend.nesting import flatten
 from mxparams._frontend.wrapper import unwrap, unwrapping
 from mxparams.gluon.block import snapshot
 from mxparams.gluon.block.naming import _BlockScope
@@ -152,14 +154,23 @@ class Block:
     def __call__(self, *args: Any) -> Any:
         """Run `forward`, between the hooks."""
         args = unwrap(args)
-        if not self._forward_pre_hooks and not self._forward_hooks:
-            return self.forward(*args)
-        for before in list(self._forward_pre_hooks.values()):
-            before(self, args)
+        if self._forward_pre_hooks:
+            for before in list(self._forward_pre_hooks.values()):
+                before(self, args)
         result = self.forward(*args)
-        for after in list(self._forward_hooks.values()):
-            after(self, args, result)
+        if self._forward_hooks:
+            for after in list(self._forward_hooks.values()):
+                after(self, args, result)
+        if not getattr(result, "_is_numpy", False) and is_np_array():
+            self._refuse_classic(result)
         return result
+
+    def _refuse_classic(self, result: Any) -> None:
+        if not all(getattr(output, "_is_numpy", True) for output in flatten(result)):
+            raise InvalidType(
+                f"{self.name} returned a legacy ndarray or symbol, but npx.set_np() is in force; "
+                "convert it with as_np_ndarray()"
+            )
 
     def forward(self, *args: Any) -> Any:
         """The computation, on NDArrays."""

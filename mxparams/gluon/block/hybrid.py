@@ -1,5 +1,6 @@
 """`HybridBlock`: a block that can be traced into a graph."""
 
+import functools
 import os
 import threading
 import warnings
@@ -8,12 +9,14 @@ from typing import Any, NoReturn
 
 from mxparams import ndarray, symbol
 from mxparams._formats.atomic import save_bytes, saving_together
+from mxparams._frontend.array_kinds import as_kind_of
 from mxparams._frontend.nesting import flatten
+from mxparams._frontend.shape_rules import is_np_shape
 from mxparams._frontend.wrapper import unwrapping
 from mxparams.base import NotImplementedForSymbol
 from mxparams.context import Context
 from mxparams.gluon.block.base import Block
-from mxparams.gluon.block.nesting import _flatten, _regroup, same_arguments
+from mxparams.gluon.block.nesting import _flatten, _regroup, group, same_arguments
 from mxparams.gluon.errors import DeferredInitializationError, expect
 from mxparams.gluon.parameter import ParameterDict
 from mxparams.gluon.utils import _brief_print_list, shape_is_known
@@ -27,6 +30,21 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(
         before=_first_call.acquire, after_in_parent=_first_call.release, after_in_child=_first_call.release
     )
+
+
+def _on_either_kind(hybrid_forward: Callable[..., Any]) -> Callable[..., Any]:
+    """Our layers are written once, with classic operators. This hands them those for their input."""
+
+    @functools.wraps(hybrid_forward)
+    def method(self: Any, F: Any, x: Any, *args: Any, **kwargs: Any) -> Any:
+        return hybrid_forward(self, classic_operators(F, x), x, *args, **kwargs)
+
+    return method
+
+
+def classic_operators(F: Any, x: Any) -> Any:
+    """`mx.nd` or `mx.sym`, or else their functions for the kind of `x`, if that is `mx.np`."""
+    return F.np._classic if getattr(x, "_is_numpy", False) and F in (ndarray, symbol) else F
 
 
 class HybridBlock(Block):
@@ -47,6 +65,11 @@ class HybridBlock(Block):
 
     def __init__(self, prefix: str | None = None, params: ParameterDict | None = None) -> None:
         super().__init__(prefix, params)
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        if cls.__module__.startswith("mxparams.") and "hybrid_forward" in vars(cls):
+            cls.hybrid_forward = _on_either_kind(cls.hybrid_forward)  # type: ignore[method-assign]
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_cached_op": None, "_cached_op_args": ()}
@@ -78,7 +101,7 @@ class HybridBlock(Block):
     def _note_inputs(self, error: Exception, args: Sequence[Any]) -> None:
         """An operator's error speaks of its own inputs, so add those of the innermost block."""
         if not hasattr(error, "__notes__"):
-            arrays = [f"{x.shape} {x.dtype.__name__}" for x in flatten(args) if isinstance(x, NDArray)]
+            arrays = [f"{x.shape} {x._spec.dtype}" for x in flatten(args) if isinstance(x, NDArray)]
             error.add_note(f"in {self.name} ({type(self).__name__}), which was given {', '.join(arrays)}")
 
     def hybridize(self, active: bool = True, backend: Any = None, clear: bool = True, **kwargs: Any) -> None:
@@ -122,7 +145,7 @@ class HybridBlock(Block):
     def infer_shape(self, *args: Any) -> None:
         """Settle the shapes of the parameters from these inputs."""
         for param, shape in self._inferred(Symbol.infer_shape_partial, "shape", args):
-            if shape:
+            if shape or (shape is not None and is_np_shape()):
                 param.shape = shape
 
     @unwrapping
@@ -172,7 +195,10 @@ class HybridBlock(Block):
             given, layout = _flatten(args, "input")
             count = sum(item is not None for item in given)
             expect(count, f"{self.name} cannot be traced without an array among its inputs")
-            inputs = [symbol.var("data" if count == 1 else f"data{number}") for number in range(count)]
+            arrays = enumerate(item for item in given if item is not None)
+            inputs = [
+                as_kind_of(x, symbol.var("data" if count == 1 else f"data{number}")) for number, x in arrays
+            ]
             try:
                 traced = self._on_symbols(_regroup(inputs, layout))
             except (AttributeError, TypeError, NotImplementedForSymbol) as error:
@@ -183,7 +209,7 @@ class HybridBlock(Block):
                 raise
             outputs, self._out_format = _flatten(traced, "output")
             self._in_format = layout
-            self._cached_graph = inputs, symbol.Group([out for out in outputs if out is not None])
+            self._cached_graph = inputs, group([out for out in outputs if out is not None])
         return self._cached_graph
 
     def _clear_cached_op(self) -> None:

@@ -9,8 +9,8 @@ from typing import Any
 
 from mxparams._frontend.nesting import flatten
 from mxparams.ndarray import NDArray
-from mxparams.ops.errors import InvalidValue
-from mxparams.symbol import Symbol
+from mxparams.ops.errors import InvalidType, InvalidValue
+from mxparams.symbol import Group, Symbol
 
 SINGLE, NOTHING = 0, -1
 
@@ -24,7 +24,7 @@ def _flatten(args: Any, inout_str: str) -> tuple[list[Any], Any]:
         if isinstance(part, list | tuple):
             return [layout(item) for item in part]
         if isinstance(part, Symbol):
-            return SINGLE if len(part) == 1 else len(part)
+            return SINGLE if len(part._heads) == 1 else len(part)
         if part is None:
             return NOTHING
         raise InvalidValue(
@@ -47,6 +47,16 @@ def _regroup(args: Iterable[Any], fmt: Any) -> Any:
         return next(supply) if layout == SINGLE else list(islice(supply, layout))
 
     return build(fmt)
+
+
+def group(symbols: list[Symbol]) -> Symbol:
+    """The outputs of a block as one symbol of their kind."""
+    if len({symbol._is_numpy for symbol in symbols}) > 1:
+        raise InvalidType(
+            "the outputs mix classic symbols with those of mx.sym.np; "
+            "convert some with as_np_ndarray() or as_nd_ndarray()"
+        )
+    return Group(symbols, type(symbols[0]) if symbols else Symbol)
 
 
 def same_arguments(first: list[Any], second: list[Any]) -> bool:

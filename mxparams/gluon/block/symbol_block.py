@@ -8,8 +8,9 @@ import numpy as np
 
 from mxparams import initializer, symbol
 from mxparams._formats.files import FilePath
+from mxparams._frontend.array_kinds import as_default_kind, as_kind_of
 from mxparams.gluon.block.hybrid import HybridBlock
-from mxparams.gluon.block.nesting import _flatten, _regroup, same_arguments
+from mxparams.gluon.block.nesting import _flatten, _regroup, group, same_arguments
 from mxparams.gluon.errors import Mismatch, expect
 from mxparams.gluon.parameter import ParameterDict
 from mxparams.gluon.utils import _brief_print_list
@@ -30,9 +31,11 @@ class SymbolBlock(HybridBlock):
         self._prefix, self._params = "", ParameterDict("", params)  # the graph has the full names
         if isinstance(outputs, list | tuple) and len(outputs) == 1:
             (outputs,) = outputs
-        variables, self._in_format = _flatten(list(inputs), "input")
+        variables, self._in_format = _flatten(
+            list(inputs.as_nd_ndarray() if isinstance(inputs, Symbol) else inputs), "input"
+        )
         heads, self._out_format = _flatten(outputs, "output")
-        graph = symbol.Group(heads)
+        graph = group(heads)
         for variable in variables:
             expect(variable.get_children() is None, f"the input {variable.name} must be a variable")
         attributes = graph.attr_dict()
@@ -61,7 +64,7 @@ class SymbolBlock(HybridBlock):
         ignore_extra: bool = False,
     ) -> "SymbolBlock":
         """The network that `export` or a Module saved. Its parameters take the dtypes of the file."""
-        graph = symbol.load(symbol_file)
+        graph = as_default_kind(symbol.load(symbol_file))
         names = [input_names] if isinstance(input_names, str) else list(input_names)
         if set(names).isdisjoint(graph.list_inputs()):
             found = _brief_print_list(graph.list_inputs())
@@ -76,7 +79,7 @@ class SymbolBlock(HybridBlock):
 
     def __repr__(self) -> str:
         inputs, graph = self._cached_graph
-        return f"{type(self).__name__}(\n{graph} : {len(inputs)} -> {len(graph)}\n)"
+        return f"{type(self).__name__}(\n{graph} : {len(inputs)} -> {len(graph._heads)}\n)"
 
     def forward(self, *args: Any) -> Any:
         """Run the graph on NDArrays, or put a copy of it on top of Symbols."""
@@ -89,7 +92,7 @@ class SymbolBlock(HybridBlock):
         inputs, graph = self._cached_graph
         used = set(graph.list_inputs())
         joined = graph(**{var.name: new for var, new in zip(inputs, given) if var.name in used})
-        return _regroup(joined, self._out_format)
+        return _regroup((as_kind_of(given[0], head) for head in joined.as_nd_ndarray()), self._out_format)
 
     def cast(self, dtype: Any) -> None:
         """Change the element type of all parameters. Under float16, BatchNorm's stay float32."""

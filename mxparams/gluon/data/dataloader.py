@@ -14,6 +14,7 @@ import numpy as np
 
 from mxparams import _absent
 from mxparams import ndarray as nd
+from mxparams._frontend.array_kinds import as_default_kind
 from mxparams._frontend.wrapper import unwrapping
 from mxparams.context import Context, cpu_pinned
 from mxparams.gluon.data.sampler import BatchSampler, RandomSampler, SequentialSampler
@@ -35,7 +36,7 @@ def default_batchify_fn(data: Any) -> Any:
     if isinstance(data[0], tuple):
         return [default_batchify_fn(parts) for parts in zip(*data)]
     if isinstance(data[0], nd.NDArray):
-        return nd.stack(*data)
+        return data[0]._function("stack")(*data)
     try:
         stacked = np.asarray(data)
     except ValueError as error:
@@ -44,7 +45,7 @@ def default_batchify_fn(data: Any) -> Any:
         ) from None
     if stacked.dtype.kind in "OSU":
         raise InvalidType(f"examples of type {type(data[0]).__name__} need a batchify_fn of your own")
-    return nd.array(stacked, dtype=stacked.dtype)
+    return as_default_kind(nd.array(stacked, dtype=stacked.dtype))
 
 
 default_mp_batchify_fn = default_batchify_fn

@@ -21,11 +21,12 @@ Message = list[memoryview]  # a pickle, then the memory of its arrays
 
 class _Pickler(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
-        return (_on_cpu, (to_host(value._dense()),)) if type(value) is NDArray else NotImplemented
+        is_dense = type(value) in (NDArray, NDArray._numpy_class)
+        return (_on_cpu, (to_host(value._dense()), type(value))) if is_dense else NotImplemented
 
 
-def _on_cpu(array: np.ndarray) -> NDArray:
-    return wrap(np.require(array, requirements=["C", "W"]), device_of(cpu()))
+def _on_cpu(array: np.ndarray, cls: type[NDArray]) -> NDArray:
+    return wrap(np.require(array, requirements=["C", "W"]), device_of(cpu()), cls=cls)
 
 
 def packed(value: Any) -> Message:

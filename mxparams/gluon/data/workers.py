@@ -19,6 +19,7 @@ from typing import Any
 
 import numpy as np
 
+from mxparams._frontend.array_kinds import is_np_array, set_np_array
 from mxparams._frontend.shape_rules import is_np_shape, set_np_shape
 from mxparams.executor import devices, modes
 from mxparams.gluon.data import transport
@@ -44,7 +45,7 @@ class Workers:
         self._processes: list[_Process] = []
         self._owner = os.getpid()
         self._finalizer = weakref.finalize(self, _stop, self._owner, self._tasks, count, self._processes)
-        np_shape = is_np_shape()
+        switches = is_np_shape(), is_np_array()
         # Reading NumPy's state, without drawing from it, makes a seeded script repeatable.
         self.last_seed = zlib.crc32(repr((next(_pool_numbers), _numpy_state())).encode()) - 1
         runners: list[Runner]
@@ -52,10 +53,10 @@ class Workers:
             runners = [lambda task, seed: job(task)] * count  # threads share the script's generators
         else:
             for _ in range(count):
-                self._processes.append(_Process(job, np_shape))
+                self._processes.append(_Process(job, switches))
             runners = [process.run for process in self._processes]
         for runner in runners:
-            threading.Thread(target=_work, args=(self._tasks, runner, np_shape), daemon=True).start()
+            threading.Thread(target=_work, args=(self._tasks, runner, switches), daemon=True).start()
 
     def submit(self, task: Any) -> Future[Any]:
         """Have the job run on `task` by the next worker that is free."""
@@ -87,8 +88,9 @@ def _stop(owner: int, tasks: SimpleQueue[Any], count: int, processes: Sequence["
             process.stop()
 
 
-def _work(tasks: SimpleQueue[Any], runner: Runner, np_shape: bool) -> None:
-    set_np_shape(np_shape)
+def _work(tasks: SimpleQueue[Any], runner: Runner, switches: tuple[bool, bool]) -> None:
+    set_np_shape(switches[0])
+    set_np_array(switches[1])
     for future, task, seed in iter(tasks.get, None):
         if future.set_running_or_notify_cancel():
             try:
@@ -110,10 +112,10 @@ def _context() -> Any:
 class _Process:
     """The loader's end of one worker process."""
 
-    def __init__(self, job: Job, np_shape: bool) -> None:
+    def __init__(self, job: Job, switches: tuple[bool, bool]) -> None:
         self._channel, theirs = socket.socketpair()
         self._channel.setblocking(True)  # whatever timeout the script has set for its downloads
-        self._process = _context().Process(target=_serve, args=(theirs, job, np_shape), daemon=True)
+        self._process = _context().Process(target=_serve, args=(theirs, job, switches), daemon=True)
         with theirs:
             self._process.start()
 
@@ -145,13 +147,14 @@ class _Process:
         self._channel.close()
 
 
-def _serve(channel: socket.socket, job: Job, np_shape: bool) -> None:
+def _serve(channel: socket.socket, job: Job, switches: tuple[bool, bool]) -> None:
     """The life of a worker process."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
     threading.Thread(target=_end_with_parent, daemon=True).start()
     channel.setblocking(True)
     modes.current.mode = modes.current.mode.but(recording=False, training=False)
-    set_np_shape(np_shape)
+    set_np_shape(switches[0])
+    set_np_array(switches[1])
     if "cv2" in sys.modules:
         sys.modules["cv2"].setNumThreads(0)  # its threads do not survive a fork
     with suppress(ConnectionError):

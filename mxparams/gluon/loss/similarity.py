@@ -58,7 +58,7 @@ class SDMLLoss(Loss):
         expect(hasattr(x1, "shape"), "SDMLLoss needs the batch size, so it cannot be hybridized")
         expect(x1.shape == x2.shape, f"SDMLLoss needs one shape twice, but got {x1.shape} and {x2.shape}")
         count, smoothing = len(x1), self.smoothing_parameter
-        distances = F.square(x1.expand_dims(1) - x2.expand_dims(0)).sum(axis=2)
+        distances = F.square(F.expand_dims(x1, 1) - F.expand_dims(x2, 0)).sum(axis=2)
         is_match = F.eye(count, dtype=x1.dtype)
         wanted = is_match * (1 - smoothing) + (1 - is_match) * smoothing / (count - 1)
         return self.kl_loss(F.log_softmax(-distances), wanted)

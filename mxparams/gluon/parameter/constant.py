@@ -4,6 +4,7 @@ import warnings
 from typing import Any
 
 from mxparams import ndarray as nd
+from mxparams._frontend.array_kinds import is_np_array
 from mxparams.gluon.parameter.variable import Parameter
 from mxparams.initializer import Initializer
 from mxparams.ndarray import NDArray
@@ -24,7 +25,9 @@ class Constant(Parameter):
     """A fixed array that moves between devices, and is saved, with a network's weights."""
 
     def __init__(self, name: str, value: Any) -> None:
-        self.value = value if isinstance(value, NDArray) else nd.array(value)
+        self.value = (
+            value if isinstance(value, NDArray) else (nd.np.array if is_np_array() else nd.array)(value)
+        )
         super().__init__(name, "null", self.value.shape, self.value.dtype, init=_Copying(self.value))
 
     def __repr__(self) -> str:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from mxparams import initializer
 from mxparams import ndarray as nd
+from mxparams._frontend.array_kinds import as_default_kind
 from mxparams.context import Context, cpu, current_context
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidType
@@ -23,7 +24,7 @@ class Pending(NamedTuple):
         """The first values. They are drawn on the CPU, so a seed gives the same ones for any device."""
         if self.data is not None:
             return self.data
-        array = nd.zeros(shape, cpu(), dtype, stype)
+        array = as_default_kind(nd.zeros(shape, cpu(), dtype, stype))
         if isinstance(self.init, str | initializer.Initializer):
             network_wide = self.default_init
             fill = network_wide if callable(network_wide) else initializer.create(network_wide)

@@ -7,6 +7,7 @@ import numpy as np
 
 from mxparams import autograd, initializer, symbol
 from mxparams import ndarray as nd
+from mxparams._frontend.array_kinds import as_classic, as_default_kind, as_kind_of, np_array
 from mxparams._frontend.wrapper import unwrapping
 from mxparams.context import Context, cpu, current_context
 from mxparams.executor.tape import GRAD_REQUESTS
@@ -157,7 +158,7 @@ class Parameter:
             self._init_impl(pending.values(self.name, self.shape, self.dtype, self._stype), pending.contexts)
 
     def _init_impl(self, data: NDArray, ctx_list: list[Context]) -> None:
-        self._data = [data.detach().copyto(context) for context in ctx_list]
+        self._data = [as_default_kind(data.as_nd_ndarray().detach().copyto(context)) for context in ctx_list]
         self._ctx_list, self._deferred_init = list(ctx_list), ()
         self._init_grad()
         self._tell_trainer()
@@ -166,7 +167,9 @@ class Parameter:
         if self._grad_req == "null":
             self._data, self._grad = [copy.detach() for copy in self._data], None
         else:
-            self._grad = [nd.zeros(a.shape, a.context, a.dtype, self._grad_stype) for a in self._data]
+            self._grad = [
+                as_kind_of(a, nd.empty(a.shape, a.context, a.dtype, self._grad_stype)) for a in self._data
+            ]
             autograd.mark_variables(self._data, self._grad, self._grad_req)
 
     def _set_trainer(self, trainer: Any) -> None:
@@ -189,7 +192,7 @@ class Parameter:
             return
         with autograd.pause():
             for copy in self._data:
-                copy[:] = data
+                copy[...] = as_kind_of(copy, data) if isinstance(data, NDArray) else data
         self._tell_trainer()
 
     def _load_init(
@@ -200,7 +203,8 @@ class Parameter:
     def reset_ctx(self, ctx: Any) -> None:
         """Move it to other contexts."""
         if self._data:
-            self._init_impl(self._reduce(), context_list(ctx))
+            with np_array(self._data[0]._is_numpy):
+                self._init_impl(self._reduce(), context_list(ctx))
         else:
             expect(self._deferred_init, f"Parameter '{self.name}' needs initialize() before reset_ctx()")
             self._deferred_init = Pending(*self._deferred_init)._replace(contexts=context_list(ctx))
@@ -264,7 +268,7 @@ class Parameter:
         if self._var is None:
             hints = dict(lr_mult=self.lr_mult, wd_mult=self.wd_mult, init=self.init, stype=self._stype)
             self._var = symbol.var(self.name, shape=self.shape, dtype=self.dtype, **hints)
-        return self._var
+        return as_default_kind(self._var)
 
     def _rows(self, row_id: NDArray, ctx: Any) -> Any:
         if self._stype != "row_sparse":
@@ -284,7 +288,11 @@ class Parameter:
             if self._trainer is not None:  # the copies hold only the rows last asked for
                 self._trainer._row_sparse_pull(self, copies[0], None, full_idx=True)
             return copies[0]
-        return copies[0] if len(copies) == 1 else nd.add_n(*copies) / len(copies)
+        return (
+            copies[0]
+            if len(copies) == 1
+            else as_kind_of(copies[0], nd.add_n(*as_classic(copies))) / len(copies)
+        )
 
     def _check_and_get(self, per_context: Any, ctx: Any) -> Any:
         """One context's item of a list or, if `ctx` is the type `list`, all of it."""

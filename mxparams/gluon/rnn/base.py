@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from mxparams import ndarray
+from mxparams._frontend.array_kinds import as_default_kind
 from mxparams._frontend.wrapper import Unwrapping
 from mxparams.gluon.block import Block, HybridBlock
 from mxparams.gluon.errors import expect
@@ -36,7 +37,7 @@ class RecurrentCell(Block, Unwrapping, methods="unroll"):
         """The states before the first step, each made by `func(name=..., shape=..., **kwargs)`."""
         self._expect_unmodified()
         options = [(info or {}) | kwargs for info in self.state_info(batch_size)]
-        return [func(name=self._next_state_name(), **each) for each in options]
+        return [as_default_kind(func(name=self._next_state_name(), **each)) for each in options]
 
     def forward(self, *args: Any) -> Any:
         self._counter += 1

@@ -6,6 +6,8 @@ from itertools import product
 from typing import Any
 
 from mxparams import ndarray, symbol
+from mxparams._frontend.array_kinds import as_default_kind
+from mxparams._frontend.shape_rules import is_np_shape
 from mxparams._frontend.wrapper import unwrapping
 from mxparams.gluon.block import HybridBlock
 from mxparams.gluon.errors import Mismatch, expect
@@ -110,7 +112,9 @@ class _RNNLayer(HybridBlock):
     def begin_state(self, batch_size: int = 0, func: Callable = ndarray.zeros, **kwargs: Any) -> list[Any]:
         """The states before the first step, each made by `func(name=..., shape=..., **kwargs)`."""
         infos = enumerate(self.state_info(batch_size))
-        return [func(name=f"{self.prefix}h0_{number}", **info | kwargs) for number, info in infos]
+        return [
+            as_default_kind(func(name=f"{self.prefix}h0_{number}", **info | kwargs)) for number, info in infos
+        ]
 
     def cast(self, dtype: Any) -> None:
         self._dtype = dtype
@@ -126,7 +130,7 @@ class _RNNLayer(HybridBlock):
         if isinstance(inputs, ndarray.NDArray):
             states = self._checked_states(inputs, states)
         elif states is None:
-            states = self.begin_state(func=symbol.zeros)
+            states = self.begin_state(-is_np_shape(), func=symbol.zeros)  # a size that is unknown
         if self._use_sequence_length:
             return super().__call__(inputs, states, sequence_length)
         return super().__call__(inputs, states)
@@ -155,7 +159,7 @@ class _RNNLayer(HybridBlock):
         if self._projection_size:
             matrices.append("h2r_weight")
         pieces = [
-            kwargs[f"{side}{level}_{part}"].reshape(-1)
+            F.reshape(kwargs[f"{side}{level}_{part}"], -1)
             for parts in (matrices, ["i2h_bias", "h2h_bias"])
             for level, side in self._passes()
             for part in parts

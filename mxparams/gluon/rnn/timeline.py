@@ -4,6 +4,8 @@ from contextlib import nullcontext
 from typing import Any
 
 from mxparams import ndarray, symbol
+from mxparams._frontend.shape_rules import is_np_shape
+from mxparams.gluon.block.hybrid import classic_operators
 from mxparams.gluon.errors import Mismatch, expect
 from mxparams.gluon.parameter import tensor_types
 
@@ -19,9 +21,12 @@ class Timeline:
         self.length, self.axis, self._valid_length = length, layout.index("T"), valid_length
         self._sample = inputs if is_whole else inputs[0]
         self._batch_axis = layout.index("N") if is_whole else 0
-        self.F: Any = symbol if isinstance(self._sample, symbol.Symbol) else ndarray
-        if is_whole and self.F is symbol:
-            expect(len(inputs) == 1, "unroll takes a group of symbols only as a list: pass list(inputs)")
+        self._is_symbolic = isinstance(self._sample, symbol.Symbol)
+        self.F = classic_operators(symbol if self._is_symbolic else ndarray, self._sample)
+        if is_whole and self._is_symbolic:
+            expect(
+                len(inputs._heads) == 1, "unroll takes a group of symbols only as a list: pass list(inputs)"
+            )
         else:
             found = inputs.shape[self.axis] if is_whole else len(inputs)
             expect(length in (None, found), f"unroll was told of {length} steps, but the input has {found}")
@@ -29,8 +34,8 @@ class Timeline:
 
     @property
     def batch_size(self) -> int:
-        """The number of samples, or in a graph 0 for unknown."""
-        return 0 if self.F is symbol else self._sample.shape[self._batch_axis]
+        """The number of samples, or in a graph the size that means unknown."""
+        return -is_np_shape() if self._is_symbolic else self._sample.shape[self._batch_axis]
 
     def first_states(self, cell: Any, given: Any) -> Any:
         """The given states, or else zeros to suit the input."""
@@ -92,7 +97,7 @@ def _get_begin_state(cell: Any, F: Any, begin_state: Any, inputs: Any, batch_siz
     if begin_state is not None:
         return begin_state
     sample: Any = inputs if isinstance(inputs, tensor_types) else inputs[0]
-    with nullcontext() if F is symbol else sample.context:
+    with nullcontext() if isinstance(sample, symbol.Symbol) else sample.context:
         return cell.begin_state(batch_size=batch_size, func=F.zeros)
 
 

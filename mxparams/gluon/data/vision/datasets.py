@@ -13,10 +13,16 @@ from mxparams import image, recordio
 from mxparams import ndarray as nd
 from mxparams._formats.files import FilePath, local_path, naming, reading
 from mxparams._formats.mnist import read_idx
+from mxparams._frontend.array_kinds import as_default_kind, is_np_array
 from mxparams.gluon.data import dataset, published
 from mxparams.gluon.data.dataset import Transform, transformed
 
 __all__ = ["CIFAR10", "CIFAR100", "MNIST", "FashionMNIST", "ImageFolderDataset", "ImageRecordDataset"]
+
+
+def _labels(values: np.ndarray) -> Any:
+    """As in MXNet, they stay NumPy's unless `mx.np` arrays are the default."""
+    return nd.np.array(values) if is_np_array() else values
 
 
 class MNIST(dataset._DownloadedDataset):
@@ -37,8 +43,8 @@ class MNIST(dataset._DownloadedDataset):
     def _get_data(self) -> None:
         files = (self._train_data, self._train_label) if self._train else (self._test_data, self._test_label)
         pictures, labels = (published.fetched(self._root, self._namespace, file) for file in files)
-        self._data = nd.array(read_idx(pictures, 3)[..., np.newaxis], dtype=np.uint8)
-        self._label = read_idx(labels, 1).astype(np.int32)
+        self._data = as_default_kind(nd.array(read_idx(pictures, 3)[..., np.newaxis], dtype=np.uint8))
+        self._label = _labels(read_idx(labels, 1).astype(np.int32))
 
 
 class FashionMNIST(MNIST):
@@ -82,7 +88,8 @@ class CIFAR10(dataset._DownloadedDataset):
         files = self._train_data if self._train else self._test_data
         paths = published.unpacked(self._root, self._namespace, self._archive_file, files)
         pictures, labels = zip(*(self._read_batch(path) for path in paths))
-        self._data, self._label = nd.array(np.concatenate(pictures), dtype=np.uint8), np.concatenate(labels)
+        self._data = as_default_kind(nd.array(np.concatenate(pictures), dtype=np.uint8))
+        self._label = _labels(np.concatenate(labels))
 
 
 class CIFAR100(CIFAR10):
