@@ -28,9 +28,9 @@ def _function(name: str) -> Callable[..., Any]:
 
 @cache
 def _plain(name: str) -> Operator | None:
-    """The operator without options, if it has fixed inputs and one output."""
+    """The operator without options, if it has one or two inputs and one output."""
     op = None if (declaration := registry.lookup(name)).count_option else declaration.configure({})
-    return op if op and len(op.output_names) == 1 else None
+    return op if op and len(op.input_names) <= 2 and len(op.output_names) == 1 else None
 
 
 def call(name: str, /, *inputs: Any, out: Any = None, **options: Any) -> Any:

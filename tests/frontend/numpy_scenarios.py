@@ -148,6 +148,7 @@ def np_functions(mx, np, npx):
         *(
             np.append(x, v),
             np.outer(v, v),
+            np.where(x > 2, x, -x),
             np.vdot(v, v),
             np.where(x > 2, x, -1),
             np.clip(v, None, 2),

@@ -100,7 +100,7 @@ def test_symbol_agrees_after_a_trip_through_json(name, ctx):
                     shapes = symbol.infer_shape(**{key: x.shape for key, x in inputs.items()})[1]
                     assert shapes == [y.shape for y in eager["outputs"]], label
                 dtypes = symbol.infer_type(**{key: x.dtype for key, x in inputs.items()})[1]
-                assert dtypes == [y.dtype.type for y in eager["outputs"]], label
+                assert dtypes == [np.dtype(y.dtype.name).type for y in eager["outputs"]], label
         running.assert_same(running.run_bound(mx, name, case, ctx, symbol), eager, case, label, exact=True)
 
 
