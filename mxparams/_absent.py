@@ -13,7 +13,7 @@ from mxparams.ops.errors import LeftOut, Unsupported
 _CONVERT = "save a checkpoint, and convert that with MXNet itself"
 MODULES = {
     "contrib.onnx": (_CONVERT, ""),
-    "contrib.quantization": ("run the float model", ""),
+    "contrib.quantization": ("export the float model to ONNX, and quantize it there", ""),
     "contrib.tensorrt": ("run the Symbol as it is", ""),
     "contrib.text": (
         "read the vocabulary and vectors yourself, and pass them to mx.nd.array",

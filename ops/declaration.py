@@ -98,7 +98,9 @@ class Operator:
     the gradient of `backward`. "traced": `backward` also runs on the recording arrays of autograd."""
 
     subgraphs: Sequence[Any] = ()
-    """The graphs of a control-flow operator, which has `run(inputs, mode)` in place of `forward`."""
+    """The graphs that its node holds."""
+    is_control_flow: ClassVar[bool] = False
+    """Whether it runs them through the executor, with `run(inputs, mode)` in place of `forward`."""
 
     forward: Callable[..., Any]
     backward: Callable[..., Any]

@@ -12,14 +12,14 @@ from mxparams.ops.errors import Unsupported
 
 Declared = TypeVar("Declared", bound=type[Operator])
 
-FAMILIES = ("tensor", "nn", "loss", "optim", "random", "vision", "sparse")
+FAMILIES = ("tensor", "nn", "loss", "optim", "random", "vision", "sparse", "quantized")
 # Modules of the layers above that declare operators too. Those layers add their names.
 OUTSIDE_MODULES: list[str] = []
 # The families of MXNet's operators that are left out on purpose, and the names of their members.
 LEFT_OUT = {
-    "quantization": r"_contrib_((de|re)?quantize(_v2|_asym)?|quantized_\w+|calibrate_entropy|intgemm_\w+)",
+    "int8 RNN and calibration": r"_contrib_(quantize_asym|quantized_rnn|calibrate_entropy|intgemm_\w+)",
     "DGL graph": r"_contrib_(dgl_\w+|edge_id)",
-    "MKL-DNN fusion": r"_sg_mkldnn_\w+",
+    "MKL-DNN attention": r"_sg_mkldnn_selfatt_\w+",
 }
 # Operators that only MXNet's GPU builds had, and those that compute the same. Saved graphs still name them.
 GPU_ONLY = {"CuDNNBatchNorm": "BatchNorm"}

@@ -32,6 +32,7 @@ class ControlFlow(Operator):
     num_outputs: Positive
 
     subgraph_count: ClassVar[int]
+    is_control_flow = True
 
     def with_subgraphs(self, subgraphs: Sequence[Any]) -> Self:
         require(len(subgraphs) == self.subgraph_count, f"{self.name} needs {self.subgraph_count} subgraph(s)")

@@ -89,7 +89,7 @@ class Plan:
             try:
                 if node in done:
                     slots[output_slots] = _record_again(op, inputs, like, mode, *done[node])
-                elif op.subgraphs:
+                elif op.is_control_flow:
                     slots[output_slots] = op.run(inputs, mode)
                 else:
                     slots[output_slots] = apply(op, inputs, (), like, mode, True)
@@ -112,7 +112,7 @@ class Plan:
         for place, step in reversed(list(enumerate(steps))):
             outputs = range(step.outputs.start, step.outputs.stop)
             op = step.op.implementation()
-            if op.subgraphs or op.saves_views or not saved.isdisjoint(outputs):
+            if op.is_control_flow or op.saves_views or not saved.isdisjoint(outputs):
                 saved.update(step.inputs)  # any of them may be what the output is a view of
                 borrows = tuple(index for index, slot in enumerate(step.inputs) if slot < variables)
                 steps[place] = step._replace(borrows=borrows)

@@ -6,6 +6,7 @@ from mxparams.ops.dtypes import FLOAT32, FLOATS
 from mxparams.ops.primitives.base import Kernel, Operands
 from mxparams.ops.primitives.convolution import conv, conv_grad_input, conv_grad_weight, output_shape
 from mxparams.ops.primitives.elementwise import add, channel_sum, elementwise, reorder, traced_rule, update
+from mxparams.ops.primitives.integers import integer_conv, rescale
 from mxparams.ops.primitives.normalization import bn_apply, bn_grad, bn_stats
 from mxparams.ops.primitives.pooling import is_global, pool, pool_grad
 from mxparams.ops.primitives.products import matmul, product_sizes
@@ -159,6 +160,8 @@ CPU = [
     Kernel(standardize_grad, "cpu.rows:standardize_grad", _is_layer_norm, 1 << 16),
     Kernel(elementwise, "cpu.elementwise:elementwise", _saves_passes, 1 << 20),
     Kernel(update, "cpu.elementwise:update", _of_one_shape, 1 << 16),
+    Kernel(integer_conv, "cpu.integers:conv", lambda call: call.x.size > 0, 1 << 19),
+    Kernel(rescale, "cpu.integers:rescale", _always, 1 << 16),
     Kernel(fill_uniform, "cpu.streams:fill_uniform", _fills_float32, 1 << 18),
     Kernel(fill_by_rejection, "cpu.streams:fill_by_rejection", lambda call: call.is_hot),
 ]

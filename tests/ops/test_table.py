@@ -27,6 +27,10 @@ def configured(name, case):
     return declaration.configure(count | case.options)
 
 
+def has_gradient(declaration):
+    return hasattr(declaration, "backward") and declaration.differentiable
+
+
 def has_outputs(name):
     return all(configured(name, case).output_names for case in table.recorded_cases(name).values())
 
@@ -36,6 +40,7 @@ def test_every_operator_has_cases():
     declared = {declaration.name for declaration in registry.declarations()}
     # These need a user's code beside their arrays, so MXNet's results for them are in tests/frontend.
     declared -= {"Custom", "_foreach", "_while_loop", "_cond"}
+    declared -= {"_sg_mkldnn_conv", "_sg_mkldnn_fully_connected"}  # with their subgraphs, in quantized/
     declared -= {
         "_getitem",
         "_setitem",
@@ -216,7 +221,7 @@ EXCUSED = " ".join(NO_DIFFERENCES.values()).split()
 
 @pytest.mark.parametrize(
     "name",
-    [name for name in table.rows() if hasattr(registry.lookup(name), "backward") and name not in EXCUSED],
+    [name for name in table.rows() if has_gradient(registry.lookup(name)) and name not in EXCUSED],
 )
 def test_gradients_match_differences(name):
     cases = list(smooth_cases(name))

@@ -50,7 +50,7 @@ def test_the_lines_and_the_summary(command):
         ("from mxnet.test_utils import check_speed", "mxnet.test_utils.check_speed"),
         ("from mxnet.test_utils import *; check_speed()", "mxnet.test_utils.check_speed"),
         ("from mxnet.base import _LIB; _LIB.MXNotifyShutdown()", "mxnet.base._LIB.MXNotifyShutdown"),
-        ("c = mx.nd.contrib; d = c; d.quantize(x)", "mxnet.nd.contrib.quantize"),
+        ("c = mx.nd.contrib; d = c; d.edge_id(x)", "mxnet.nd.contrib.edge_id"),
         ("f = lambda: late.rtc.CudaModule; import mxnet as late", "mxnet.rtc.CudaModule"),
         ("getattr(mx.nd, 'nothing')(x)", "mxnet.nd.nothing"),
         ("def hybrid_forward(self, G, x): G.contrib.dgl_subgraph(x)", "F.contrib.dgl_subgraph"),
@@ -185,8 +185,8 @@ def test_a_notebook(found):
 def test_graphs(found):
     text = mx.sym.Activation(mx.sym.var("x"), act_type="relu", name="a").tojson()
     assert found(text, "a.json") == []
-    assert found(text.replace("Activation", "_contrib_quantize"), "a.json") == [
-        (9, "_contrib_quantize", "unsupported")
+    assert found(text.replace("Activation", "_contrib_edge_id"), "a.json") == [
+        (9, "_contrib_edge_id", "unsupported")
     ]
     assert found(text.replace("relu", "swish"), "a.json") == [(10, "graph", "unsupported")]
 

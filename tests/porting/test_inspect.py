@@ -54,7 +54,7 @@ def test_names_stay_text(command):
 
 def test_a_graph_that_cannot_be_loaded_is_still_described(command, checkpoint):
     graph = Path("m[1]-symbol.json")
-    graph.write_text(graph.read_text().replace("FullyConnected", "_sg_mkldnn_fully_connected"))
+    graph.write_text(graph.read_text().replace("FullyConnected", "_sg_mkldnn_selfatt_qk"))
     status, lines = command("inspect", str(graph))
     assert status == 0 and "inputs data, out_label" in words(lines) and "MKL-DNN" in lines[-1]
 

@@ -62,7 +62,7 @@ def lower(plan: Plan, specs: Sequence[Spec], mode: Mode) -> tuple[Program, list[
 
 
 def _calls(plan: Plan, specs: list[Spec], mode: Mode) -> list[Call] | None:
-    if plan.crosses_devices or not plan.heads or any(step.op.subgraphs for step in plan.steps):
+    if plan.crosses_devices or not plan.heads or any(step.op.is_control_flow for step in plan.steps):
         return None
     calls = []
     for step in plan.steps:

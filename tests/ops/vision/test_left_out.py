@@ -9,10 +9,8 @@ from mxparams.ops import registry
 from mxparams.ops.errors import Unsupported
 
 MEMBERS = [
-    ("quantize", "quantization"),
-    ("quantize_v2", "quantization"),
-    ("dequantize", "quantization"),
-    ("quantized_conv", "quantization"),
+    ("quantized_rnn", "int8 RNN"),
+    ("calibrate_entropy", "calibration"),
     ("dgl_subgraph", "DGL graph"),
     ("edge_id", "DGL graph"),
 ]
