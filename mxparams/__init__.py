@@ -112,7 +112,7 @@ _MEMBERS = {
 }
 # A star import must hide neither NumPy nor a script's own modules.
 __getattr__, __dir__ = _lazy.attach(
-    __name__, _SHORT_NAMES, _MEMBERS, "export np numpy ops scala training version"
+    __name__, _SHORT_NAMES, _MEMBERS, "export np numpy onnx ops scala training version"
 )
 
 _absent.register()

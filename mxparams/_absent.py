@@ -10,9 +10,7 @@ from typing import Any, NoReturn
 from mxparams.ops.errors import LeftOut, Unsupported
 
 # The modules that are refused whole: what to do instead, and the submodules that can be imported too.
-_CONVERT = "save a checkpoint, and convert that with MXNet itself"
 MODULES = {
-    "contrib.onnx": (_CONVERT, ""),
     "contrib.quantization": ("export the float model to ONNX, and quantize it there", ""),
     "contrib.tensorrt": ("run the Symbol as it is", ""),
     "contrib.text": (
@@ -25,7 +23,6 @@ MODULES = {
     ),
     "library": ("it loads code built for MXNet's C library; use mx.operator.CustomOp", ""),
     "notebook": ("plot the metric from a callback of your own", "callback"),
-    "onnx": (_CONVERT, ""),
     "rtc": ("use cupy.RawKernel, on cupy.from_dlpack(array)", ""),
 }
 

@@ -102,7 +102,7 @@ class Network:
             return self.shapes
         found = self.infer_shapes(self.resized(dynamic, lambda size: UNKNOWN))
         return {
-            entry: tuple(size if known(size) else None for size in found[entry])
+            entry: tuple(size if known(size) and size == given else None for size, given in zip(found[entry], shape))
             if found[entry] is not None and len(found[entry]) == len(shape)
             else (None,) * len(shape)
             for entry, shape in self.shapes.items()

@@ -49,8 +49,12 @@ class Rules:
         layers = defaultdict(list)
         for node, reason in reasons.items():
             layers[f"{node.op and node.op.name}{f' ({reason})' if str(reason) else ''}"].append(node.name)
-        lines = (f"\n  {what}: {_some(names)}" for what, names in sorted(layers.items()))
-        return f"these operators have no rule for {self.target}:{''.join(lines)}"
+        return f"these operators have no rule for {self.target}:{list_refusals(layers)}"
+
+
+def list_refusals(layers: Mapping[str, list[str]]) -> str:
+    """A line for each operator, with its layers."""
+    return "".join(f"\n  {what}: {_some(names)}" for what, names in sorted(layers.items()))
 
 
 def _some(names: list[str]) -> str:

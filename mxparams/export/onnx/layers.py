@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from mxparams.export.onnx import xp
-from mxparams.export.onnx.shaping import drawn, flat_rows
+from mxparams.export.onnx.shaping import drawn, flat_rows, tensor_product
 from mxparams.export.onnx.table import rule, supported
 from mxparams.export.onnx.tensor import Tensor, constant, dims_of, elementwise, emit, is_fixed, real, tensor
 from mxparams.ops.dtypes import FLOAT32, INT32, INT64
+from mxparams.ops.nn.activation import _aligned
 from mxparams.ops.shapes import replaced
 from mxparams.ops.tensor.products import transposed
 
@@ -28,10 +29,9 @@ def _activation(op: Any, data: Tensor) -> Tensor:
 @rule("LeakyReLU")
 def _leaky_relu(op: Any, data: Tensor, gamma: Tensor | None = None) -> Any:
     if gamma is not None:
-        is_per_channel = data.ndim > gamma.ndim and all(
-            None in sizes or sizes[0] in (1, sizes[1]) for sizes in zip(gamma.dims, data.dims[1:])
-        )
-        return elementwise("PRelu", data, gamma[(..., *[None] * (data.ndim - gamma.ndim - is_per_channel))])
+        if gamma.ndim == 1:
+            return elementwise("PRelu", data, _along(gamma, min(data.ndim - 1, 1), data.ndim))
+        return elementwise("PRelu", data, gamma.reshape(_aligned(*(tuple(map(int, x.shape)) for x in (gamma, data)))))
     if op.act_type == "gelu":
         return data * (xp.erf(data / math.sqrt(2)) + 1) * 0.5
     if op.act_type == "rrelu":
@@ -97,9 +97,7 @@ def fully_connected(op: Any, data: Tensor, weight: Tensor, bias: Tensor | None =
 @rule("dot")
 def _dot(op: Any, lhs: Tensor, rhs: Tensor) -> Tensor:
     lhs, rhs = xp.moveaxis(lhs, 0, -op.transpose_a), xp.moveaxis(rhs, -op.transpose_b, 0)
-    if rhs.ndim <= 2:
-        return lhs @ rhs
-    return (lhs @ flat_rows(rhs)).reshape(lhs.shape[:-1] + rhs.shape[1:])
+    return tensor_product(lhs, rhs, 1)
 
 
 @rule("batch_dot")
@@ -254,6 +252,9 @@ def _scaled_size(op: Any, size: Any, scale: float) -> Any:
 def _adaptive_pooling(op: Any, data: Tensor) -> Tensor:
     if op.new_size(None) == (1, 1):
         return emit("GlobalAveragePool", data, dims=(*data.dims[:2], 1, 1))
+    if is_fixed(data.dims[2:]) and not np.remainder(data.dims[2:], op.new_size(None)).any():
+        cell = np.floor_divide(data.dims[2:], op.new_size(None)).tolist()
+        return emit("AveragePool", data, kernel_shape=cell, strides=cell, dims=data.dims[:2] + op.new_size(None))
     down, across = (_averaging(*pair, data.dtype) for pair in zip(data.shape[2:], op.new_size(None)))
     return down @ data @ across.T
 
@@ -321,7 +322,7 @@ def _local_response_norm(op: Any, data: Tensor) -> Tensor:
 
 # Recurrent layers.
 
-_CELLS: dict[str, tuple[str, list[int], Any]] = {  # ONNX's operator, its order of our gates, its activation
+CELLS: dict[str, tuple[str, list[int], Any]] = {  # ONNX's operator, its order of our gates, its activation
     "lstm": ("LSTM", [0, 3, 1, 2], None),
     "gru": ("GRU", [1, 0, 2], None),
     "rnn_relu": ("RNN", [0], "Relu"),
@@ -333,7 +334,7 @@ _CELLS: dict[str, tuple[str, list[int], Any]] = {  # ONNX's operator, its order 
 def _rnn(op: Any, data: Tensor, parameters: Tensor, *rest: Tensor) -> list[Tensor]:
     supported(not op.projection_size, "projection_size")
     supported(op.lstm_state_clip_min is None and op.lstm_state_clip_max is None, "clipping of the state")
-    kind, gates, activation = _CELLS[op.mode]
+    kind, gates, activation = CELLS[op.mode]
     states, lengths = (rest[:-1], rest[-1].astype(INT32)) if op.use_sequence_length else (rest, None)
     rows = np.arange(len(gates) * op.state_size).reshape(len(gates), -1)[gates].ravel()
     options = dict(

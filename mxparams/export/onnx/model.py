@@ -11,7 +11,7 @@ import numpy as np
 from mxparams.executor.graph import Entry, Node
 from mxparams.executor.walk import post_order
 from mxparams.export.network import Axes, Network, OpenShape, read_inputs
-from mxparams.export.onnx import detection, layers, shaping  # noqa: F401 - they fill the table
+from mxparams.export.onnx import detection, layers, numpy_rules, shaping  # noqa: F401 - they fill the table
 from mxparams.export.onnx.table import rule, traced
 from mxparams.export.onnx.tensor import NeedsFixedSize, Size, Step, Tensor, constant, emit, is_fixed, tensor
 from mxparams.ops.dtypes import FLOAT16, FLOAT32
@@ -63,7 +63,7 @@ class Model:
 
     def _layer(self, node: Node) -> list[Tensor]:
         op: Any = node.op
-        function = rule.find(type(op)) or (traced if op.elementwise else None)
+        function = rule_for(type(op))
         if function is None:
             raise Unsupported("")
         inputs = [self.values[entry] for entry in read_inputs(node)]
@@ -156,6 +156,11 @@ class Model:
         path.write_bytes(
             (onnx.shape_inference.infer_shapes(model) if infer_shapes else model).SerializeToString()
         )
+
+
+def rule_for(declaration: Any) -> Callable[..., Any] | None:
+    """An operator's rule, if it has one."""
+    return rule.find(declaration) or (traced if declaration.elementwise else None)
 
 
 @cache

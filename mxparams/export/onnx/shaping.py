@@ -18,7 +18,7 @@ from mxparams.ops.tensor.reshape import decode_shape
 rule(
     """_copy Cast amp_multicast _identity_with_attr_like_rhs BlockGrad make_loss IdentityAttachKLSparseReg
     _contrib_gradientmultiplier _zeros _zeros_without_dtype _ones _full _arange _linspace _eye zeros_like
-    ones_like shape_array size_array Concat stack reverse repeat tile slice slice_axis take Embedding where
+    ones_like shape_array size_array Concat stack reverse repeat tile slice slice_axis Embedding where
     SequenceMask cumsum argmax_channel _getitem _ravel_multi_index
     _linalg_gemm2 _linalg_gemm _linalg_syrk _linalg_trmm _contrib_box_decode"""
 )(traced)
@@ -49,6 +49,14 @@ def flat_rows(x: Tensor) -> Tensor:
     return emit("Flatten", x, axis=min(x.ndim, 1), dims=dims_of([*x.shape[:1], math.prod(x.shape[1:])]))
 
 
+def tensor_product(a: Tensor, b: Tensor, count: int) -> Tensor:
+    """The sums of products over the last `count` axes of `a` and the first of `b`."""
+    if count == 1 and b.ndim <= 2:
+        return a @ b
+    rows, inner, columns = a.shape[: a.ndim - count], math.prod(b.shape[:count]), b.shape[count:]
+    return (a.reshape(*rows, inner) @ b.reshape(inner, math.prod(columns))).reshape(rows + columns)
+
+
 @rule("expand_dims")
 def _expand_dims(op: Any, data: Tensor) -> Tensor:
     return data.unsqueezed(op.axis)
@@ -70,7 +78,7 @@ def _reshape_like(op: Any, lhs: Tensor, rhs: Tensor) -> Tensor:
     return lhs.reshape(sizes)
 
 
-@rule("transpose SwapAxis")
+@rule("transpose SwapAxis _np_moveaxis")
 def _permute(op: Any, data: Tensor) -> Tensor:
     return data.transpose(op.order(data.ndim))
 
@@ -103,9 +111,9 @@ def _stretched(x: Tensor, wanted: dict[int, Size], out_shape: Any) -> Tensor:
 
 @rule("SliceChannel _split_v2")
 def _split(op: Any, data: Tensor) -> list[Tensor]:
-    axis, count = op.axis % data.ndim, len(op.output_names)
+    axis, count = op.cut_axis(data.ndim), len(op.output_names)
     size = data.shape[axis]
-    if starts := op.name == "_split_v2" and not op.sections and op.indices:
+    if starts := not getattr(op, "sections", count) and op.indices:
         sizes = [end - begin for begin, end in zip(starts, (*starts[1:], size))]
         data = data[along(axis, slice(starts[0] or None, None))]
     else:
@@ -137,6 +145,12 @@ def _pad(op: Any, data: Tensor) -> Tensor:
 def _arange_like(op: Any, data: Tensor) -> Tensor:
     shape = data.shape if op.axis is None else (data.shape[op.axis],)
     return progression(xp, math.prod(shape), op.start, op.step, op.repeat, data.dtype).reshape(shape)
+
+
+@rule("take")
+def _take(op: Any, a: Tensor, indices: Tensor) -> Tensor:
+    # The runtime itself refuses what is outside the axis.
+    return a.take(indices if op.mode == "raise" else positions(xp, indices, a.shape[op.axis], op.mode), op.axis)
 
 
 @rule("pick batch_take")

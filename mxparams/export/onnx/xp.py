@@ -24,6 +24,7 @@ from mxparams.export.onnx.tensor import result_type as result_type
 from mxparams.export.onnx.tensor import where as where
 from mxparams.ops.dtypes import BOOL, INT64
 from mxparams.ops.primitives.windows import moved
+from mxparams.ops.tensor.axis_rules import along
 
 _LARGEST_FILLED = 1024  # elements of a constant that is written out in full
 
@@ -69,7 +70,9 @@ _FORMULAS: dict[str, Callable[..., Any]] = {
     "zeros_like": lambda x: full(x.shape, 0, x.dtype),
     "ones_like": lambda x: full(x.shape, 1, x.dtype),
     "full_like": lambda x, value: full(x.shape, value, x.dtype),
-    "eye": lambda *args: constant(np.eye(*args)),
+    "eye": lambda *args, **kwargs: constant(np.eye(*args, **kwargs)),
+    "tri": lambda rows, columns, k, dtype: (arange(columns) <= arange(rows)[:, None] + k).astype(dtype),
+    "around": lambda x, decimals: elementwise("Round", real(x) * 10.0**decimals) / 10.0**decimals,
     "tril": lambda x, k=0: emit("Trilu", x, np.int64(k), upper=0, dims=x.dims),
     "triu": lambda x, k=0: emit("Trilu", x, np.int64(k), upper=1, dims=x.dims),
 }
@@ -103,6 +106,19 @@ def log1p(x: Tensor) -> Tensor:
 def expm1(x: Tensor) -> Tensor:
     exp = elementwise("Exp", x)
     return where(exp == 1, x, where(abs(x) < 1, (exp - 1) * x / elementwise("Log", exp), exp - 1))
+
+
+def arctan2(y: Any, x: Any) -> Tensor:
+    y, x = (real(tensor(each, result_type(y, x))) for each in (y, x))
+    angle = where((x == 0) & (y == 0), 0, elementwise("Atan", y / x))
+    return where(x < 0, where(y < 0, angle - math.pi, angle + math.pi), angle)
+
+
+def nan_to_num(x: Tensor, nan: float, posinf: float | None, neginf: float | None) -> Tensor:
+    if x.dtype.kind != "f":
+        return x
+    high, low = np.nan_to_num(np.array([np.inf, -np.inf], x.dtype), posinf=posinf, neginf=neginf)
+    return where(x != x, nan, where(x == math.inf, high, where(x == -math.inf, low, x)))
 
 
 def full(shape: Any, value: Any, dtype: Any = None) -> Tensor:
@@ -147,6 +163,20 @@ def moveaxis(x: Tensor, source: int, destination: int) -> Tensor:
 def flip(x: Tensor, axis: Any = None) -> Tensor:
     axes = range(x.ndim) if axis is None else np.ravel(axis) % x.ndim
     return x[tuple(slice(None, None, -1 if at in axes else 1) for at in range(x.ndim))]
+
+
+def roll(x: Tensor, shift: Any, axis: Any = None) -> Tensor:
+    if axis is None:
+        return roll(x.ravel(), shift, 0).reshape(x.shape)
+    for steps, at in np.broadcast(shift, axis):
+        x = x.take((arange(x.shape[at]) - int(steps)) % x.shape[at], int(at))
+    return x
+
+
+def diff(x: Tensor, n: int = 1, axis: int = -1) -> Tensor:
+    for _ in range(n):
+        x = x[along(axis % x.ndim, slice(1, None))] - x[along(axis % x.ndim, slice(-1))]
+    return x
 
 
 def tile(x: Tensor, reps: Sequence[Size]) -> Tensor:

@@ -1,0 +1,524 @@
+"""Rules for importing ONNX's operators. What old opsets had as an attribute, new ones may have as an input."""
+
+import functools
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from mxparams import symbol as sym
+from mxparams.export.onnx.importing import Importer, Known, Trials
+from mxparams.export.onnx.layers import CELLS
+from mxparams.export.onnx.table import supported
+from mxparams.export.rules import Rules
+from mxparams.symbol import Symbol
+from mxparams.symbol.symbol import call
+
+rule = Rules("import")
+RULES = rule.by_name
+
+
+def _numbers(value: Any, default: Any = None) -> Any:
+    """An attribute, or an input that has to be constant, as a list."""
+    supported(not isinstance(value, Symbol), "a setting depends on the data")
+    return default if value is None else np.ravel(value.array if isinstance(value, Known) else value).tolist()
+
+
+def _sizes(value: Any) -> list[Trials]:
+    if isinstance(value, Known):
+        return [*zip(value.first.ravel().tolist(), value.second.ravel().tolist())]
+    return [(size, size) for size in _numbers(value)]
+
+
+def _apply(im: Importer, name: str, *inputs: Any, **options: Any) -> Any:
+    return call(name, *(im.symbol(x) for x in inputs if x is not None), **options)
+
+
+def _family(pairs: str, make: Callable[[str], Any]) -> None:
+    for kind, name in (pair.split(":") for pair in pairs.split()):
+        rule(kind)(make(name))
+
+
+# Element by element.
+
+_family(
+    """Abs:abs Neg:negative Exp:exp Log:log Sqrt:sqrt Reciprocal:reciprocal Floor:floor Ceil:ceil Sign:sign
+    Sin:sin Cos:cos Tan:tan Asin:arcsin Acos:arccos Atan:arctan Sinh:sinh Cosh:cosh Tanh:tanh Asinh:arcsinh
+    Acosh:arccosh Atanh:arctanh Erf:erf Relu:relu Sigmoid:sigmoid Softsign:softsign Not:logical_not
+    Identity:identity""",
+    lambda name: lambda im, x: _apply(im, name, x),
+)
+
+
+def _binary(name: str, is_test: bool = False) -> Any:
+    def apply(im: Importer, *inputs: Any, broadcast: int = 0, axis: int | None = None) -> Symbol:
+        operands = [*map(im.symbol, inputs)]
+        if broadcast and axis is not None:  # before opset 7
+            spare = len(im.shape(inputs[0])) - axis - len(im.shape(inputs[1]))
+            operands[1] = operands[1].reshape((-2, *[1] * spare))
+        result = functools.reduce(lambda x, y: call(f"broadcast_{name}", x, y), operands)
+        return result.astype("float32") if is_test else result
+
+    return apply
+
+
+_family("Add:add Sum:add Sub:sub Mul:mul Div:div Max:maximum Min:minimum", _binary)
+_family(
+    """Equal:equal Less:lesser LessOrEqual:lesser_equal Greater:greater GreaterOrEqual:greater_equal
+    And:logical_and Or:logical_or Xor:logical_xor""",
+    lambda name: _binary(name, True),
+)
+
+
+@rule("Pow")
+def _pow(im: Importer, x: Any, y: Any) -> Symbol:
+    if isinstance(y, Known) and y.array.size == 1:  # its dtype may be another
+        return im.symbol(x) ** y.array.item()
+    return _apply(im, "broadcast_power", x, y)
+
+
+@rule("Mean")
+def _mean(im: Importer, *inputs: Any) -> Symbol:
+    return RULES["Sum"](im, *inputs) / len(inputs)
+
+
+@rule("IsNaN")
+def _is_nan(im: Importer, x: Any) -> Symbol:
+    return (x != x).astype("float32")
+
+
+@rule("Where")
+def _where(im: Importer, *inputs: Any) -> Symbol:
+    whole = functools.reduce(sym.broadcast_add, [sym.zeros_like(im.symbol(x)).astype("float32") for x in inputs])
+    rank = len(im.shape(whole))
+    return sym.where(*(sym.broadcast_like(_with_rank(im, x, rank), whole) for x in inputs))
+
+
+@rule("Cast")
+def _cast(im: Importer, x: Symbol, to: int, saturate: int = 1) -> Symbol:
+    return (x != 0 if to == 9 else x).astype(im.dtype(to))  # 9 is bool
+
+
+@rule("Clip")
+def _clip(im: Importer, x: Any, min: Any = None, max: Any = None) -> Symbol:
+    return _apply(im, "clip", x, a_min=_numbers(min, [-math.inf])[0], a_max=_numbers(max, [math.inf])[0])
+
+
+rule("Softplus")(lambda im, x: sym.Activation(x, act_type="softrelu"))
+rule("LeakyRelu")(lambda im, x, alpha=0.01: sym.LeakyReLU(x, slope=alpha))
+rule("Elu")(lambda im, x, alpha=1.0: sym.LeakyReLU(x, act_type="elu", slope=alpha))
+rule("Selu")(lambda im, x, alpha=1.6732632, gamma=1.050701: RULES["Elu"](im, x, alpha) * gamma)
+rule("PRelu")(lambda im, x, slope: sym.relu(x) - sym.broadcast_mul(sym.relu(-x), im.symbol(slope)))
+rule("HardSigmoid")(lambda im, x, alpha=0.2, beta=0.5: sym.hard_sigmoid(x, alpha=alpha, beta=beta))
+rule("HardSwish")(lambda im, x: x * sym.hard_sigmoid(x, alpha=1 / 6, beta=0.5))
+
+
+@rule("Gelu")
+def _gelu(im: Importer, x: Symbol, approximate: str = "none") -> Symbol:
+    if approximate == "none":
+        return sym.LeakyReLU(x, act_type="gelu")
+    return 0.5 * x * (1 + sym.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x**3)))
+
+
+@rule("Dropout")
+def _dropout(im: Importer, x: Any, ratio: Any = None, training_mode: Any = None, seed: int = 0, is_test: int = 1) -> Any:
+    mode = "always" if _numbers(training_mode, [0])[0] else "training"
+    return sym.Dropout(x, p=_numbers(ratio, [0.5])[0], mode=mode)
+
+
+def _softmax(name: str) -> Any:
+    def apply(im: Importer, x: Symbol, axis: int | None = None) -> Symbol:
+        if im.opset >= 13:
+            return call(name, x, axis=-1 if axis is None else axis)
+        return call(name, _flatten(im, x, 1 if axis is None else axis)).reshape_like(x)
+
+    return apply
+
+
+_family("Softmax:softmax LogSoftmax:log_softmax", _softmax)
+
+
+# Reductions.
+
+
+def _reduction(finish: Callable[..., Symbol]) -> Any:
+    def apply(im: Importer, x: Symbol, axes: Any = None, keepdims: int = 1, noop_with_empty_axes: int = 0) -> Any:
+        if noop_with_empty_axes and not _numbers(axes):
+            return sym.identity(x)
+        return finish(x, axis=_numbers(axes) or None, keepdims=bool(keepdims))
+
+    return apply
+
+
+for _kind, _finish in {
+    "Sum": sym.sum,
+    "Mean": sym.mean,
+    "Max": sym.max,
+    "Min": sym.min,
+    "Prod": sym.prod,
+    "L1": functools.partial(sym.norm, ord=1),
+    "L2": sym.norm,
+    "SumSquare": lambda x, **how: sym.sum(x * x, **how),
+    "LogSum": lambda x, **how: sym.log(sym.sum(x, **how)),
+    "LogSumExp": lambda x, **how: sym.max(x - sym.log_softmax(x, axis=_only(how["axis"])), **how),
+}.items():
+    rule(f"Reduce{_kind}")(_reduction(_finish))
+
+
+def _only(axes: Any) -> int:
+    supported(axes and len(axes) == 1, "several axes")
+    return axes[0]
+
+
+def _search(name: str) -> Any:
+    def apply(im: Importer, x: Symbol, axis: int = 0, keepdims: int = 1, select_last_index: int = 0) -> Symbol:
+        supported(not select_last_index, "select_last_index")
+        return call(name, x, axis=axis, keepdims=bool(keepdims)).astype("int64")
+
+    return apply
+
+
+_family("ArgMax:argmax ArgMin:argmin", _search)
+
+
+@rule("TopK")
+def _top_k(im: Importer, x: Symbol, k: Any, axis: int = -1, largest: int = 1, sorted: int = 1) -> list[Symbol]:
+    return [*sym.topk(x, k=_numbers(k)[0], axis=axis, ret_typ="both", is_ascend=not largest, dtype="int64")]
+
+
+# Shapes.
+
+
+def _with_rank(im: Importer, x: Any, rank: int) -> Symbol:
+    x = im.symbol(x)
+    for _ in range(rank - len(im.shape(x))):
+        x = x.expand_dims(0)
+    return x
+
+
+def _reshaped(im: Importer, x: Any, sizes: list[Trials]) -> Symbol:
+    """`x` with these sizes. Of those that may change, all but one must keep their places from one end."""
+    x = im.symbol(x)
+    for order in (slice(None), slice(None, None, -1)):
+        have = im.shape(x)[order]
+        codes = [
+            size[0] if size[0] == size[1] else 0 if have[axis : axis + 1] == [size] else -1
+            for axis, size in enumerate(sizes[order])
+        ]
+        if codes.count(-1) <= 1:
+            return sym.reshape(x, shape=codes[order] or [1], reverse=bool(order.step))
+    supported(False, "it moves several sizes that may change; export the model with fixed sizes")
+    return x
+
+
+def _product(sizes: list[Trials]) -> Any:
+    return tuple(math.prod(size[trial] for size in sizes) for trial in (0, 1))
+
+
+@rule("Reshape")
+def _reshape(im: Importer, x: Any, shape: Any, allowzero: int = 0) -> Symbol:
+    have = im.shape(x)
+    sizes = [have[axis] if size == (0, 0) else size for axis, size in enumerate(_sizes(shape))]
+    if (-1, -1) in sizes and any(size[0] != size[1] for size in sizes):
+        rest = tuple(whole // -part for whole, part in zip(_product(have), _product(sizes)))
+        sizes[sizes.index((-1, -1))] = rest  # type: ignore[call-overload]
+    elif all(size[0] == size[1] for size in _sizes(shape)):
+        return sym.reshape(x, shape=_numbers(shape) or [1])
+    return _reshaped(im, x, sizes)
+
+
+@rule("Flatten")
+def _flatten(im: Importer, x: Symbol, axis: int = 1) -> Symbol:
+    sizes = im.shape(x)
+    return x.flatten() if axis == 1 else _reshaped(im, x, [_product(sizes[:axis]), _product(sizes[axis:])])
+
+
+rule("Transpose")(lambda im, x, perm=(): sym.transpose(x, axes=perm))
+rule("Concat")(lambda im, *inputs, axis=1: _apply(im, "Concat", *inputs, dim=axis))
+rule("Squeeze")(lambda im, x, axes=None: sym.squeeze(x, axis=_numbers(axes)))
+rule("Tile")(lambda im, x, repeats: _apply(im, "tile", x, reps=_numbers(repeats)))
+rule("SpaceToDepth")(lambda im, x, blocksize: sym.space_to_depth(x, block_size=blocksize))
+
+
+@rule("DepthToSpace")
+def _depth_to_space(im: Importer, x: Symbol, blocksize: int, mode: str = "DCR") -> Symbol:
+    if mode == "CRD":
+        x = x.reshape((0, -4, -1, blocksize**2, -2)).swapaxes(1, 2).reshape((0, -3, -2))
+    return sym.depth_to_space(x, block_size=blocksize)
+
+
+@rule("Unsqueeze")
+def _unsqueeze(im: Importer, x: Symbol, axes: Any) -> Symbol:
+    rank = len(im.shape(x)) + len(_numbers(axes))
+    return functools.reduce(sym.expand_dims, sorted(axis % rank for axis in _numbers(axes)), x)
+
+
+@rule("Expand")
+def _expand(im: Importer, x: Any, shape: Any) -> Symbol:
+    x = _with_rank(im, x, len(_sizes(shape)))
+    return sym.identity(im.stretched(x, [(1, 1)] * (len(im.shape(x)) - len(_sizes(shape))) + _sizes(shape)))
+
+
+@rule("ConstantOfShape")
+def _constant_of_shape(im: Importer, shape: Any, value: Any = None) -> Symbol:
+    return _expand(im, np.zeros(1, np.float32) if value is None else im.array(value), shape)
+
+
+@rule("Split")
+def _split(im: Importer, x: Symbol, split: Any = None, axis: int = 0, num_outputs: int = 0) -> list[Symbol]:
+    size, count = im.shape(x)[axis], im.output_count
+    if split is None and not any(each % count for each in size):
+        return [*sym.split(x, num_outputs=count, axis=axis)]
+    supported(split is not None or size[0] == size[1], "unequal parts of a size that may change")
+    starts = np.cumsum([0, *_numbers(split, [-(-size[0] // count)] * count)[:-1]]).tolist()
+    return [x.slice_axis(axis, begin, end) for begin, end in zip(starts, [*starts[1:], None])]
+
+
+@rule("Slice")
+def _slice(im: Importer, x: Any, starts: Any, ends: Any, axes: Any = None, steps: Any = None) -> Symbol:
+    sizes, starts = im.shape(x), _numbers(starts)
+    key: list[Any] = [(None, None, None)] * len(sizes)
+    for axis, start, end, step in zip(
+        _numbers(axes, range(len(starts))), starts, _sizes(ends), _numbers(steps, [1] * len(starts))
+    ):
+        supported(end[0] == end[1] or end == sizes[axis], "it ends at a size that may change")
+        is_past = end == sizes[axis] or abs(end[0]) >= 2**31 - 1
+        key[axis] = (None if abs(start) >= 2**31 - 1 else start, None if is_past else end[0], step)
+    return _apply(im, "slice", x, **dict(zip(("begin", "end", "step"), zip(*key))))
+
+
+@rule("Gather")
+def _gather(im: Importer, x: Any, indices: Any, axis: int = 0) -> Symbol:
+    taken = _apply(im, "take", x, indices, axis=axis, mode="wrap")
+    is_scalar = isinstance(indices, Known) and not indices.array.ndim and len(im.shape(x)) > 1
+    return taken.squeeze(axis) if is_scalar else taken
+
+
+@rule("Pad")
+def _pad(im: Importer, x: Symbol, pads: Any, value: Any = None, axes: Any = None, mode: str = "constant") -> Any:
+    rank, pads = len(im.shape(x)), _numbers(pads)
+    given = dict(zip((axis % rank for axis in _numbers(axes, range(rank))), zip(pads, pads[len(pads) // 2 :])))
+    margins = [given.get(axis, (0, 0)) for axis in range(rank)]
+    supported(min(pads) >= 0 and mode != "wrap", "cropping or wrapping")
+    fill = dict(mode=mode, constant_value=_numbers(value, [0])[0])
+    if rank in (4, 5) and not any(margins[0] + margins[1]):
+        return sym.pad(x, pad_width=sum(margins, ()), **fill)
+    for axis, margin in enumerate(margins):  # `pad` takes only pictures
+        if any(margin):
+            lines = x.swapaxes(axis, -1).expand_dims(0)
+            padded = sym.pad(lines.reshape((1, 1, -1, 0), reverse=True), pad_width=(0,) * 6 + margin, **fill)
+            x = sym.reshape_like(padded, lines, lhs_end=3, rhs_end=rank).squeeze(0).swapaxes(axis, -1)
+    return sym.identity(x)
+
+
+@rule("Resize")
+def _resize(
+    im: Importer,
+    x: Symbol,
+    *settings: Any,
+    mode: str = "nearest",
+    coordinate_transformation_mode: str | None = None,
+    nearest_mode: str = "round_prefer_floor",
+    antialias: int = 0,
+    keep_aspect_ratio_policy: str = "stretch",
+    cubic_coeff_a: float = 0,
+    exclude_outside: int = 0,
+    extrapolation_value: float = 0,
+) -> Symbol:
+    have, mapping = im.shape(x), coordinate_transformation_mode or ("half_pixel" if im.opset > 10 else "asymmetric")
+    supported(len(have) == 4 and not antialias and keep_aspect_ratio_policy == "stretch", "its kind of resizing")
+    if len(settings) == 3 and settings[2] is not None:
+        factors = [{new / old for new, old in zip(*pair)} for pair in zip(_sizes(settings[2]), have)]
+    else:
+        factors = [{factor} for factor in _numbers(settings[min(1, len(settings) - 1)])]
+    supported(factors[:2] == [{1}, {1}], "resizing of the batch or the channels")
+    if mode == "nearest":
+        repeats = (mapping, nearest_mode) == ("asymmetric", "floor") or im.opset <= 10
+        repeats |= mapping.endswith("half_pixel") and nearest_mode.startswith("round")
+        supported(repeats and all(len(f) == 1 and min(f) % 1 == 0 for f in factors), "all but whole factors")
+        return x.repeat(int(min(factors[2])), 2).repeat(int(min(factors[3])), 3)
+    supported(mode == "linear" and mapping in ("align_corners", "half_pixel", "pytorch_half_pixel"), f"{mode}, {mapping}")
+    options: dict[str, Any] = dict(align_corners=mapping == "align_corners")
+    if len(settings) == 3 and settings[2] is not None and all(a == b for a, b in _sizes(settings[2])[2:]):
+        options |= dict(zip(("height", "width"), (size for size, _ in _sizes(settings[2])[2:])))
+    else:
+        is_exact = all(len(f) == 1 and (n[0] * min(f)) % 1 == 0 for f, n in zip(factors, have))
+        supported(is_exact, "a factor that gives no whole size")
+        options |= dict(scale_height=min(factors[2]), scale_width=min(factors[3]))
+    return call("_contrib_BilinearResize2D", x, **options)
+
+
+rule("Upsample")(lambda im, x, scales, mode="nearest": _resize(im, x, scales, mode=mode))
+
+
+# Layers.
+
+
+def _margins(im: Importer, x: Any, kernel: Any, strides: Any, dilations: Any, pads: Any, auto_pad: str) -> Any:
+    """The padding before and after each axis."""
+    if not auto_pad.startswith("SAME"):
+        return (pads[: len(kernel)], pads[len(kernel) :]) if pads else ([0] * len(kernel),) * 2
+    axes = zip(im.shape(x)[2:], kernel, strides or [1] * len(kernel), dilations or [1] * len(kernel))
+    totals = []
+    for sizes, extent, stride, dilation in axes:
+        supported(stride == 1 or sizes[0] == sizes[1], "auto_pad on a size that may change")
+        totals.append(max(-sizes[0] % stride - stride + (extent - 1) * dilation + 1, 0))
+    less, more = [total // 2 for total in totals], [total - total // 2 for total in totals]
+    return (less, more) if auto_pad == "SAME_UPPER" else (more, less)
+
+
+def _evened(im: Importer, x: Any, before: Any, after: Any, value: float = 0) -> tuple[Any, Any]:
+    """The data and its `pad`, which in MXNet is the same at both ends."""
+    return (x, before) if before == after else (_pad(im, x, [0, 0, *before, 0, 0, *after], value), ())
+
+
+@rule("Conv")
+def _conv(
+    im: Importer, x: Any, w: Any, b: Any = None, kernel_shape: Any = None, strides: Any = (), dilations: Any = (),
+    pads: Any = None, auto_pad: str = "", group: int = 1,
+) -> Symbol:  # fmt: skip
+    filters, _, *kernel = (size for size, _ in im.shape(w))
+    x, pad = _evened(im, x, *_margins(im, x, kernel, strides, dilations, pads, auto_pad))
+    window = dict(kernel=kernel, stride=strides, dilate=dilations, pad=pad)
+    return _apply(im, "Convolution", x, w, b, num_filter=filters, num_group=group, no_bias=b is None, **window)
+
+
+@rule("ConvTranspose")
+def _conv_transpose(
+    im: Importer, x: Any, w: Any, b: Any = None, kernel_shape: Any = None, strides: Any = (), dilations: Any = (),
+    pads: Any = None, auto_pad: str = "", group: int = 1, output_padding: Any = (),
+) -> Symbol:  # fmt: skip
+    supported(not auto_pad.startswith("SAME"), "auto_pad")
+    _, filters, *kernel = (size for size, _ in im.shape(w))
+    before, after = _margins(im, x, kernel, strides, dilations, pads, auto_pad)
+    window = dict(kernel=kernel, stride=strides, dilate=dilations, pad=before if before == after else (), adj=output_padding)
+    y = _apply(im, "Deconvolution", x, w, b, num_filter=filters * group, num_group=group, no_bias=b is None, **window)
+    return y if before == after else y.slice((0, 0, *before), (None, None, *(-end or None for end in after)))
+
+
+def _pool(kind: str) -> Any:
+    def apply(
+        im: Importer, x: Symbol, kernel_shape: Any, strides: Any = (), dilations: Any = (), pads: Any = None,
+        auto_pad: str = "", ceil_mode: int = 0, count_include_pad: int = 0, storage_order: int = 0, p: int = 2,
+    ) -> Symbol:  # fmt: skip
+        supported(max(dilations, default=1) == 1, "dilations")
+        before, after = _margins(im, x, kernel_shape, strides, (), pads, auto_pad)
+
+        def pooled(data: Symbol) -> Symbol:
+            data, pad = _evened(im, data, before, after, -math.inf if kind == "max" else 0)
+            return sym.Pooling(
+                data, kernel=kernel_shape, stride=strides, pad=pad, pool_type=kind, p_value=p if kind == "lp" else None,
+                pooling_convention="full" if ceil_mode else "valid", count_include_pad=bool(count_include_pad),
+            )  # fmt: skip
+
+        y = pooled(x)
+        if kind == "avg" and before != after and not count_include_pad:
+            y = y / pooled(sym.ones_like(x))
+        axes = zip(im.shape(x)[2:], im.shape(y)[2:], strides or [1] * len(before), before)
+        for axis, (size, count, stride, pad) in enumerate(axes, 2) if ceil_mode else ():
+            if (count[0] - 1) * stride >= size[0] + pad:  # ONNX has no window that starts past the data
+                supported(size[0] == size[1], "ceil_mode with windows that may start in the padding")
+                y = y.slice_axis(axis, 0, -1)
+        return y
+
+    return apply
+
+
+_family("MaxPool:max AveragePool:avg LpPool:lp", _pool)
+_family(
+    "GlobalMaxPool:max GlobalAveragePool:avg",
+    lambda kind: lambda im, x: sym.Pooling(x, global_pool=True, pool_type=kind, kernel=[1] * (len(im.shape(x)) - 2)),
+)
+
+
+@rule("MaxRoiPool")
+def _roi_pool(im: Importer, x: Any, rois: Any, pooled_shape: Any, spatial_scale: float = 1) -> Symbol:
+    return _apply(im, "ROIPooling", x, rois, pooled_size=pooled_shape, spatial_scale=spatial_scale)
+
+
+@rule("Gemm")
+def _gemm(
+    im: Importer, a: Any, b: Any, c: Any = None, alpha: float = 1, beta: float = 1, transA: int = 0,
+    transB: int = 0, broadcast: int = 1,
+) -> Symbol:  # fmt: skip
+    a = im.symbol(a).transpose() if transA else a
+    if transB and alpha == beta == 1 and (c is None or im.shape(c) == im.shape(b)[:1]):
+        return _apply(im, "FullyConnected", a, b, c, num_hidden=im.shape(b)[0][0], no_bias=c is None)
+    y = _apply(im, "_linalg_gemm2", a, b, transpose_b=bool(transB), alpha=alpha)
+    return y if c is None else sym.broadcast_add(y, im.symbol(c) * beta)
+
+
+@rule("MatMul")
+def _matmul(im: Importer, a: Any, b: Any) -> Symbol:
+    ranks = len(im.shape(a)), len(im.shape(b))
+    if ranks[1] <= 2:
+        return _apply(im, "dot", a, b)
+    a, b = (_with_rank(im, x, max(ranks)) for x in (a, b))
+    if im.shape(a)[:-2] != im.shape(b)[:-2]:
+        batch = tuple(range(max(ranks) - 2))
+        like = sym.broadcast_add(*(x.slice((None,) * len(batch) + (0, 0), (None,) * len(batch) + (1, 1)) for x in (a, b)))
+        a, b = (sym.broadcast_like(x, like, lhs_axes=batch, rhs_axes=batch) for x in (a, b))
+    y = call("_linalg_gemm2", a, b)
+    return y.squeeze(-2) if ranks[0] == 1 else y
+
+
+@rule("BatchNormalization")
+def _batch_norm(
+    im: Importer, *inputs: Any, epsilon: float = 1e-5, momentum: float = 0.9, training_mode: int = 0,
+    spatial: int = 1, is_test: int = 1,
+) -> Symbol:  # fmt: skip
+    supported(spatial and not training_mode, "training_mode, or statistics for each place")
+    x, *weights = inputs  # each layer needs states of its own, although exporters share equal ones
+    weights = [im.symbol(w._replace(name=im.unused_name(w.name))) if isinstance(w, Known) else w for w in weights]
+    return _apply(im, "BatchNorm", x, *weights, eps=epsilon, momentum=momentum, fix_gamma=False)
+
+
+rule("InstanceNormalization")(lambda im, x, w, b, epsilon=1e-5: _apply(im, "InstanceNorm", x, w, b, eps=epsilon))
+
+
+@rule("LayerNormalization")
+def _layer_norm(im: Importer, x: Any, w: Any, b: Any = None, axis: int = -1, epsilon: float = 1e-5, stash_type: int = 1) -> Symbol:
+    w, rank = im.symbol(w), len(im.shape(x))
+    b = sym.zeros_like(w) if b is None else im.symbol(b)
+    if axis % rank == rank - 1:
+        return _apply(im, "LayerNorm", x, w, b, eps=epsilon)
+    rows = x.reshape((*[0] * (axis % rank), -1))
+    return sym.LayerNorm(rows, w.reshape(-1), b.reshape(-1), eps=epsilon).reshape_like(x)
+
+
+@rule("LRN")
+def _lrn(im: Importer, x: Symbol, size: int, alpha: float = 1e-4, beta: float = 0.75, bias: float = 1) -> Symbol:
+    return sym.LRN(x, nsize=size, alpha=alpha, beta=beta, knorm=bias)
+
+
+def _recurrent(kind: str) -> Any:
+    def apply(
+        im: Importer, x: Any, w: Any, r: Any, b: Any = None, lengths: Any = None, h: Any = None, c: Any = None,
+        *, hidden_size: int, direction: str = "forward", activations: Any = None, linear_before_reset: int = 0,
+        layout: int = 0, input_forget: int = 0,
+    ) -> list[Symbol]:  # fmt: skip
+        named = {name.decode() for name in activations or ()}
+        mode = {"LSTM": "lstm", "GRU": "gru"}.get(kind, "rnn_relu" if named == {"Relu"} else "rnn_tanh")
+        supported(not named or (kind == "RNN" and named in ({"Relu"}, {"Tanh"})), "other activations")
+        supported(direction != "reverse" and not layout and not input_forget, "reverse, layout or input_forget")
+        supported(kind != "GRU" or linear_before_reset, "a GRU without linear_before_reset")
+        supported(not any(isinstance(each, Symbol) for each in (w, r, b)), "weights that depend on the data")
+        sweeps, order = len(w.array), np.argsort(CELLS[mode][1])
+        biases = np.zeros((sweeps, 2 * w.array.shape[1]), w.array.dtype) if b is None else b.array
+        parts = [each.array[sweep] for sweep in range(sweeps) for each in (w, r)] + [*biases.reshape(2 * sweeps, -1)]
+        flat = np.concatenate([part.reshape(len(order), -1)[order].ravel() for part in parts])
+        blank = im.symbol(np.zeros((sweeps, 1, hidden_size), flat.dtype))
+        zeros = sym.broadcast_like(blank, im.symbol(x), lhs_axes=(1,), rhs_axes=(1,))
+        states = [zeros if state is None else state for state in (h, c)[: 1 + (kind == "LSTM")]]
+        steps = dict(use_sequence_length=True, sequence_length=im.symbol(lengths)) if lengths is not None else {}
+        y, *lasts = _apply(
+            im, "RNN", x, Known(f"{im.name}_parameters", flat, flat), *states, mode=mode, num_layers=1,
+            state_size=hidden_size, bidirectional=sweeps == 2, state_outputs=True, **steps,
+        )  # fmt: skip
+        return [y.reshape((0, 0, sweeps, -1)).swapaxes(1, 2), *lasts]
+
+    return apply
+
+
+_family("LSTM:LSTM GRU:GRU RNN:RNN", _recurrent)
