@@ -2,7 +2,8 @@
 
 network.py    a graph with its weights, shapes and dtypes, and our own results for it
 rules.py      a table of rules by operator
-writing.py    writes a target's files, runs them, and keeps them only if they agree with us
+writing.py    writes a target's files, all or none
+    checking.py   runs them, and compares the results with ours
 onnx/ torch/  the targets
 """
 

@@ -66,7 +66,7 @@ class Network:
             }
         """The shape of each input, in the order in which the exported model takes them."""
         self.shapes = self.infer_shapes(self.inputs)
-        unsettled = [n.name for n in self.nodes if not settled(self.shapes[n, 0])]
+        unsettled = [n.name + (f" ({n.op.name})" if n.op else "") for n in self.nodes if not settled(self.shapes[n, 0])]
         require(not unsettled, f"the shapes of {', '.join(unsettled[:10])} do not follow from the inputs'")
         given = {name: as_dtype(dtype) for name, dtype in (dtypes or {}).items()}
         given |= {name: array.dtype for name, array in (self.weights | self._examples).items()}
@@ -149,6 +149,12 @@ class Network:
                 elif node in limits and len(node.inputs) == 1:
                     limits[source] = limits[node]
         return {node.name: limit for node, limit in limits.items() if node.op is None}
+
+    def with_heads(self, heads: Sequence[Entry], inputs: Mapping[str, np.ndarray]) -> "Network":
+        """A network with the same weights and other outputs, for those of the examples that it reads."""
+        names = {node.name for node in Graph(heads).variables}
+        with self.shape_rules():
+            return Network(Symbol(heads), self.weights, {name: x for name, x in inputs.items() if name in names})
 
     def run(self, inputs: Mapping[str, np.ndarray], heads: Sequence[Entry] | None = None) -> list[np.ndarray]:
         """Our own predictions, or the values of other entries. Labels that are left out are zeros."""

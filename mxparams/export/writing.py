@@ -3,31 +3,22 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from mxparams._formats.atomic import atomic_write, saving_together
 from mxparams._formats.files import FileError, FilePath, file_error, local_path
-from mxparams.export.network import Arrays, Axes, Network, network_of
+from mxparams.export.checking import trials
+from mxparams.export.network import Axes, network_of
 from mxparams.ops.errors import InvalidValue, MXNetError, require
 
 TARGETS = ("onnx", "torch")
 TOLERANCE, COARSE_TOLERANCE = 1e-3, 5e-2  # the second where a network computes in float16 or int8
-
-
-class Target(Protocol):
-    """What the package `mxparams.export.NAME` offers."""
-
-    def write(self, network: Network, path: Path, dynamic: Axes | None) -> Axes:
-        """Write a file or folder, and any others beside it. Return the axes whose sizes may change."""
-
-    def load(self, path: Path) -> Callable[[Arrays], Sequence[np.ndarray]]:
-        """What was written, as a function of the inputs by name."""
 
 
 class Report(NamedTuple):
@@ -79,7 +70,7 @@ def export(
             raise _exists(path)
         dynamic = target.write(network, draft, dynamic)
         files = destinations(draft, path, force)
-        errors = [*_trials(network, target.load(draft), dynamic)]
+        errors = [*trials(network, target, draft, dynamic, tolerance)]
         report = Report([*map(str, files.values())], dynamic, errors)
         if not report.error <= tolerance:
             raise MXNetError(
@@ -88,34 +79,6 @@ def export(
             )
         publish(files)
     return report
-
-
-def relative_error(actual: np.ndarray, expected: np.ndarray) -> float:
-    """The largest difference as a share of the largest expected value. NaN and infinities must match."""
-    if actual.shape != expected.shape:
-        return np.inf
-    actual, expected = actual.astype(np.float64), expected.astype(np.float64)
-    finite = np.isfinite(expected)
-    if not np.array_equal(actual[~finite], expected[~finite], equal_nan=True):
-        return np.inf
-    difference = np.nan_to_num(np.abs(actual[finite] - expected[finite]), nan=np.inf, posinf=np.inf)
-    return float(difference.max(initial=0) / (np.abs(expected[finite]).max(initial=0) or 1))
-
-
-def _trials(network: Network, run: Callable[[Arrays], Any], dynamic: Axes) -> Iterator[tuple[Any, float]]:
-    """Compare at the given sizes and, if the graph allows it, at larger ones along the dynamic axes."""
-    trials = [network.inputs]
-    for axes in (dynamic, {name: {0} & {*axes} for name, axes in dynamic.items()}):
-        with suppress(MXNetError):
-            if len(trials) == 1 and any(axes.values()):
-                network.infer_shapes(larger := network.resized(axes, lambda size: 2 * size))
-                trials.append(larger)
-    for shapes in trials:
-        inputs = network.sample_inputs(shapes)
-        pairs = [*zip(run(inputs), network.run(inputs), strict=True)]
-        if network.is_random:  # only the shapes can agree
-            pairs = [(np.zeros(actual.shape), np.zeros(expected.shape)) for actual, expected in pairs]
-        yield shapes, max(relative_error(*pair) for pair in pairs)
 
 
 @contextmanager

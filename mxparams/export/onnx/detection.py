@@ -44,6 +44,7 @@ def _box_nms(op: Any, data: Tensor) -> Tensor:
 
 @rule("_contrib_MultiBoxDetection")
 def _multibox_detection(op: Any, cls_prob: Tensor, loc_pred: Tensor, anchor: Tensor) -> Tensor:
+    supported(cls_prob.dims[1] != 1, "no class but the background")
     best, classes = cls_prob[:, 1:].max(1), cls_prob[:, 1:].argmax(1).astype(anchor.dtype)
     deltas = columns(xp, loc_pred.reshape(*best.shape, 4) * np.array(op.variances, anchor.dtype))
     boxes = to_corner(decode_boxes(xp, deltas, to_center(columns(xp, anchor))))

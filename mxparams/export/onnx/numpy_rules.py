@@ -4,7 +4,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from mxparams.export.onnx import xp
-from mxparams.export.onnx.shaping import reshaped, tensor_product
+from mxparams.export.onnx.shaping import drawn, reshaped, tensor_product
 from mxparams.export.onnx.table import rule, supported, traced
 from mxparams.export.onnx.tensor import Tensor, emit, real
 from mxparams.ops.numpy.products import _axes, _spelled_out
@@ -66,6 +66,14 @@ def _norm(op: Any, data: Tensor) -> Tensor:
 def _tensordot(op: Any, a: Tensor, b: Tensor) -> Tensor:
     (rows, first), (second, columns) = _axes(op, a.ndim, b.ndim)
     return tensor_product(a.transpose(rows + first), b.transpose(second + columns), len(first))
+
+
+@rule("_npi_uniform _npi_normal")
+def _sample(op: Any, *arrays: Tensor, out_shape: Any) -> Tensor:
+    given = iter(arrays)
+    parameters = [next(given) if number is None else number for number in op.given().values()]
+    shape = sum(arrays[1:], arrays[0]).shape if arrays and not op.size else out_shape
+    return op.transform(xp, drawn("RandomNormal" if "normal" in op.name else "RandomUniform", shape), *parameters)
 
 
 @rule("_npi_matmul")

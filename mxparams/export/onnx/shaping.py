@@ -20,7 +20,8 @@ rule(
     _contrib_gradientmultiplier _zeros _zeros_without_dtype _ones _full _arange _linspace _eye zeros_like
     ones_like shape_array size_array Concat stack reverse repeat tile slice slice_axis Embedding where
     SequenceMask cumsum argmax_channel _getitem _ravel_multi_index
-    _linalg_gemm2 _linalg_gemm _linalg_syrk _linalg_trmm _contrib_box_decode"""
+    _linalg_gemm2 _linalg_gemm _linalg_syrk _linalg_trmm _contrib_box_decode BilinearSampler khatri_rao
+    _image_to_tensor _image_normalize _image_crop _image_flip_left_right _image_flip_top_bottom"""
 )(traced)
 
 
@@ -117,7 +118,7 @@ def _split(op: Any, data: Tensor) -> list[Tensor]:
         sizes = [end - begin for begin, end in zip(starts, (*starts[1:], size))]
         data = data[along(axis, slice(starts[0] or None, None))]
     else:
-        sizes = [size // count] * count
+        sizes = [(size + (count - 1 - part)) // count for part in range(count)]  # the first may be longer
     dims = [replaced(data.dims, axis, *dims_of([size])) for size in sizes]  # type: ignore[arg-type]
     parts = emit("Split", data, sizes, axis=axis, dtype=[None] * count, dims=dims)
     if op.squeeze_axis:

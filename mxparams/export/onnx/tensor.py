@@ -68,6 +68,10 @@ class Tensor:
         return math.prod(self.shape)
 
     @property
+    def itemsize(self) -> int:
+        return self.dtype.itemsize
+
+    @property
     def T(self) -> "Tensor":
         return self.transpose()
 
@@ -88,7 +92,7 @@ class Tensor:
     def copy(self) -> "Tensor":
         return self
 
-    def astype(self, dtype: Any, copy: bool = True) -> "Tensor":
+    def astype(self, dtype: Any, copy: bool = True, order: str = "K") -> "Tensor":
         if self.dtype == dtype:
             return self
         if self.value is not None:
@@ -177,11 +181,13 @@ class Tensor:
         return emit(kind, self, axes, keepdims=keepdims, dims=tuple(kept)) if axes else self
 
     def sum(self, axis: Any = None, dtype: Any = None, keepdims: bool = False) -> "Tensor":
-        dtype = dtype or (self.dtype if self.dtype.kind == "f" else INT64)
-        return self.astype(dtype).reduced("ReduceSum", axis, keepdims)
+        return self._accumulator(dtype).reduced("ReduceSum", axis, keepdims)
 
     def prod(self, axis: Any = None, dtype: Any = None, keepdims: bool = False) -> "Tensor":
-        return self.astype(dtype or self.dtype).reduced("ReduceProd", axis, keepdims)
+        return self._accumulator(dtype).reduced("ReduceProd", axis, keepdims)
+
+    def _accumulator(self, dtype: Any) -> "Tensor":
+        return self.astype(dtype or (self.dtype if self.dtype.kind == "f" else INT64))
 
     def mean(self, axis: Any = None, keepdims: bool = False) -> "Tensor":
         return real(self).reduced("ReduceMean", axis, keepdims)
