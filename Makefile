@@ -10,7 +10,7 @@ ORACLE := $(if $(filter file,$(origin MXNET_PYTHON)),.venv-mxnet/ready)
 # Left to itself it would put a second OpenCV, which needs a screen's libraries, over the headless one.
 install_gluoncv = $(1)/pip install -q autocfg 'pandas<2.3' portalocker pyyaml tqdm yacs && $(1)/pip install -q --no-deps gluoncv==0.10.5
 
-.PHONY: demo test test-fast test-kills lint test-oracle test-cuda test-cuda-all test-gpu bench-gpu goldens stubs bench
+.PHONY: demo test test-export test-fast test-kills lint test-oracle test-cuda test-cuda-all test-gpu bench-gpu goldens stubs bench
 .PHONY: bench-libraries
 
 demo: .venv/ready
@@ -30,6 +30,12 @@ test-fast: .venv/ready
 KILLS ?= 200
 test-kills: .venv/ready
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m tests.formats.kills $(KILLS)
+
+# Whole networks, more random cases, and models from PyTorch.
+test-export: .venv/ready
+	$(call install_gluoncv,$(BIN))
+	$(BIN)/pip install -q torch onnxscript
+	DRAWS=40 $(PYTEST) tests/export/*.py $(ARGS)
 
 lint: .venv/ready
 	$(BIN)/ruff check .

@@ -11,7 +11,8 @@ from mxparams import symbol
 from mxparams._formats.files import FilePath
 from mxparams.export import writing
 from mxparams.export.network import Network, name_inputs, unmarked
-from mxparams.export.onnx.model import OPSET, Model, rule_for
+from mxparams.export.onnx.model import OPSET, Model
+from mxparams.export.onnx.table import rule_for
 from mxparams.module.checkpoint import read_params
 from mxparams.ops import registry
 from mxparams.ops.errors import FailedCheck, InvalidValue, kind_of, require
@@ -50,7 +51,9 @@ def export_model(
     network = Network(sym, weights, inputs, dict(zip(inputs, types)))
     _expect(dynamic or dynamic_input_shapes is None, "dynamic_input_shapes needs dynamic=True")
     patterns = dynamic_input_shapes or [[None] * len(shape) if dynamic else shape for shape in shapes]
-    _expect([*map(len, patterns)] == [*map(len, shapes)], "dynamic_input_shapes must have the ranks of in_shapes")
+    _expect(
+        [*map(len, patterns)] == [*map(len, shapes)], "dynamic_input_shapes must have the ranks of in_shapes"
+    )
     axes = {
         name: [axis for axis, size in enumerate(pattern) if size is None or isinstance(size, str)]
         for name, pattern in zip(inputs, patterns)
@@ -65,7 +68,9 @@ def export_model(
 
 def get_operator_support(opset_version: int | None = None) -> list[str]:
     """The names of the operators that can be exported."""
-    require(opset_version is None or opset_version >= OPSET, f"export needs opset {OPSET}, not {opset_version}")
+    require(
+        opset_version is None or opset_version >= OPSET, f"export needs opset {OPSET}, not {opset_version}"
+    )
     return [declaration.name for declaration in registry.declarations() if rule_for(declaration)]
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from mxparams import gluon, ndarray, symbol
 from mxparams._formats.files import FilePath
-from mxparams.export.onnx import importing, import_rules
+from mxparams.export.onnx import import_rules, importing
 from mxparams.onnx import export_model
 
 __all__ = ["export_model", "get_model_metadata", "import_model", "import_to_gluon"]
@@ -37,5 +37,8 @@ def get_model_metadata(model_file: FilePath) -> dict[str, list[tuple[str, tuple[
     graph = importing.read_model(model_file, with_weights=False).graph
     return {
         key: [(x.name, tuple(size.dim_value for size in x.type.tensor_type.shape.dim)) for x in values]
-        for key, values in (("input_tensor_data", importing.inputs_of(graph)), ("output_tensor_data", graph.output))
+        for key, values in (
+            ("input_tensor_data", importing.inputs_of(graph)),
+            ("output_tensor_data", graph.output),
+        )
     }

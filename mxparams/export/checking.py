@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
@@ -10,7 +9,6 @@ import numpy as np
 
 from mxparams.executor.graph import Entry, Node
 from mxparams.export.network import Arrays, Axes, Network
-from mxparams.ops.errors import MXNetError
 from mxparams.ops.options import Shape
 
 # Layers in which the last digit of one score can change the order of all the results.
@@ -45,10 +43,8 @@ def trials(
 
 def _trial_shapes(network: Network, dynamic: Axes) -> list[dict[str, Shape]]:
     for axes in (dynamic, {name: {0} & {*axes} for name, axes in dynamic.items()}):
-        with suppress(MXNetError):
-            if any(axes.values()):
-                network.infer_shapes(larger := network.resized(axes, lambda size: 2 * size))
-                return [network.inputs, larger]
+        if any(axes.values()) and network.fits(larger := network.resized(axes, lambda size: 2 * size)):
+            return [network.inputs, larger]
     return [network.inputs]
 
 

@@ -19,12 +19,13 @@ from mxparams.executor.inference import infer_dtypes, infer_shapes
 from mxparams.executor.walk import post_order
 from mxparams.module.checkpoint import load_checkpoint
 from mxparams.ops.dtypes import as_dtype
-from mxparams.ops.errors import InvalidType, InvalidValue, kind_of, require
+from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, kind_of, require
 from mxparams.ops.loss.outputs import OutputLayer
 from mxparams.ops.options import Shape
 from mxparams.ops.shapes import UNKNOWN, known
 from mxparams.symbol import Symbol
 from mxparams.symbol.inference import read_shape, settled
+from mxparams.util import is_np_array
 
 Arrays = dict[str, np.ndarray]
 Axes = Mapping[str, Collection[int]]  # for some inputs, the axes whose sizes may change
@@ -66,7 +67,9 @@ class Network:
             }
         """The shape of each input, in the order in which the exported model takes them."""
         self.shapes = self.infer_shapes(self.inputs)
-        unsettled = [n.name + (f" ({n.op.name})" if n.op else "") for n in self.nodes if not settled(self.shapes[n, 0])]
+        unsettled = [
+            n.name + (f" ({n.op.name})" if n.op else "") for n in self.nodes if not settled(self.shapes[n, 0])
+        ]
         require(not unsettled, f"the shapes of {', '.join(unsettled[:10])} do not follow from the inputs'")
         given = {name: as_dtype(dtype) for name, dtype in (dtypes or {}).items()}
         given |= {name: array.dtype for name, array in (self.weights | self._examples).items()}
@@ -102,7 +105,9 @@ class Network:
             return self.shapes
         found = self.infer_shapes(self.resized(dynamic, lambda size: UNKNOWN))
         return {
-            entry: tuple(size if known(size) and size == given else None for size, given in zip(found[entry], shape))
+            entry: tuple(
+                size if known(size) and size == given else None for size, given in zip(found[entry], shape)
+            )
             if found[entry] is not None and len(found[entry]) == len(shape)
             else (None,) * len(shape)
             for entry, shape in self.shapes.items()
@@ -117,6 +122,29 @@ class Network:
             )
             for name, shape in self.inputs.items()
         }
+
+    def flexible(self, axes: Axes) -> Axes:
+        """Those of these axes that can have another size, alone or with other inputs' axes of their size."""
+        sizes = {(name, axis): self.inputs[name][axis] for name in axes for axis in axes[name]}
+
+        def can_change(name: str, axis: int) -> bool:
+            size = sizes[name, axis]
+            equal = {key: [at for at in axes[key] if sizes[key, at] == size] for key in axes}
+            groups = [{name: [axis]}, {key: [axis] for key in equal if axis in equal[key]}, equal]
+            others = [2 * size, size // 2][: 1 + (size > 1)]
+            return any(
+                self.fits(self.resized(group, lambda _, n=other: n)) for group in groups for other in others
+            )
+
+        return {name: [axis for axis in axes[name] if can_change(name, axis)] for name in axes}
+
+    def fits(self, inputs: Mapping[str, Shape]) -> bool:
+        """Whether the graph takes inputs of these shapes."""
+        try:
+            self.infer_shapes(inputs)
+        except MXNetError:
+            return False
+        return True
 
     @cached_property
     def is_random(self) -> bool:
@@ -154,7 +182,9 @@ class Network:
         """A network with the same weights and other outputs, for those of the examples that it reads."""
         names = {node.name for node in Graph(heads).variables}
         with self.shape_rules():
-            return Network(Symbol(heads), self.weights, {name: x for name, x in inputs.items() if name in names})
+            return Network(
+                Symbol(heads), self.weights, {name: x for name, x in inputs.items() if name in names}
+            )
 
     def run(self, inputs: Mapping[str, np.ndarray], heads: Sequence[Entry] | None = None) -> list[np.ndarray]:
         """Our own predictions, or the values of other entries. Labels that are left out are zeros."""
@@ -240,7 +270,7 @@ def name_inputs(symbol: Symbol, weights: Collection[str], inputs: Sequence[Any])
 def _traced(block: Any, inputs: Any, dtypes: Any) -> Network:
     if not isinstance(inputs, Mapping):
         inputs = {"data" if len(inputs) == 1 else f"data{number}": x for number, x in enumerate(inputs)}
-    variables = [sym.var(name) for name in inputs]
+    variables = [sym.var(name).as_np_ndarray() if is_np_array() else sym.var(name) for name in inputs]
     if block._cached_graph:  # it knows how its inputs nest, and which of them were None
         traced, symbol = block._cached_graph
         require(len(traced) == len(inputs), f"{block.name} takes {len(traced)} input(s), not {len(inputs)}")

@@ -12,8 +12,12 @@ from mxparams.export.checking import relative_error
 class Residual(nn.Module):
     def __init__(self):
         super().__init__()
-        self.stem = nn.Sequential(nn.Conv2d(3, 16, 7, 2, 3), nn.BatchNorm2d(16), nn.ReLU(), nn.MaxPool2d(3, 2, 1))
-        self.block = nn.Sequential(nn.Conv2d(16, 16, 3, padding=1, groups=4), nn.Hardswish(), nn.BatchNorm2d(16))
+        self.stem = nn.Sequential(
+            nn.Conv2d(3, 16, 7, 2, 3), nn.BatchNorm2d(16), nn.ReLU(), nn.MaxPool2d(3, 2, 1)
+        )
+        self.block = nn.Sequential(
+            nn.Conv2d(16, 16, 3, padding=1, groups=4), nn.Hardswish(), nn.BatchNorm2d(16)
+        )
         self.head = nn.Linear(16, 10)
 
     def forward(self, x):
@@ -39,7 +43,10 @@ class Tagger(nn.Module):
     def __init__(self):
         super().__init__()
         self.embedding, self.head = nn.Embedding(50, 12), nn.Linear(9, 5)
-        self.lstm, self.gru = nn.LSTM(12, 8, 2, batch_first=True, bidirectional=True), nn.GRU(16, 9, batch_first=True)
+        self.lstm, self.gru = (
+            nn.LSTM(12, 8, 2, batch_first=True, bidirectional=True),
+            nn.GRU(16, 9, batch_first=True),
+        )
 
     def forward(self, words):
         return self.head(self.gru(self.lstm(self.embedding(words))[0])[0][:, -1]).log_softmax(-1)

@@ -45,7 +45,7 @@ def test_the_lines_and_the_summary(command):
     ("source", "name"),
     [
         ("from mxnet import np as n; n.triu(x).sum()", "mxnet.np.triu"),
-        ("import mxnet.contrib.onnx as o; o.import_model()", "mxnet.contrib.onnx.import_model"),
+        ("import mxnet.contrib.tensorrt as t; t.set_use_fp16()", "mxnet.contrib.tensorrt.set_use_fp16"),
         ("import mxnet.tvmop", "mxnet.tvmop"),
         ("from mxnet.test_utils import check_speed", "mxnet.test_utils.check_speed"),
         ("from mxnet.test_utils import *; check_speed()", "mxnet.test_utils.check_speed"),

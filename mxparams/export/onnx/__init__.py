@@ -35,7 +35,7 @@ def _most_general(network: Network) -> Model:
     }
     for dynamic in (batches | sequences, batches):
         with suppress(NeedsFixedSize):
-            return Model(network, dynamic)
+            return Model(network, network.flexible(dynamic))
     return Model(network, {})
 
 

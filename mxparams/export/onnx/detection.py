@@ -44,8 +44,8 @@ def _box_nms(op: Any, data: Tensor) -> Tensor:
 
 @rule("_contrib_MultiBoxDetection")
 def _multibox_detection(op: Any, cls_prob: Tensor, loc_pred: Tensor, anchor: Tensor) -> Tensor:
-    supported(cls_prob.dims[1] != 1, "no class but the background")
-    best, classes = cls_prob[:, 1:].max(1), cls_prob[:, 1:].argmax(1).astype(anchor.dtype)
+    scores = xp.pad(cls_prob[:, 1:], [(0, 0), (0, 1), (0, 0)], constant_values=-1)  # there may be no class
+    best, classes = scores.max(1), scores.argmax(1).astype(anchor.dtype)
     deltas = columns(xp, loc_pred.reshape(*best.shape, 4) * np.array(op.variances, anchor.dtype))
     boxes = to_corner(decode_boxes(xp, deltas, to_center(columns(xp, anchor))))
     table = xp.stack([classes, best, *(box.clip(0, 1) if op.clip else box for box in boxes)], -1)

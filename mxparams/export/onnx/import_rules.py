@@ -1,4 +1,4 @@
-"""Rules for importing ONNX's operators. What old opsets had as an attribute, new ones may have as an input."""
+"""Rules for importing ONNX's operators. An attribute of old opsets may be an input in new ones."""
 
 import functools
 import math
@@ -35,7 +35,7 @@ def _apply(im: Importer, name: str, *inputs: Any, **options: Any) -> Any:
     return call(name, *(im.symbol(x) for x in inputs if x is not None), **options)
 
 
-def _family(pairs: str, make: Callable[[str], Any]) -> None:
+def _family(pairs: str, make: Callable[[Any], Any]) -> None:
     for kind, name in (pair.split(":") for pair in pairs.split()):
         rule(kind)(make(name))
 
@@ -90,7 +90,9 @@ def _is_nan(im: Importer, x: Any) -> Symbol:
 
 @rule("Where")
 def _where(im: Importer, *inputs: Any) -> Symbol:
-    whole = functools.reduce(sym.broadcast_add, [sym.zeros_like(im.symbol(x)).astype("float32") for x in inputs])
+    whole = functools.reduce(
+        sym.broadcast_add, [sym.zeros_like(im.symbol(x)).astype("float32") for x in inputs]
+    )
     rank = len(im.shape(whole))
     return sym.where(*(sym.broadcast_like(_with_rank(im, x, rank), whole) for x in inputs))
 
@@ -122,8 +124,10 @@ def _gelu(im: Importer, x: Symbol, approximate: str = "none") -> Symbol:
 
 
 @rule("Dropout")
-def _dropout(im: Importer, x: Any, ratio: Any = None, training_mode: Any = None, seed: int = 0, is_test: int = 1) -> Any:
-    mode = "always" if _numbers(training_mode, [0])[0] else "training"
+def _dropout(
+    im: Importer, x: Any, ratio: Any = None, training_mode: Any = None, seed: int = 0, is_test: int = 1
+) -> Any:
+    mode: Any = "always" if _numbers(training_mode, [0])[0] else "training"
     return sym.Dropout(x, p=_numbers(ratio, [0.5])[0], mode=mode)
 
 
@@ -143,7 +147,9 @@ _family("Softmax:softmax LogSoftmax:log_softmax", _softmax)
 
 
 def _reduction(finish: Callable[..., Symbol]) -> Any:
-    def apply(im: Importer, x: Symbol, axes: Any = None, keepdims: int = 1, noop_with_empty_axes: int = 0) -> Any:
+    def apply(
+        im: Importer, x: Symbol, axes: Any = None, keepdims: int = 1, noop_with_empty_axes: int = 0
+    ) -> Any:
         if noop_with_empty_axes and not _numbers(axes):
             return sym.identity(x)
         return finish(x, axis=_numbers(axes) or None, keepdims=bool(keepdims))
@@ -151,7 +157,7 @@ def _reduction(finish: Callable[..., Symbol]) -> Any:
     return apply
 
 
-for _kind, _finish in {
+_REDUCTIONS: dict[str, Any] = {
     "Sum": sym.sum,
     "Mean": sym.mean,
     "Max": sym.max,
@@ -162,7 +168,8 @@ for _kind, _finish in {
     "SumSquare": lambda x, **how: sym.sum(x * x, **how),
     "LogSum": lambda x, **how: sym.log(sym.sum(x, **how)),
     "LogSumExp": lambda x, **how: sym.max(x - sym.log_softmax(x, axis=_only(how["axis"])), **how),
-}.items():
+}
+for _kind, _finish in _REDUCTIONS.items():
     rule(f"Reduce{_kind}")(_reduction(_finish))
 
 
@@ -172,7 +179,9 @@ def _only(axes: Any) -> int:
 
 
 def _search(name: str) -> Any:
-    def apply(im: Importer, x: Symbol, axis: int = 0, keepdims: int = 1, select_last_index: int = 0) -> Symbol:
+    def apply(
+        im: Importer, x: Symbol, axis: int = 0, keepdims: int = 1, select_last_index: int = 0
+    ) -> Symbol:
         supported(not select_last_index, "select_last_index")
         return call(name, x, axis=axis, keepdims=bool(keepdims)).astype("int64")
 
@@ -183,7 +192,9 @@ _family("ArgMax:argmax ArgMin:argmin", _search)
 
 
 @rule("TopK")
-def _top_k(im: Importer, x: Symbol, k: Any, axis: int = -1, largest: int = 1, sorted: int = 1) -> list[Symbol]:
+def _top_k(
+    im: Importer, x: Symbol, k: Any, axis: int = -1, largest: int = 1, sorted: int = 1
+) -> list[Symbol]:
     return [*sym.topk(x, k=_numbers(k)[0], axis=axis, ret_typ="both", is_ascend=not largest, dtype="int64")]
 
 
@@ -222,7 +233,7 @@ def _reshape(im: Importer, x: Any, shape: Any, allowzero: int = 0) -> Symbol:
     sizes = [have[axis] if size == (0, 0) else size for axis, size in enumerate(_sizes(shape))]
     if (-1, -1) in sizes and any(size[0] != size[1] for size in sizes):
         rest = tuple(whole // -part for whole, part in zip(_product(have), _product(sizes)))
-        sizes[sizes.index((-1, -1))] = rest  # type: ignore[call-overload]
+        sizes[sizes.index((-1, -1))] = rest
     elif all(size[0] == size[1] for size in _sizes(shape)):
         return sym.reshape(x, shape=_numbers(shape) or [1])
     return _reshaped(im, x, sizes)
@@ -296,9 +307,13 @@ def _gather(im: Importer, x: Any, indices: Any, axis: int = 0) -> Symbol:
 
 
 @rule("Pad")
-def _pad(im: Importer, x: Symbol, pads: Any, value: Any = None, axes: Any = None, mode: str = "constant") -> Any:
+def _pad(
+    im: Importer, x: Symbol, pads: Any, value: Any = None, axes: Any = None, mode: str = "constant"
+) -> Any:
     rank, pads = len(im.shape(x)), _numbers(pads)
-    given = dict(zip((axis % rank for axis in _numbers(axes, range(rank))), zip(pads, pads[len(pads) // 2 :])))
+    given = dict(
+        zip((axis % rank for axis in _numbers(axes, range(rank))), zip(pads, pads[len(pads) // 2 :]))
+    )
     margins = [given.get(axis, (0, 0)) for axis in range(rank)]
     supported(min(pads) >= 0 and mode != "wrap", "cropping or wrapping")
     fill = dict(mode=mode, constant_value=_numbers(value, [0])[0])
@@ -326,8 +341,13 @@ def _resize(
     exclude_outside: int = 0,
     extrapolation_value: float = 0,
 ) -> Symbol:
-    have, mapping = im.shape(x), coordinate_transformation_mode or ("half_pixel" if im.opset > 10 else "asymmetric")
-    supported(len(have) == 4 and not antialias and keep_aspect_ratio_policy == "stretch", "its kind of resizing")
+    have, mapping = (
+        im.shape(x),
+        coordinate_transformation_mode or ("half_pixel" if im.opset > 10 else "asymmetric"),
+    )
+    supported(
+        len(have) == 4 and not antialias and keep_aspect_ratio_policy == "stretch", "its kind of resizing"
+    )
     if len(settings) == 3 and settings[2] is not None:
         factors = [{new / old for new, old in zip(*pair)} for pair in zip(_sizes(settings[2]), have)]
     else:
@@ -338,7 +358,10 @@ def _resize(
         repeats |= mapping.endswith("half_pixel") and nearest_mode.startswith("round")
         supported(repeats and all(len(f) == 1 and min(f) % 1 == 0 for f in factors), "all but whole factors")
         return x.repeat(int(min(factors[2])), 2).repeat(int(min(factors[3])), 3)
-    supported(mode == "linear" and mapping in ("align_corners", "half_pixel", "pytorch_half_pixel"), f"{mode}, {mapping}")
+    supported(
+        mode == "linear" and mapping in ("align_corners", "half_pixel", "pytorch_half_pixel"),
+        f"{mode}, {mapping}",
+    )
     options: dict[str, Any] = dict(align_corners=mapping == "align_corners")
     if len(settings) == 3 and settings[2] is not None and all(a == b for a, b in _sizes(settings[2])[2:]):
         options |= dict(zip(("height", "width"), (size for size, _ in _sizes(settings[2])[2:])))
@@ -355,7 +378,9 @@ rule("Upsample")(lambda im, x, scales, mode="nearest": _resize(im, x, scales, mo
 # Layers.
 
 
-def _margins(im: Importer, x: Any, kernel: Any, strides: Any, dilations: Any, pads: Any, auto_pad: str) -> Any:
+def _margins(
+    im: Importer, x: Any, kernel: Any, strides: Any, dilations: Any, pads: Any, auto_pad: str
+) -> Any:
     """The padding before and after each axis."""
     if not auto_pad.startswith("SAME"):
         return (pads[: len(kernel)], pads[len(kernel) :]) if pads else ([0] * len(kernel),) * 2
@@ -375,44 +400,86 @@ def _evened(im: Importer, x: Any, before: Any, after: Any, value: float = 0) -> 
 
 @rule("Conv")
 def _conv(
-    im: Importer, x: Any, w: Any, b: Any = None, kernel_shape: Any = None, strides: Any = (), dilations: Any = (),
-    pads: Any = None, auto_pad: str = "", group: int = 1,
-) -> Symbol:  # fmt: skip
+    im: Importer,
+    x: Any,
+    w: Any,
+    b: Any = None,
+    kernel_shape: Any = None,
+    strides: Any = (),
+    dilations: Any = (),
+    pads: Any = None,
+    auto_pad: str = "",
+    group: int = 1,
+) -> Symbol:
     filters, _, *kernel = (size for size, _ in im.shape(w))
     x, pad = _evened(im, x, *_margins(im, x, kernel, strides, dilations, pads, auto_pad))
     window = dict(kernel=kernel, stride=strides, dilate=dilations, pad=pad)
-    return _apply(im, "Convolution", x, w, b, num_filter=filters, num_group=group, no_bias=b is None, **window)
+    return _apply(
+        im, "Convolution", x, w, b, num_filter=filters, num_group=group, no_bias=b is None, **window
+    )
 
 
 @rule("ConvTranspose")
 def _conv_transpose(
-    im: Importer, x: Any, w: Any, b: Any = None, kernel_shape: Any = None, strides: Any = (), dilations: Any = (),
-    pads: Any = None, auto_pad: str = "", group: int = 1, output_padding: Any = (),
-) -> Symbol:  # fmt: skip
+    im: Importer,
+    x: Any,
+    w: Any,
+    b: Any = None,
+    kernel_shape: Any = None,
+    strides: Any = (),
+    dilations: Any = (),
+    pads: Any = None,
+    auto_pad: str = "",
+    group: int = 1,
+    output_padding: Any = (),
+) -> Symbol:
     supported(not auto_pad.startswith("SAME"), "auto_pad")
     _, filters, *kernel = (size for size, _ in im.shape(w))
     before, after = _margins(im, x, kernel, strides, dilations, pads, auto_pad)
-    window = dict(kernel=kernel, stride=strides, dilate=dilations, pad=before if before == after else (), adj=output_padding)
-    y = _apply(im, "Deconvolution", x, w, b, num_filter=filters * group, num_group=group, no_bias=b is None, **window)
+    window = dict(
+        kernel=kernel,
+        stride=strides,
+        dilate=dilations,
+        pad=before if before == after else (),
+        adj=output_padding,
+    )
+    y = _apply(
+        im, "Deconvolution", x, w, b, num_filter=filters * group, num_group=group, no_bias=b is None, **window
+    )
     return y if before == after else y.slice((0, 0, *before), (None, None, *(-end or None for end in after)))
 
 
-def _pool(kind: str) -> Any:
+def _pool(kind: Any) -> Any:
     def apply(
-        im: Importer, x: Symbol, kernel_shape: Any, strides: Any = (), dilations: Any = (), pads: Any = None,
-        auto_pad: str = "", ceil_mode: int = 0, count_include_pad: int = 0, storage_order: int = 0, p: int = 2,
-    ) -> Symbol:  # fmt: skip
+        im: Importer,
+        x: Symbol,
+        kernel_shape: Any,
+        strides: Any = (),
+        dilations: Any = (),
+        pads: Any = None,
+        auto_pad: str = "",
+        ceil_mode: int = 0,
+        count_include_pad: int = 0,
+        storage_order: int = 0,
+        p: int = 2,
+    ) -> Symbol:
         supported(max(dilations, default=1) == 1, "dilations")
         before, after = _margins(im, x, kernel_shape, strides, (), pads, auto_pad)
 
         def pooled(data: Symbol) -> Symbol:
             data, pad = _evened(im, data, before, after, -math.inf if kind == "max" else 0)
             return sym.Pooling(
-                data, kernel=kernel_shape, stride=strides, pad=pad, pool_type=kind, p_value=p if kind == "lp" else None,
-                pooling_convention="full" if ceil_mode else "valid", count_include_pad=bool(count_include_pad),
-            )  # fmt: skip
+                data,
+                kernel=kernel_shape,
+                stride=strides,
+                pad=pad,
+                pool_type=kind,
+                p_value=p if kind == "lp" else None,
+                pooling_convention="full" if ceil_mode else "valid",
+                count_include_pad=bool(count_include_pad),
+            )
 
-        y = pooled(x)
+        y = pooled(x.abs() if kind == "lp" else x)
         if kind == "avg" and before != after and not count_include_pad:
             y = y / pooled(sym.ones_like(x))
         axes = zip(im.shape(x)[2:], im.shape(y)[2:], strides or [1] * len(before), before)
@@ -428,7 +495,9 @@ def _pool(kind: str) -> Any:
 _family("MaxPool:max AveragePool:avg LpPool:lp", _pool)
 _family(
     "GlobalMaxPool:max GlobalAveragePool:avg",
-    lambda kind: lambda im, x: sym.Pooling(x, global_pool=True, pool_type=kind, kernel=[1] * (len(im.shape(x)) - 2)),
+    lambda kind: (
+        lambda im, x: sym.Pooling(x, global_pool=True, pool_type=kind, kernel=[1] * (len(im.shape(x)) - 2))
+    ),
 )
 
 
@@ -439,9 +508,16 @@ def _roi_pool(im: Importer, x: Any, rois: Any, pooled_shape: Any, spatial_scale:
 
 @rule("Gemm")
 def _gemm(
-    im: Importer, a: Any, b: Any, c: Any = None, alpha: float = 1, beta: float = 1, transA: int = 0,
-    transB: int = 0, broadcast: int = 1,
-) -> Symbol:  # fmt: skip
+    im: Importer,
+    a: Any,
+    b: Any,
+    c: Any = None,
+    alpha: float = 1,
+    beta: float = 1,
+    transA: int = 0,
+    transB: int = 0,
+    broadcast: int = 1,
+) -> Symbol:
     a = im.symbol(a).transpose() if transA else a
     if transB and alpha == beta == 1 and (c is None or im.shape(c) == im.shape(b)[:1]):
         return _apply(im, "FullyConnected", a, b, c, num_hidden=im.shape(b)[0][0], no_bias=c is None)
@@ -455,30 +531,45 @@ def _matmul(im: Importer, a: Any, b: Any) -> Symbol:
     if ranks[1] <= 2:
         return _apply(im, "dot", a, b)
     a, b = (_with_rank(im, x, max(ranks)) for x in (a, b))
-    if im.shape(a)[:-2] != im.shape(b)[:-2]:
-        batch = tuple(range(max(ranks) - 2))
-        like = sym.broadcast_add(*(x.slice((None,) * len(batch) + (0, 0), (None,) * len(batch) + (1, 1)) for x in (a, b)))
-        a, b = (sym.broadcast_like(x, like, lhs_axes=batch, rhs_axes=batch) for x in (a, b))
+    for axis, (left, right) in enumerate(zip(im.shape(a)[:-2], im.shape(b)[:-2])):
+        if left != right:
+            axes = dict(lhs_axes=(axis,), rhs_axes=(axis,))
+            a, b = (
+                (call("broadcast_like", a, b, **axes), b)
+                if left == (1, 1)
+                else (a, call("broadcast_like", b, a, **axes))
+            )
     y = call("_linalg_gemm2", a, b)
     return y.squeeze(-2) if ranks[0] == 1 else y
 
 
 @rule("BatchNormalization")
 def _batch_norm(
-    im: Importer, *inputs: Any, epsilon: float = 1e-5, momentum: float = 0.9, training_mode: int = 0,
-    spatial: int = 1, is_test: int = 1,
-) -> Symbol:  # fmt: skip
+    im: Importer,
+    *inputs: Any,
+    epsilon: float = 1e-5,
+    momentum: float = 0.9,
+    training_mode: int = 0,
+    spatial: int = 1,
+    is_test: int = 1,
+) -> Symbol:
     supported(spatial and not training_mode, "training_mode, or statistics for each place")
     x, *weights = inputs  # each layer needs states of its own, although exporters share equal ones
-    weights = [im.symbol(w._replace(name=im.unused_name(w.name))) if isinstance(w, Known) else w for w in weights]
+    weights = [
+        im.symbol(w._replace(name=im.unused_name(w.name))) if isinstance(w, Known) else w for w in weights
+    ]
     return _apply(im, "BatchNorm", x, *weights, eps=epsilon, momentum=momentum, fix_gamma=False)
 
 
-rule("InstanceNormalization")(lambda im, x, w, b, epsilon=1e-5: _apply(im, "InstanceNorm", x, w, b, eps=epsilon))
+rule("InstanceNormalization")(
+    lambda im, x, w, b, epsilon=1e-5: _apply(im, "InstanceNorm", x, w, b, eps=epsilon)
+)
 
 
 @rule("LayerNormalization")
-def _layer_norm(im: Importer, x: Any, w: Any, b: Any = None, axis: int = -1, epsilon: float = 1e-5, stash_type: int = 1) -> Symbol:
+def _layer_norm(
+    im: Importer, x: Any, w: Any, b: Any = None, axis: int = -1, epsilon: float = 1e-5, stash_type: int = 1
+) -> Symbol:
     w, rank = im.symbol(w), len(im.shape(x))
     b = sym.zeros_like(w) if b is None else im.symbol(b)
     if axis % rank == rank - 1:
@@ -488,34 +579,63 @@ def _layer_norm(im: Importer, x: Any, w: Any, b: Any = None, axis: int = -1, eps
 
 
 @rule("LRN")
-def _lrn(im: Importer, x: Symbol, size: int, alpha: float = 1e-4, beta: float = 0.75, bias: float = 1) -> Symbol:
+def _lrn(
+    im: Importer, x: Symbol, size: int, alpha: float = 1e-4, beta: float = 0.75, bias: float = 1
+) -> Symbol:
     return sym.LRN(x, nsize=size, alpha=alpha, beta=beta, knorm=bias)
 
 
 def _recurrent(kind: str) -> Any:
     def apply(
-        im: Importer, x: Any, w: Any, r: Any, b: Any = None, lengths: Any = None, h: Any = None, c: Any = None,
-        *, hidden_size: int, direction: str = "forward", activations: Any = None, linear_before_reset: int = 0,
-        layout: int = 0, input_forget: int = 0,
-    ) -> list[Symbol]:  # fmt: skip
+        im: Importer,
+        x: Any,
+        w: Any,
+        r: Any,
+        b: Any = None,
+        lengths: Any = None,
+        h: Any = None,
+        c: Any = None,
+        *,
+        hidden_size: int,
+        direction: str = "forward",
+        activations: Any = None,
+        linear_before_reset: int = 0,
+        layout: int = 0,
+        input_forget: int = 0,
+    ) -> list[Symbol]:
         named = {name.decode() for name in activations or ()}
         mode = {"LSTM": "lstm", "GRU": "gru"}.get(kind, "rnn_relu" if named == {"Relu"} else "rnn_tanh")
         supported(not named or (kind == "RNN" and named in ({"Relu"}, {"Tanh"})), "other activations")
-        supported(direction != "reverse" and not layout and not input_forget, "reverse, layout or input_forget")
+        supported(
+            direction != "reverse" and not layout and not input_forget, "reverse, layout or input_forget"
+        )
         supported(kind != "GRU" or linear_before_reset, "a GRU without linear_before_reset")
         supported(not any(isinstance(each, Symbol) for each in (w, r, b)), "weights that depend on the data")
         sweeps, order = len(w.array), np.argsort(CELLS[mode][1])
         biases = np.zeros((sweeps, 2 * w.array.shape[1]), w.array.dtype) if b is None else b.array
-        parts = [each.array[sweep] for sweep in range(sweeps) for each in (w, r)] + [*biases.reshape(2 * sweeps, -1)]
+        parts = [each.array[sweep] for sweep in range(sweeps) for each in (w, r)] + [
+            *biases.reshape(2 * sweeps, -1)
+        ]
         flat = np.concatenate([part.reshape(len(order), -1)[order].ravel() for part in parts])
         blank = im.symbol(np.zeros((sweeps, 1, hidden_size), flat.dtype))
         zeros = sym.broadcast_like(blank, im.symbol(x), lhs_axes=(1,), rhs_axes=(1,))
         states = [zeros if state is None else state for state in (h, c)[: 1 + (kind == "LSTM")]]
-        steps = dict(use_sequence_length=True, sequence_length=im.symbol(lengths)) if lengths is not None else {}
+        steps = (
+            dict(use_sequence_length=True, sequence_length=im.symbol(lengths)) if lengths is not None else {}
+        )
         y, *lasts = _apply(
-            im, "RNN", x, Known(f"{im.name}_parameters", flat, flat), *states, mode=mode, num_layers=1,
-            state_size=hidden_size, bidirectional=sweeps == 2, state_outputs=True, **steps,
-        )  # fmt: skip
+            im,
+            "RNN",
+            x,
+            Known(f"{im.name}_parameters", flat, flat),
+            *states,
+            mode=mode,
+            num_layers=1,
+            state_size=hidden_size,
+            bidirectional=sweeps == 2,
+            state_outputs=True,
+            **steps,
+        )
         return [y.reshape((0, 0, sweeps, -1)).swapaxes(1, 2), *lasts]
 
     return apply

@@ -64,7 +64,9 @@ class Importer:
     def __init__(self, path: FilePath, rules: Mapping[str, Callable[..., Any]]) -> None:
         self._model, self._rules, self._path = read_model(path), rules, local_path(path)
         self._onnx = import_module("onnx")
-        self.opset = max((o.version for o in self._model.opset_import if o.domain in ("", "ai.onnx")), default=1)
+        self.opset = max(
+            (o.version for o in self._model.opset_import if o.domain in ("", "ai.onnx")), default=1
+        )
         self.name, self.output_count = "", 0
         """Those of the node that is being imported."""
         self.weights: dict[str, np.ndarray] = {}
@@ -101,7 +103,7 @@ class Importer:
                 shapes[variable.handle[0]] = tuple(size[trial] for size in sizes) or (1,)
 
     def _add_nodes(self, nodes: Sequence[Any]) -> None:
-        refusals, lost = defaultdict(list), set()
+        refusals, lost = defaultdict(list), set[str]()
         for node in nodes:
             self.name, self.output_count = node.name or "".join(node.output[:1]), len(node.output)
             kind = node.op_type if node.domain in ("", "ai.onnx") else f"{node.domain}.{node.op_type}"
@@ -146,7 +148,11 @@ class Importer:
         return results
 
     def _folds(self, kind: str, inputs: list[Any]) -> bool:
-        if kind.startswith("Random") or kind in ("Loop", "If", "Scan") or any(isinstance(x, Symbol) for x in inputs):
+        if (
+            kind.startswith("Random")
+            or kind in ("Loop", "If", "Scan")
+            or any(isinstance(x, Symbol) for x in inputs)
+        ):
             return False
         return kind not in ("ConstantOfShape", "Expand") or np.array_equal(*inputs[-1][1:])
 
@@ -185,7 +191,10 @@ class Importer:
         if name in self.weights and not np.array_equal(self.weights[name], array, equal_nan=True):
             name = self.unused_name(name)
         if name not in self._variables:
-            self.weights[name], self._variables[name] = array, sym.var(name, shape=array.shape, dtype=array.dtype)
+            self.weights[name], self._variables[name] = (
+                array,
+                sym.var(name, shape=array.shape, dtype=array.dtype),
+            )
             for shapes in self._shapes:
                 shapes[self._variables[name].handle[0]] = array.shape
         return self._variables[name]

@@ -31,7 +31,9 @@ def _leaky_relu(op: Any, data: Tensor, gamma: Tensor | None = None) -> Any:
     if gamma is not None:
         if gamma.ndim == 1:
             return elementwise("PRelu", data, _along(gamma, min(data.ndim - 1, 1), data.ndim))
-        return elementwise("PRelu", data, gamma.reshape(_aligned(*(tuple(map(int, x.shape)) for x in (gamma, data)))))
+        return elementwise(
+            "PRelu", data, gamma.reshape(_aligned(*(tuple(map(int, x.shape)) for x in (gamma, data))))
+        )
     if op.act_type == "gelu":
         return data * (xp.erf(data / math.sqrt(2)) + 1) * 0.5
     if op.act_type == "rrelu":
@@ -254,7 +256,9 @@ def _adaptive_pooling(op: Any, data: Tensor) -> Tensor:
         return emit("GlobalAveragePool", data, dims=(*data.dims[:2], 1, 1))
     if is_fixed(data.dims[2:]) and not np.remainder(data.dims[2:], op.new_size(None)).any():
         cell = np.floor_divide(data.dims[2:], op.new_size(None)).tolist()
-        return emit("AveragePool", data, kernel_shape=cell, strides=cell, dims=data.dims[:2] + op.new_size(None))
+        return emit(
+            "AveragePool", data, kernel_shape=cell, strides=cell, dims=data.dims[:2] + op.new_size(None)
+        )
     down, across = (_averaging(*pair, data.dtype) for pair in zip(data.shape[2:], op.new_size(None)))
     return down @ data @ across.T
 

@@ -11,8 +11,8 @@ import numpy as np
 from mxparams.executor.graph import Entry, Node
 from mxparams.executor.walk import post_order
 from mxparams.export.network import Axes, Network, OpenShape, read_inputs
-from mxparams.export.onnx import detection, layers, numpy_rules, shaping  # noqa: F401 - they fill the table
-from mxparams.export.onnx.table import rule, traced
+from mxparams.export.onnx import detection, layers, numpy_rules, quantized, shaping  # noqa: F401 - they fill the table
+from mxparams.export.onnx.table import rule, rule_for
 from mxparams.export.onnx.tensor import NeedsFixedSize, Size, Step, Tensor, constant, emit, is_fixed, tensor
 from mxparams.ops.dtypes import FLOAT16, FLOAT32
 from mxparams.ops.errors import Unsupported, import_extra
@@ -156,11 +156,6 @@ class Model:
         path.write_bytes(
             (onnx.shape_inference.infer_shapes(model) if infer_shapes else model).SerializeToString()
         )
-
-
-def rule_for(declaration: Any) -> Callable[..., Any] | None:
-    """An operator's rule, if it has one."""
-    return rule.find(declaration) or (traced if declaration.elementwise else None)
 
 
 @cache

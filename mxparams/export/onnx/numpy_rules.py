@@ -72,8 +72,12 @@ def _tensordot(op: Any, a: Tensor, b: Tensor) -> Tensor:
 def _sample(op: Any, *arrays: Tensor, out_shape: Any) -> Tensor:
     given = iter(arrays)
     parameters = [next(given) if number is None else number for number in op.given().values()]
-    shape = sum(arrays[1:], arrays[0]).shape if arrays and not op.size else out_shape
-    return op.transform(xp, drawn("RandomNormal" if "normal" in op.name else "RandomUniform", shape), *parameters)
+    shape = out_shape
+    if arrays and (op.prepends_size or op.size is None):
+        shape = (*(op.size or ()), *sum(arrays[1:], arrays[0]).shape)
+    return op.transform(
+        xp, drawn("RandomNormal" if "normal" in op.name else "RandomUniform", shape), *parameters
+    )
 
 
 @rule("_npi_matmul")

@@ -151,7 +151,9 @@ def _arange_like(op: Any, data: Tensor) -> Tensor:
 @rule("take")
 def _take(op: Any, a: Tensor, indices: Tensor) -> Tensor:
     # The runtime itself refuses what is outside the axis.
-    return a.take(indices if op.mode == "raise" else positions(xp, indices, a.shape[op.axis], op.mode), op.axis)
+    return a.take(
+        indices if op.mode == "raise" else positions(xp, indices, a.shape[op.axis], op.mode), op.axis
+    )
 
 
 @rule("pick batch_take")

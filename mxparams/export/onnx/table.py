@@ -13,6 +13,7 @@ from mxparams.export.rules import Rules
 from mxparams.ops.errors import Unsupported
 
 rule = Rules("ONNX")
+_BEYOND_ONNX = ("erfinv", "gamma", "gammaln", "_npi_lcm", "_npi_lcm_scalar")  # among element-wise operators
 
 
 class _Tracer:
@@ -22,13 +23,19 @@ class _Tracer:
         return getattr(xp, name)
 
 
-def traced(op: Any, *inputs: Tensor, out_shape: Any, out_dtype: Any) -> Any:
+def traced(op: Any, *inputs: Tensor, out_shape: Any = None, out_dtype: Any = None) -> Any:
     """The rule that runs an operator's own `forward`. It is the default for element-wise operators."""
     extras = dict(out_shape=out_shape, out_dtype=out_dtype, training=False, memo=SimpleNamespace(), rng=None)
     try:
         return op.forward(_Tracer(), *inputs, **{name: extras[name] for name in op.schema().forward_needs})
     except (AttributeError, TypeError) as error:  # it needs more of NumPy or SciPy than `xp` has
         raise Unsupported("") from error
+
+
+def rule_for(declaration: Any) -> Any:
+    """An operator's rule, if it has one."""
+    is_traced = declaration.elementwise and declaration.name not in _BEYOND_ONNX
+    return rule.find(declaration) or (traced if is_traced else None)
 
 
 def supported(condition: object, what: str) -> None:

@@ -30,6 +30,11 @@ _KERNELS = {
     }.items()
     for name in names.split()
 }
+# Constants are folded, since runtimes fuse quantized layers only if their scales are stored.
+_FOLDS: dict[str, Any] = dict(
+    Add=np.add, Sub=np.subtract, Mul=np.multiply, Div=np.divide, Max=np.maximum, Min=np.minimum, Abs=np.abs,
+    Neg=np.negative, Floor=np.floor, Ceil=np.ceil, Round=np.rint, Less=np.less, Greater=np.greater,
+)  # fmt: skip
 
 
 class NeedsFixedSize(Unsupported):
@@ -53,6 +58,8 @@ class Tensor:
     def __init__(self, dtype: Any, dims: Any, step: Step | None = None, value: Any = None) -> None:
         self.dtype, self.dims, self.step, self.value = np.dtype(dtype), dims, step, value
         self.name = ""
+        self.unrounded: tuple[Tensor, Tensor] | None = None
+        """For the int32 result of a quantized layer: the real numbers that it counts, and their unit."""
 
     @property
     def ndim(self) -> int:
@@ -328,11 +335,16 @@ def broadcast_dims(*operands: Tensor) -> Any:
 def elementwise(kind: str, *operands: Any, dtype: Any = None, **attributes: Any) -> Tensor:
     """An ONNX operator on operands that are promoted to one dtype, and broadcast."""
     inputs = [tensor(x, result_type(*operands)) for x in operands]
+    if kind in _FOLDS and all(x.value is not None for x in inputs) and inputs[0].dtype.kind == "f":
+        with np.errstate(all="ignore"):
+            return constant(_FOLDS[kind](*(x.value for x in inputs)))
     return emit(kind, *inputs, dtype=dtype, dims=broadcast_dims(*inputs), **attributes)
 
 
 def where(condition: Any, x: Any, y: Any) -> Tensor:
     inputs = tensor(condition, BOOL), tensor(x, result_type(x, y)), tensor(y, result_type(x, y))
+    if all(each.value is not None for each in inputs):
+        return constant(np.where(*(each.value for each in inputs)))
     return emit("Where", *inputs, dims=broadcast_dims(*inputs))
 
 
