@@ -72,8 +72,12 @@ def _is_none(value: Any) -> bool:
     return value is None or (isinstance(value, str) and value.strip() == "None")
 
 
+def _is_scalar_array(value: Any) -> bool:
+    return getattr(value, "_is_numpy", False) and getattr(value, "shape", None) == ()
+
+
 def _number(value: Any) -> float:
-    if isinstance(value, np.ndarray):
+    if isinstance(value, np.ndarray) or _is_scalar_array(value):
         value = value.item()
     if not isinstance(value, int | float | str | np.generic):
         raise TypeError
@@ -93,7 +97,7 @@ def _items(value: Any) -> Any:
     if isinstance(value, str):
         inner = _NUMPY_SCALAR_TEXT.sub(r"\1", value).strip().strip("()[]").strip().removesuffix(",")
         return inner.split(",") if inner else []
-    return [value] if np.isscalar(value) else value
+    return [value] if np.isscalar(value) or _is_scalar_array(value) else value
 
 
 _SIMPLE_KINDS = {

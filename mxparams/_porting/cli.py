@@ -30,7 +30,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     _add_run(commands)
     if not argv or argv[0] != "run":  # a script's start does not pay for the other parsers
-        for add in (_add_alias, _add_check, _add_inspect, _add_convert, _add_export, _add_info):
+        for add in (_add_alias, _add_check, _add_inspect, _add_convert, _add_compare, _add_export, _add_info):
             add(commands)
     options = parser.parse_args(argv)
     return options.handler(options)
@@ -138,6 +138,31 @@ def _add_convert(commands: Any) -> None:
     parser.add_argument("source", metavar="SRC", help="the file to read")
     parser.add_argument("target", metavar="DST", help="the file to write; its suffix chooses the format")
     parser.add_argument("--force", action="store_true", help="replace DST if it exists")
+
+
+def _add_compare(commands: Any) -> None:
+    def handler(options: argparse.Namespace) -> int:
+        from mxparams._porting.compare import compare
+
+        return compare(options)
+
+    summary = "compare two files of weights, or a checkpoint with MXNet itself; exit with 1 if they differ"
+    example = "models/resnet --python old/bin/python --shape data=1,3,224,224"
+    parser = _add_tool(commands, "compare", summary, example, handler)
+    parser.add_argument(
+        "first", metavar="FILE|PREFIX", help="a file of weights, or the prefix of a checkpoint"
+    )
+    parser.add_argument("other", metavar="FILE", nargs="?", help="the weights to compare the first with")
+    parser.add_argument("--python", metavar="OLD_PYTHON", help="a Python that has real MXNet")
+    parser.add_argument("--against", metavar="FILE.npz", help="recorded inputs and outputs, by their names")
+    _add_shape(parser)
+    parser.add_argument("--train", action="store_true", help="run as in training, and compare gradients too")
+    parser.add_argument("--epoch", type=int, help="the checkpoint's epoch; by default its last")
+    parser.add_argument("--dtype", action="append", default=[], metavar="NAME=DTYPE", help="an input's dtype")
+    parser.add_argument(
+        "--tolerance", type=float, default=1e-4, help="as a share of an array's largest value; default 1e-4"
+    )
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
 def _add_export(commands: Any) -> None:

@@ -15,9 +15,9 @@ _OTHER_FORMATS = {".safetensors": safetensors_file, ".npz": npz}
 
 def convert(source: str, target: str, force: bool = False) -> None:
     """Write the arrays of `source` to `target`. The suffixes choose the formats."""
-    source_format, target_format = (_OTHER_FORMATS.get(_suffix(path)) for path in (source, target))
+    target_format = _OTHER_FORMATS.get(_suffix(target))
     require(force or not os.path.lexists(target), f"{target} exists; --force replaces it")
-    records, names = _from_arrays(source_format.load(source)) if source_format else params.load(source)
+    records, names = read_weights(source)
     numbered = [f"arr_{index}" for index in range(len(records))]  # as `numpy.savez` names them
     if target_format:
         target_format.save(target, _as_arrays(records, names or numbered, target))
@@ -30,6 +30,12 @@ def convert(source: str, target: str, force: bool = False) -> None:
     show(f"wrote {counted(len(records), 'array')} to {target}")
     if target_format and records and not names:
         show("they had no names, and are now arr_0, arr_1 and so on")
+
+
+def read_weights(path: str) -> tuple[list[Record], list[str]]:
+    """The arrays in a file of any of the formats, and their names if they have any."""
+    other = _OTHER_FORMATS.get(_suffix(path))
+    return _from_arrays(other.load(path)) if other else params.load(path)
 
 
 def _suffix(path: str) -> str:

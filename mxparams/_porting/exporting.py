@@ -10,7 +10,7 @@ from mxparams.ops.errors import require
 
 def export_checkpoint(options: argparse.Namespace) -> None:
     """Write the files, and print what they were checked on."""
-    dynamic = {name: _axes(name, text) for name, text in map(_pair, options.dynamic)}
+    dynamic = {name: _axes(name, text) for name, text in named_values(options.dynamic).items()}
     symbol, params = load_prefix(options.prefix, options.epoch)
     report = export(
         symbol,
@@ -18,7 +18,7 @@ def export_checkpoint(options: argparse.Namespace) -> None:
         dict(options.shape),
         to=options.to,
         params=params,
-        dtypes=dict(map(_pair, options.dtype)),
+        dtypes=named_values(options.dtype),
         dynamic=dynamic if dynamic or options.static else None,
         force=options.force,
         tolerance=options.tolerance,
@@ -32,10 +32,11 @@ def export_checkpoint(options: argparse.Namespace) -> None:
         show(f"error at {inputs}: {error:.1e} of the largest output")
 
 
-def _pair(text: str) -> tuple[str, str]:
-    name, _, value = text.rpartition("=")
-    require(name, f"{text!r} should begin with an input's name and =")
-    return name, value
+def named_values(texts: list[str]) -> dict[str, str]:
+    """Options of the form `NAME=VALUE`."""
+    for text in texts:
+        require(text.rpartition("=")[0], f"{text!r} should begin with an input's name and =")
+    return {name: value for name, _, value in (text.rpartition("=") for text in texts)}
 
 
 def _axes(name: str, text: str) -> list[int]:

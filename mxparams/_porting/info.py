@@ -19,6 +19,7 @@ EXTRAS = {
     "image": "cv2",
     "onnx": "onnx",
     "tensorboard": "tensorboardX",
+    "torch": "torch",
     "viz": "graphviz",
 }
 

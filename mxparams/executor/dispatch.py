@@ -196,6 +196,5 @@ def _not_an_array(op: Operator, inputs: Sequence[Any], out: Sequence[Any]) -> MX
     named = [*zip(names, inputs), *(("out", value) for value in out)]
     name, value = next(pair for pair in named if not isinstance(pair[1], Value))
     kind = f"{type(value).__module__}.{type(value).__name__}".removeprefix("builtins.")
-    return InvalidType(
-        f"{name} must be an NDArray, but it is a {kind}; mx.nd.array converts arrays and lists"
-    )
+    maker = "mx.np.array" if registry.is_numpy(op.name) else "mx.nd.array"
+    return InvalidType(f"{name} must be an NDArray, but it is a {kind}; {maker} converts arrays and lists")

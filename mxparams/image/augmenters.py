@@ -11,6 +11,7 @@ import numpy as np
 
 from mxparams._frontend.array_kinds import on_either_kind
 from mxparams._frontend.wrapper import Unwrapping
+from mxparams._homes import is_ours
 from mxparams.image import geometry
 from mxparams.image.geometry import Size
 from mxparams.ndarray import NDArray
@@ -36,7 +37,7 @@ class Described(Unwrapping, methods="__call__"):
         super().__init_subclass__(**kwargs)
         # Those that hold users' augmenters pass pictures on as they are.
         is_leaf = not cls.__name__.endswith(("SequentialAug", "OrderAug", "BorrowAug", "SelectAug"))
-        if is_leaf and cls.__module__.startswith("mxparams.") and "__call__" in vars(cls):
+        if is_leaf and is_ours(cls) and "__call__" in vars(cls):
             cls.__call__ = on_either_kind(cls.__call__)  # type: ignore[method-assign]
 
     def __init__(self, **kwargs: Any) -> None:

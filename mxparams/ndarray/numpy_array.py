@@ -21,6 +21,10 @@ from mxparams.ops.declaration import Operator
 from mxparams.ops.errors import InvalidType, Unsupported
 
 
+class _Unhashable(Unsupported, TypeError):
+    """MXNet raises a `NotImplementedError`, where Python's own code expects a `TypeError`."""
+
+
 @cache
 def _function(name: str) -> Callable[..., Any]:
     return array_function(registry.lookup(name), name, "mxparams.numpy")
@@ -77,7 +81,7 @@ class ndarray(NumpyOperand, NDArray, hiding="asscalar broadcast_like expand_dims
         return self._np.matmul(self, other, out=self)
 
     def __hash__(self) -> NoReturn:
-        raise Unsupported("an mx.np array cannot be hashed, since its values can change")
+        raise _Unhashable("an mx.np array cannot be hashed, since its values can change")
 
     @property
     def dtype(self) -> np.dtype:

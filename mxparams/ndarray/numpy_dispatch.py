@@ -58,7 +58,7 @@ def array_function(self: Any, func: Any, types: Any, args: Any, kwargs: dict[str
     if ours := _counterpart(FUNCTIONS.get(_key(func)), args, kwargs):
         try:
             return ours(*args, **kwargs)
-        except (NotImplementedError, TypeError):  # such as a list for an array, or an option that MXNet lacks
+        except (AttributeError, NotImplementedError, TypeError):  # a list for an array, or a newer option
             if current.mode.recording:
                 raise
     return _on_host(self, func, func.__name__, args, kwargs)

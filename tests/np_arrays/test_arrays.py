@@ -90,3 +90,10 @@ def test_a_second_derivative():
         (slope,) = mx.autograd.grad(np.dot(x * x, x), [x], create_graph=True)
     slope.backward()
     assert type(slope) is np.ndarray and (slope.tolist(), x.grad.tolist()) == ([0.75, 6.75], [3, 9])
+
+
+def test_a_scalar_array_serves_as_an_option():
+    x = np.array([1, 3])
+    assert np.arange(x.min(), x.max(), x.mean() / 2).tolist() == [1, 2]
+    assert np.zeros(x.astype("int32").max()).shape == (3,) and np.clip(x, 0, x.mean()).tolist() == [1, 2]
+    assert onp.broadcast_arrays(x, 5)[1].tolist() == [5, 5]

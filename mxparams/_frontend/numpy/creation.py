@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mxparams._frontend.numpy.base import Functions, is_number, only
+from mxparams._frontend.numpy.base import Functions, only
 from mxparams.ops.errors import InvalidType, InvalidValue, Unsupported
 
 
@@ -118,7 +118,7 @@ class Creation(Functions):
         self, name: str, start: Any, stop: Any, axis: int, dtype: Any, ctx: Any, **options: Any
     ) -> Any:
         only(name, axis=(axis, 0))
-        if not (is_number(start) and is_number(stop)):
+        if np.ndim(start) or np.ndim(stop):
             raise Unsupported(f"{name}: start and stop must be numbers, as in MXNet")
         return self._source(f"_npi_{name}", dtype, ctx, start=start, stop=stop, **options)
 

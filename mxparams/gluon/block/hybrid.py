@@ -13,6 +13,7 @@ from mxparams._frontend.array_kinds import as_kind_of
 from mxparams._frontend.nesting import flatten
 from mxparams._frontend.shape_rules import is_np_shape
 from mxparams._frontend.wrapper import unwrapping
+from mxparams._homes import is_ours
 from mxparams.base import NotImplementedForSymbol
 from mxparams.context import Context
 from mxparams.gluon.block.base import Block
@@ -68,7 +69,7 @@ class HybridBlock(Block):
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
-        if cls.__module__.startswith("mxparams.") and "hybrid_forward" in vars(cls):
+        if is_ours(cls) and "hybrid_forward" in vars(cls):
             cls.hybrid_forward = _on_either_kind(cls.hybrid_forward)  # type: ignore[method-assign]
 
     def __getstate__(self) -> dict[str, Any]:
