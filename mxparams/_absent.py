@@ -13,14 +13,6 @@ from mxparams.ops.errors import LeftOut, Unsupported
 MODULES = {
     "contrib.quantization": ("export the float model to ONNX, and quantize it there", ""),
     "contrib.tensorrt": ("run the Symbol as it is", ""),
-    "contrib.text": (
-        "read the vocabulary and vectors yourself, and pass them to mx.nd.array",
-        "embedding utils vocab",
-    ),
-    "gluon.contrib.estimator": (
-        "write the training loop with gluon.Trainer",
-        "batch_processor estimator event_handler utils",
-    ),
     "library": ("it loads code built for MXNet's C library; use mx.operator.CustomOp", ""),
     "notebook": ("plot the metric from a callback of your own", "callback"),
     "rtc": ("use cupy.RawKernel, on cupy.from_dlpack(array)", ""),

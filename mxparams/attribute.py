@@ -4,7 +4,7 @@ import threading
 from collections.abc import Mapping
 from typing import Self
 
-from mxparams.name import CurrentScope
+from mxparams.name import HasCurrent
 from mxparams.ops.errors import InvalidValue
 
 
@@ -13,23 +13,22 @@ class _Current(threading.local):
         self.value = AttrScope()
 
 
-class AttrScope:
+class AttrScope(metaclass=HasCurrent):
     """In a `with` block, gives every new symbol these attributes. Scopes nest, and the inner one wins."""
 
     _current: _Current
-    current = CurrentScope()
 
     def __init__(self, **kwargs: str) -> None:
         for key, value in kwargs.items():
             if not isinstance(value, str):
                 raise InvalidValue(f"the attribute {key} must be text, but it is {value!r}")
-        self._own = kwargs
+        self._attr = kwargs
         self._outer: list[tuple[AttrScope, dict[str, str]]] = []
 
     def get(self, attr: Mapping[str, str] | None) -> dict[str, str]:
         """The scope's attributes, overridden by these."""
         inherited = self._outer[-1][1] if self._outer else {}
-        return {**inherited, **self._own, **(attr or {})}
+        return {**inherited, **self._attr, **(attr or {})}
 
     def __enter__(self) -> Self:
         outer = AttrScope._current.value

@@ -5,11 +5,19 @@ from collections import Counter
 from typing import Any, Self
 
 
-class CurrentScope:
-    """The `current` attribute of a scope's class, which older scripts read."""
+class HasCurrent(type):
+    """Gives a scope's class its `current` attribute."""
 
-    def __get__(self, instance: object, owner: Any) -> Any:
-        return owner._current.value
+    _current: Any
+
+    @property
+    def current(cls) -> Any:
+        """The older way to read and replace this thread's innermost scope."""
+        return cls._current.value
+
+    @current.setter
+    def current(cls, scope: Any) -> None:
+        cls._current.value = scope
 
 
 class _Current(threading.local):
@@ -17,11 +25,10 @@ class _Current(threading.local):
         self.value = NameManager()
 
 
-class NameManager:
+class NameManager(metaclass=HasCurrent):
     """Numbers the symbols of each operator: `convolution0`, `convolution1`. A `with` block sets a new one."""
 
     _current: _Current
-    current = CurrentScope()
 
     def __init__(self) -> None:
         self._counter: dict[str, int] = Counter()

@@ -197,7 +197,7 @@ class Marker(_Named):
 
 
 def _note_operator(name: str, start: float, end: float) -> None:
-    _span("operator", name, start, end)
+    _span("Custom Operator" if "::" in name else "operator", name, start, end)
 
 
 def _span(group: str, name: str, start: float, end: float) -> None:

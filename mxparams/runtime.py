@@ -28,7 +28,13 @@ def feature_list() -> list[Feature]:
 
 
 class Features(dict[str, Feature]):
-    """The features by name."""
+    """The features by name. There is only one such object."""
+
+    instance: "Features | None" = None
+
+    def __new__(cls) -> "Features":
+        cls.instance = cls.instance or super().__new__(cls)
+        return cls.instance
 
     def __init__(self) -> None:
         super().__init__((feature.name, feature) for feature in feature_list())

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from mxparams import _absent
+from mxparams._frontend.array_kinds import _NumpyArrayScope as _NumpyArrayScope
 from mxparams._frontend.array_kinds import is_np_array as is_np_array
 from mxparams._frontend.array_kinds import np_array, set_np_array
 from mxparams._frontend.shape_rules import is_np_shape as is_np_shape

@@ -43,3 +43,20 @@ def test_operators_and_tasks_are_timed_only_while_it_runs(tmp_path):
 def test_a_marker_refuses_an_unknown_scope():
     with pytest.raises(mx.MXNetError, match="scope must be one of .*'everywhere'"):
         mx.profiler.Domain("steps").new_marker("start").mark("everywhere")
+
+
+def test_a_users_operator_has_its_own_heading():
+    class Double(mx.operator.CustomOp):
+        def forward(self, is_train, req, in_data, out_data, aux):
+            self.assign(out_data[0], req[0], in_data[0] * 2)
+
+    @mx.operator.register("timed_double")
+    class DoubleProp(mx.operator.CustomOpProp):
+        def create_operator(self, ctx, shapes, dtypes):
+            return Double()
+
+    mx.profiler.set_state("run")
+    mx.nd.Custom(mx.nd.ones(2), op_type="timed_double")
+    mx.profiler.set_state("stop")
+    rows = json.loads(mx.profiler.dumps(reset=True, format="json"))["Time"]["Custom Operator"]
+    assert {"timed_double::pure_python", "timed_double::_mul_scalar"} <= set(rows)

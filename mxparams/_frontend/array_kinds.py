@@ -2,8 +2,7 @@
 
 import functools
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar, cast
 
 from mxparams.ops.errors import InvalidType
@@ -29,14 +28,20 @@ def set_np_array(active: bool) -> bool:
     return previous
 
 
-@contextmanager
-def np_array(active: bool = True) -> Iterator[None]:
+class _NumpyArrayScope:
+    def __init__(self, is_np_array: bool) -> None:
+        self._is_np_array, self._previous = is_np_array, list[bool]()
+
+    def __enter__(self) -> None:
+        self._previous.append(set_np_array(self._is_np_array))
+
+    def __exit__(self, *exception: object) -> None:
+        set_np_array(self._previous.pop())
+
+
+def np_array(active: bool = True) -> _NumpyArrayScope:
     """`mx.np` arrays as the default inside a `with` block."""
-    previous = set_np_array(active)
-    try:
-        yield
-    finally:
-        set_np_array(previous)
+    return _NumpyArrayScope(active)
 
 
 def as_default_kind(array: Any) -> Any:

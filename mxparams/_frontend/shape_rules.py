@@ -63,9 +63,15 @@ def is_np_shape() -> bool:
     return modes.current.mode.shape_rules is not CLASSIC
 
 
-def set_np_shape(active: bool) -> bool:
-    """Turn NumPy's shape rules on or off for this thread, and return the previous setting."""
-    return modes.switch("shape_rules", NUMPY if active else CLASSIC) is not CLASSIC
+def set_np_shape(active: int) -> bool:
+    """Turn NumPy's shape rules on or off for this thread, and return the previous setting.
+
+    With 2 they are on for new threads too, until they are turned off.
+    """
+    previous = modes.switch("shape_rules", NUMPY if active else CLASSIC)
+    if active in (0, 2):
+        modes.set_default_shape_rules(NUMPY if active else CLASSIC)
+    return previous is not CLASSIC
 
 
 def np_shape(active: bool = True) -> modes.switched:

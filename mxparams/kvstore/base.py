@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from mxparams import _absent
 from mxparams._formats.files import FilePath
-from mxparams.ops.errors import InvalidType, Unsupported
+from mxparams.ops.errors import InvalidType, Unsupported, require
 
 
 class KVStoreBase:
@@ -63,6 +63,37 @@ class KVStoreBase:
 
     def _lacks(self, member: str) -> Unsupported:
         return Unsupported(f"{type(self).__name__} does not define {member}")
+
+
+def check_capability(capability: str) -> None:
+    """Raise unless `is_capable` can answer for it."""
+    known = KVStoreBase.OPTIMIZER
+    require(capability.lower() == known, f"is_capable knows only {known!r}, not {capability!r}")
+
+
+@KVStoreBase.register
+class TestStore(KVStoreBase):
+    """The least that a trainer needs of a store: sums within one process. It keeps nothing."""
+
+    type, rank, num_workers = "teststore", 0, 1
+
+    @staticmethod
+    def is_capable(capability: str) -> bool:
+        check_capability(capability)
+        return False
+
+    def broadcast(self, key: Any, value: Any, out: Any, priority: int = 0) -> None:
+        for target in _as_list(out):
+            target[:] = value
+
+    def pushpull(self, key: Any, value: Any, out: Any = None, priority: int = 0) -> None:
+        parts = _as_list(value)
+        total = sum(part.as_in_context(parts[0].context) for part in parts)
+        self.broadcast(key, total, parts if out is None else out)
+
+
+def _as_list(arrays: Any) -> list[Any]:
+    return arrays if isinstance(arrays, list) else [arrays]
 
 
 __getattr__ = _absent.explaining(__name__)

@@ -14,7 +14,7 @@ from mxparams._formats.files import FilePath, reading
 from mxparams._frontend.array_kinds import as_classic
 from mxparams._frontend.wrapper import unwrapping
 from mxparams.context import Context, cpu
-from mxparams.kvstore.base import KVStoreBase
+from mxparams.kvstore.base import KVStoreBase, check_capability
 from mxparams.kvstore.compression import TwoBitCompression
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidType, InvalidValue, Unsupported
@@ -48,9 +48,9 @@ class KVStore(KVStoreBase):
     def num_workers(self) -> int:
         return 1
 
-    def is_capable(self, capability: str) -> bool:
-        if capability.lower() != self.OPTIMIZER:
-            raise InvalidValue(f"is_capable knows only {self.OPTIMIZER!r}, not {capability!r}")
+    @staticmethod
+    def is_capable(capability: str) -> bool:
+        check_capability(capability)
         return True
 
     def init(self, key: Any, value: Any) -> None:

@@ -12,6 +12,7 @@ import numpy as np
 from mxparams._frontend.array_kinds import is_np_array
 from mxparams.executor.devices import Device
 from mxparams.executor.modes import switched
+from mxparams.executor.observing import observed_within
 from mxparams.ndarray.ndarray import NDArray, allocate, wrap
 from mxparams.ndarray.numpy_array import ndarray
 from mxparams.operator.protocol import CustomOp, CustomOpProp
@@ -149,7 +150,7 @@ class Custom(Operator):
         stypes = self.output_storage([getattr(array, "stype", DENSE) for array in data])
         memo.outputs = _allocated_like(outs, stypes, device, cls)
         memo.aux = [wrap(array, device, cls=cls) for array in data[count:]]
-        with self._users_code(), switched(recording=False), device.context:
+        with self._users_code(), switched(recording=False), device.context, observed_within(self.op_type):
             memo.instance = self._instance(device, memo.inputs)
             memo.instance.forward(
                 is_train=training,
@@ -168,7 +169,8 @@ class Custom(Operator):
         with self._users_code():
             stypes = self._prop.infer_storage_type_backward(*given)[3]
         results = _allocated_like(memo.inputs, stypes, device, memo.cls)
-        with self._users_code(), switched(recording=False), device.context:
+        observed = observed_within(f"_backward_{self.op_type}")
+        with self._users_code(), switched(recording=False), device.context, observed:
             memo.instance.backward(
                 req=["write" if needed else "null" for needed in wanted[: len(results)]],
                 out_grad=heads,

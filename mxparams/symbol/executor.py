@@ -10,6 +10,7 @@ from mxparams._frontend.wrapper import Unwrapping
 from mxparams.context import Context
 from mxparams.executor.devices import device_of
 from mxparams.executor.execution import BoundGraph
+from mxparams.executor.footprint import peak_bytes
 from mxparams.executor.graph import Entry, Node
 from mxparams.executor.inference import infer_dtypes, infer_shapes, infer_storage
 from mxparams.executor.modes import current, mode_of
@@ -218,8 +219,15 @@ class Executor(Unwrapping, methods="forward backward copy_params_from"):
         return other
 
     def debug_str(self) -> str:
-        """A listing of the graph."""
-        return self._symbol.debug_str()
+        """A listing of the graph, and an estimate of the most memory that its results take at one time."""
+        graph = self._symbol._graph
+        specs = self._specs(
+            dict(zip(graph.arguments + graph.aux_states, self.arg_arrays + self.aux_arrays)), None
+        )
+        wishes = zip(graph.arguments, self.grad_arrays, self._requests)
+        learned = [node for node, grad, request in wishes if grad is not None and request != "null"]
+        megabytes = peak_bytes(graph, specs, learned) >> 20
+        return f"{self._symbol.debug_str()}Total {megabytes} MB allocated\nTotal 0 TempSpace resource requested\n"
 
     def get_optimized_symbol(self) -> "Symbol":
         """The graph that runs."""

@@ -1,4 +1,4 @@
-"""Gluon's further layers, cells and samplers."""
+"""Gluon's further layers, cells and samplers, and its estimator."""
 
 from typing import TYPE_CHECKING
 
@@ -7,6 +7,7 @@ from mxparams import _lazy
 if TYPE_CHECKING:
     import mxparams.gluon.contrib.cnn as cnn
     import mxparams.gluon.contrib.data as data
+    import mxparams.gluon.contrib.estimator as estimator
     import mxparams.gluon.contrib.nn as nn
     import mxparams.gluon.contrib.rnn as rnn
 

@@ -21,14 +21,16 @@ def folder(root: FilePath | None, namespace: str) -> FilePath:
     return os.path.join(data_dir(), "datasets", namespace) if root is None else root
 
 
-def fetched(root: str, namespace: str, file: Published) -> str:
+def fetched(root: str, namespace: str, file: Published, section: str = "dataset") -> str:
     """The path of a file, which is downloaded if it is missing or damaged."""
     name, sha1 = file
-    url = utils._get_repo_file_url(f"gluon/dataset/{namespace}", name)
+    url = utils._get_repo_file_url(f"gluon/{section}/{namespace}", name)
     return utils.download(url, os.path.join(root, name), sha1_hash=sha1)
 
 
-def unpacked(root: str, namespace: str, archive: Published, files: Sequence[Published]) -> list[str]:
+def unpacked(
+    root: str, namespace: str, archive: Published, files: Sequence[Published], section: str = "dataset"
+) -> list[str]:
     """The paths of some of an archive's files. Only those that are missing or damaged are unpacked."""
     paths = {name: os.path.join(root, name) for name, _ in files}
     wanted = {
@@ -37,7 +39,7 @@ def unpacked(root: str, namespace: str, archive: Published, files: Sequence[Publ
         if not (os.path.isfile(paths[name]) and utils.check_sha1(paths[name], sha1))
     }
     if wanted:
-        source = fetched(root, namespace, archive)
+        source = fetched(root, namespace, archive, section)
         for member, stream in _members(source):
             if (name := os.path.basename(member)) in wanted:
                 with atomic_write(paths[name]) as target:
