@@ -19,7 +19,6 @@ OUTSIDE_MODULES: list[str] = []
 LEFT_OUT = {
     "int8 RNN and calibration": r"_contrib_(quantize_asym|quantized_rnn|calibrate_entropy|intgemm_\w+)",
     "DGL graph": r"_contrib_(dgl_\w+|edge_id)",
-    "MKL-DNN attention": r"_sg_mkldnn_selfatt_\w+",
 }
 # Operators that only MXNet's GPU builds had, and those that compute the same. Saved graphs still name them.
 GPU_ONLY = {"CuDNNBatchNorm": "BatchNorm"}

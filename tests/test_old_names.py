@@ -25,10 +25,9 @@ def test_the_old_autograd():
 
 def test_unsupported_parts_can_be_imported():
     from mxparams.contrib import tensorrt
-    from mxparams.contrib.text import vocab
     from mxparams.notebook.callback import LiveTimeSeries
 
-    for use in (vocab.Vocabulary, tensorrt.set_use_fp16, LiveTimeSeries):
+    for use in (tensorrt.set_use_fp16, LiveTimeSeries):
         with pytest.raises(mx.MXNetError, match=r"mxnet\.(contrib|notebook)\..* is not supported"):
             use()
 

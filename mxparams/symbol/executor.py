@@ -227,7 +227,8 @@ class Executor(Unwrapping, methods="forward backward copy_params_from"):
         wishes = zip(graph.arguments, self.grad_arrays, self._requests)
         learned = [node for node, grad, request in wishes if grad is not None and request != "null"]
         megabytes = peak_bytes(graph, specs, learned) >> 20
-        return f"{self._symbol.debug_str()}Total {megabytes} MB allocated\nTotal 0 TempSpace resource requested\n"
+        totals = f"Total {megabytes} MB allocated\nTotal 0 TempSpace resource requested\n"
+        return self._symbol.debug_str() + totals
 
     def get_optimized_symbol(self) -> "Symbol":
         """The graph that runs."""

@@ -160,8 +160,8 @@ CPU = [
     Kernel(standardize_grad, "cpu.rows:standardize_grad", _is_layer_norm, 1 << 16),
     Kernel(elementwise, "cpu.elementwise:elementwise", _saves_passes, 1 << 20),
     Kernel(update, "cpu.elementwise:update", _of_one_shape, 1 << 16),
-    Kernel(integer_conv, "cpu.integers:conv", lambda call: call.x.size > 0, 1 << 19),
-    Kernel(rescale, "cpu.integers:rescale", _always, 1 << 16),
+    Kernel(integer_conv, "cpu.integers:conv", lambda call: call.x.size > 0, 1 << 15),
+    Kernel(rescale, "cpu.integers:rescale", _always, 1 << 14),
     Kernel(fill_uniform, "cpu.streams:fill_uniform", _fills_float32, 1 << 18),
     Kernel(fill_by_rejection, "cpu.streams:fill_by_rejection", lambda call: call.is_hot),
 ]

@@ -1,6 +1,7 @@
 """Arithmetic on quantized arrays. Sums are exact; the steps after them are in float32, as in oneDNN."""
 
 import math
+from functools import cache
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from mxparams.ops.primitives.convolution import Window, conv, output_shape
 from mxparams.ops.primitives.elementwise import along
 
 
+@cache
 def limits_of(dtype: np.dtype) -> tuple[float, float]:
     """The least and the greatest float32 that the dtype holds."""
     if dtype == FLOAT32:

@@ -15,7 +15,7 @@ from mxparams.ops.errors import InvalidValue, require
 from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.primitives.base import UNBOUNDED
 from mxparams.ops.primitives.elementwise import along
-from mxparams.ops.primitives.integers import saturate
+from mxparams.ops.primitives.integers import limits_of, saturate
 from mxparams.ops.quantized.products import as_filters, multiply
 from mxparams.ops.quantized.ranges import (
     BYTES,
@@ -90,7 +90,7 @@ class Fused(Quantized):
 
     def has_float_output(self) -> bool:
         """Whether the output is real numbers, and so comes without a range."""
-        return not self.quantized or bool(self.settings().get("enable_float_output"))
+        return not self.quantized or getattr(self, "enable_float_output", False)
 
     def has_whole_weights(self) -> bool:
         """Whether weight and bias are stored as int8, with their ranges."""
@@ -147,7 +147,7 @@ class Fused(Quantized):
         data, addend, dtype, steps = given["data"], given.get("sum"), self.output_dtype(), self.steps
         data_scale = _scale_of_input(given, "data")
         weights = self.whole_weights(xp, given, data_scale)
-        bias = saturate(xp, weights.bias * (weights.scale * data_scale), INT32)
+        bias = xp.rint(weights.bias * (weights.scale * data_scale))
         ends: tuple[Any, Any]
         if dtype == INT32:
             size = product_magnitude(data.dtype, magnitude(*_range_of(given, "data")), weights.magnitude)
@@ -160,8 +160,8 @@ class Fused(Quantized):
         if not steps.before and (bounds := _bounds(steps.after)):
             factor = 1 if dtype == INT32 else scale / data_scale / weights.scale
             low, high = (end * scale for end in bounds)
-            if addend is not None and (addend.dtype, dtype) == (INT8, UINT8):
-                high = min(high, 127)  # MXNet adds in place, and so within the addend's dtype
+            if addend is not None and dtype in BYTES:  # MXNet adds in place, within the addend's dtype
+                low, high = max(low, limits_of(addend.dtype)[0]), min(high, limits_of(addend.dtype)[1])
             y = multiply(*product, factor, dtype, addend, (scale / sum_scale, low, high))
         else:
             y = multiply(*product, 1 / data_scale / weights.scale, FLOAT32)

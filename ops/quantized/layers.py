@@ -105,7 +105,8 @@ class QuantizedBatchNorm(Quantized, BatchNorm):  # type: ignore[misc]
             (1 if self.fix_gamma else gamma) / xp.sqrt(moving_var + self.eps),
             scale_of(INT8, *ends),
         )
-        y = x * along(slope * (scale / scale_of(INT8, min_data, max_data)), axis, x.ndim)
+        factor = scale / scale_of(INT8, min_data, max_data) / np.float32(1 + self.eps) ** 0.5  # as in MXNet
+        y = x * along(slope * factor, axis, x.ndim)
         y += along((beta - moving_mean * slope) * scale, axis, x.ndim)
         return with_range(xp, scaled(xp, y, 1, INT8), *ends)
 

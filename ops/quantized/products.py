@@ -49,7 +49,7 @@ def multiply(
     steps: tuple[float, ...] = (0, *UNBOUNDED),
 ) -> Array:
     """`integer_conv` in the shapes of the layer. `bias` and `scale` may be single numbers."""
-    bias, scale = (xp.zeros(len(filters), FLOAT32) + xp.asarray(value, FLOAT32) for value in (bias, scale))
+    bias, scale = _per_filter(xp, bias, len(filters)), _per_filter(xp, scale, len(filters))
     limits = xp.asarray(steps, FLOAT32)
 
     def convolve(x: Array, addend: Array, **geometry: Any) -> Array:
@@ -63,6 +63,11 @@ def multiply(
     return move_axis(
         xp, convolve(x, addend, window=layer.window, groups=layer.num_group), 1, layer.channels_at
     )
+
+
+def _per_filter(xp: Backend, value: Array, count: int) -> Array:
+    values = xp.asarray(value, FLOAT32).reshape(-1)
+    return values if len(values) == count else values.repeat(count)
 
 
 class Product(Quantized):

@@ -26,7 +26,11 @@ Bound = Any  # a number, or an array of one
 
 def magnitude(low: Bound, high: Bound) -> np.float32:
     """The larger of a range's two ends, without its sign."""
-    return np.float32(max(abs(end.item() if hasattr(end, "item") else end) for end in (low, high)))
+    return np.float32(max(abs(_number(low)), abs(_number(high))))
+
+
+def _number(end: Bound) -> float:
+    return end.item() if hasattr(end, "item") else end
 
 
 def scale_of(dtype: np.dtype, low: Bound, high: Bound, steps: dict[np.dtype, Any] = STEPS) -> np.float32:
@@ -47,7 +51,7 @@ def scaled(xp: Backend, data: Array, factor: Any, dtype: np.dtype) -> Array:
 
 def with_range(xp: Backend, data: Array, low: Bound, high: Bound) -> list[Array]:
     """The three outputs of most of the family."""
-    return [data, *(xp.array(end, FLOAT32, ndmin=1) for end in (low, high))]
+    return [data, xp.array(low, FLOAT32, ndmin=1), xp.array(high, FLOAT32, ndmin=1)]
 
 
 class Quantized(Operator):
@@ -85,7 +89,7 @@ class Quantized(Operator):
 
     def calibration(self) -> tuple[float, float] | None:
         """The range of the output, where the options give it."""
-        low, high = (self.settings().get(f"{end}_calib_range") for end in ("min", "max"))
+        low, high = vars(self).get("min_calib_range"), vars(self).get("max_calib_range")
         return None if low is None or high is None else (low, high)
 
     def _state_ranges(self, facts: Any, value: Any) -> None:
@@ -119,4 +123,8 @@ class Prepared:
 
 
 def _is_same(old: Array, new: Array) -> bool:
-    return type(old) is type(new) and old.shape == new.shape and bool((old == new).all())
+    if type(old) is not type(new) or old.shape != new.shape:
+        return False
+    if type(old) is np.ndarray and old.size < 1 << 12:  # for so few, NumPy's calls take longer than copies
+        return old.tobytes() == new.tobytes()
+    return bool((old == new).all())

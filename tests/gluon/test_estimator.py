@@ -41,7 +41,7 @@ def test_fit_is_the_plain_loop(contexts, capsys):
     expected = LOSS(plain.net(mx.nd.array(X)), mx.nd.array(Y)).mean().asscalar()
     assert fitted.val_metrics[1].get() == ("validation softmaxcrossentropyloss", pytest.approx(expected))
     assert re.search(
-        r"\[Epoch 1\] Finished in [\d.]+s, training accuracy: 0\.\d{4}, ", capsys.readouterr().out
+        r"\[Epoch 1\] Finished in [\d.]+s, training accuracy: \d\.\d{4}, ", capsys.readouterr().out
     )
 
 

@@ -40,7 +40,7 @@ def test_every_operator_has_cases():
     declared = {declaration.name for declaration in registry.declarations()}
     # These need a user's code beside their arrays, so MXNet's results for them are in tests/frontend.
     declared -= {"Custom", "_foreach", "_while_loop", "_cond"}
-    declared -= {"_sg_mkldnn_conv", "_sg_mkldnn_fully_connected"}  # with their subgraphs, in quantized/
+    declared -= {name for name in declared if name.startswith("_sg_")}  # with their subgraphs, in quantized/
     declared -= {
         "_getitem",
         "_setitem",

@@ -47,7 +47,19 @@ class Medley(nn.HybridBlock):
         return self.head(F.concat(total, self.side(x)))
 
 
+class SelfAttention(nn.HybridBlock):
+    def __init__(self):
+        super().__init__()
+        self.project, self.mix = nn.Dense(24, flatten=False), nn.Dense(5, flatten=False)
+
+    def hybrid_forward(self, F, x):
+        qkv = self.project(x)
+        weights = F.softmax(F.contrib.interleaved_matmul_selfatt_qk(qkv, heads=2))
+        return self.mix(F.contrib.interleaved_matmul_selfatt_valatt(qkv, weights, heads=2))
+
+
 NETWORKS = {
+    "attention": (SelfAttention, (6, 2, 8)),
     "medley": (Medley, (4, 3, 8, 8)),
     "lenet": (lenet, (32, 1, 28, 28)),
     "resnet18": (vision.resnet18_v1, (2, 3, 224, 224)),

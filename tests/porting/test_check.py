@@ -56,7 +56,7 @@ def test_the_lines_and_the_summary(command):
         ("def hybrid_forward(self, G, x): G.contrib.dgl_subgraph(x)", "F.contrib.dgl_subgraph"),
         ("f = lambda: m.tvmop\ndef load(): global m; import mxnet as m", "mxnet.tvmop"),
         ("def helper(F, x): F.npx.activation(x, act_type='rel')", "F.npx.activation"),
-        ("class A(mx.gluon.contrib.estimator.Estimator): pass", "mxnet.gluon.contrib.estimator.Estimator"),
+        ("class A(mx.notebook.callback.LiveBokehChart): pass", "mxnet.notebook.callback.LiveBokehChart"),
         ("mx.sym.Activation(x, 'swish')", "mxnet.sym.Activation"),
         ("mx.nd.linalg.gemm2(x, y, transpose=True)", "mxnet.nd.linalg.gemm2"),
         ("mx.mod.Module(net, contexts=[])", "mxnet.mod.Module"),

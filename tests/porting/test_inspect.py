@@ -54,9 +54,9 @@ def test_names_stay_text(command):
 
 def test_a_graph_that_cannot_be_loaded_is_still_described(command, checkpoint):
     graph = Path("m[1]-symbol.json")
-    graph.write_text(graph.read_text().replace("FullyConnected", "_sg_mkldnn_selfatt_qk"))
+    graph.write_text(graph.read_text().replace("FullyConnected", "_contrib_quantized_rnn"))
     status, lines = command("inspect", str(graph))
-    assert status == 0 and "inputs data, out_label" in words(lines) and "MKL-DNN" in lines[-1]
+    assert status == 0 and "inputs data, out_label" in words(lines) and "int8 RNN" in lines[-1]
 
 
 @pytest.mark.parametrize("suffix", [".npz", ".safetensors"])

@@ -12,6 +12,7 @@ from numba.core import cgutils
 
 from mxparams.ops.declaration import Array
 from mxparams.ops.kernels import jit
+from mxparams.ops.kernels.cpu.layouts import Offsets
 from mxparams.ops.kernels.cpu.native import Floats, Ints, Pointer, aligned, declare, instruction, native
 from mxparams.ops.kernels.cpu.product import PANEL, ROWS, VECTORS
 from mxparams.ops.kernels.cpu.team import split
@@ -24,10 +25,12 @@ from mxparams.ops.kernels.cpu.vectors import (
     Vector,
     call_llvm,
     clipped,
+    first_lanes,
     load,
     load_first,
     multiply_add,
     repeated,
+    splat,
     store,
     store_first,
 )
@@ -50,11 +53,6 @@ def _shuffle(builder: Builder, first: Any, second: Any, places: Any) -> Any:
     return builder.shuffle_vector(first, second, ir.VectorType(INT32, len(places))(list(places)))
 
 
-def _splat(builder: Builder, value: Any) -> Any:
-    single = builder.insert_element(ir.VectorType(value.type, LANES)(None), value, INT32(0))
-    return _shuffle(builder, single, single, [0] * LANES)
-
-
 def _access(builder: Builder, address: Any, count: Any, bits: int, values: Any = None) -> Any:
     """Load the first `count` integers, or store them if there are `values`."""
     kind, name = ir.VectorType(ir.IntType(bits), LANES), f"v{LANES}i{bits}.p0"
@@ -66,9 +64,7 @@ def _access(builder: Builder, address: Any, count: Any, bits: int, values: Any =
             else:
                 builder.store(values, pointer, align=1)
         with part:
-            mask = builder.icmp_signed(
-                "<", _SUMS(list(range(LANES))), _splat(builder, builder.trunc(count, INT32))
-            )
+            mask = first_lanes(builder, count)
             if values is None:
                 loaded = call_llvm(builder, f"masked.load.{name}", kind, pointer, INT32(1), mask, kind(None))
                 builder.store(loaded, result)
@@ -189,30 +185,34 @@ def conv(call: Operands) -> Callable[..., Array]:
     is_depthwise &= math.prod(kernel) <= 512  # its sums are in float32, which holds no more products exactly
     even = channels if is_depthwise else channels + channels % 2
     padded_shape = (batch, *(size + 2 * axis.pad for size, axis in zip(sizes, call.window)), groups, even)
-    interior: Any = (..., *(slice(axis.pad, axis.pad + size) for size, axis in zip(sizes, call.window)))
+    inner = [slice(axis.pad, axis.pad + size) for size, axis in zip(sizes, call.window)]
+    interior = (slice(None), *inner, slice(None), slice(channels))
     sample, *strides = (2 * math.prod(padded_shape[axis + 1 :]) for axis in range(len(sizes) + 1))
     between = [stride * axis.stride for stride, axis in zip(strides, call.window)]
-    taps = _offsets(kernel, [stride * axis.dilate for stride, axis in zip(strides, call.window)])
+    taps = Offsets(
+        (0, tuple(kernel), tuple(step * axis.dilate for step, axis in zip(strides, call.window)))
+    )()
     pixels, (least, most) = batch * math.prod(counts), limits_of(call.dtype)
-    starts, places = _offsets([batch], [sample]), _offsets(counts, between)
+    rows = Offsets((0, (batch, *counts), (sample, *between)))
     new = np.empty if padded_shape == (batch, *sizes, groups, channels) else np.zeros
     panels = groups * -(-filters // groups // PANEL)
     blocks = max(-(-pixels // BLOCK), -(-jit.thread_count() // panels))
     block, work = -(-pixels // (blocks * ROWS)) * ROWS, pixels * call.w.size // 8
 
+    last, filters_last = (0, *range(2, len(sizes) + 2), 1), (*range(2, len(sizes) + 2), 1, 0)
+    first, y_kind = (0, len(sizes) + 1, *range(1, len(sizes) + 1)), KINDS[call.dtype]
+
     def run(x: Array, w: Array, bias: Array, scale: Array, addend: Array, steps: Array) -> Array:
         padded = new(padded_shape, np.int16)
-        padded[(*interior, slice(None), slice(channels))] = np.moveaxis(x, 1, -1).reshape(
-            batch, *sizes, groups, -1
-        )
-        w = np.ascontiguousarray(np.moveaxis(w, (0, 1), (-1, -2)))
+        padded[interior] = x.transpose(last).reshape(batch, *sizes, groups, channels)
+        w = np.ascontiguousarray(w.transpose(filters_last))
         y, (factor, low, high) = np.empty((batch, *counts, filters), call.dtype), steps.tolist()
-        addend, kind = (None, NOTHING) if addend is None else (_channels_last(addend), KINDS[addend.dtype])
-        rows = np.add.outer(starts, places)
+        kind = NOTHING if addend is None else KINDS[addend.dtype]
+        addend = None if addend is None else np.ascontiguousarray(addend.transpose(last))
         bounds = min(max(low, least), most), max(min(high, most), least)
         layer = (
             padded,
-            rows,
+            rows(),
             taps,
             len(taps),
             filters,
@@ -223,26 +223,18 @@ def conv(call: Operands) -> Callable[..., Array]:
             factor,
             *bounds,
             y,
-            KINDS[y.dtype],
+            y_kind,
         )
         if is_depthwise:
             split(_depthwise, pixels, 8 * work, layer, w.astype(np.float32))
         else:
             split(direct, -(-pixels // block) * panels, work, layer, w, pixels, block, groups, channels)
-        return np.moveaxis(y, -1, 1)
+        return y.transpose(first)
 
     def direct(*arguments: Any) -> None:
         _direct(*arguments, aligned(len(taps) * even // 2 * PANEL), aligned(ROWS * PANEL))
 
     return run
-
-
-def _offsets(counts: Any, strides: list[int]) -> Array:
-    return np.tensordot(np.array(strides, np.int64), np.indices(counts, np.int64), 1).ravel()
-
-
-def _channels_last(image: Array) -> Array:
-    return np.ascontiguousarray(np.moveaxis(image, 1, -1))
 
 
 @native
@@ -294,7 +286,7 @@ def _multiplier(vectors: int) -> Callable[..., Any]:
                 both = builder.load(
                     builder.bitcast(builder.gep(window, [offset]), INT32.as_pointer()), align=2
                 )
-                values = builder.sext(builder.bitcast(_splat(builder, both), _PAIRS), wide)
+                values = builder.sext(builder.bitcast(splat(builder, both), _PAIRS), wide)
                 for weight, total in zip(weights, row):
                     products = builder.mul(values, builder.sext(weight, wide))
                     halves = [_shuffle(builder, products, products, range(h, 2 * LANES, 2)) for h in (0, 1)]

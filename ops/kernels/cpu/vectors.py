@@ -40,14 +40,16 @@ def call_llvm(builder: Builder, name: str, result: Any, *arguments: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}"), arguments)
 
 
-def _splat(builder: Builder, value: Any) -> Any:
+def splat(builder: Builder, value: Any) -> Any:
+    """An LLVM vector with this value in every lane."""
     first = builder.insert_element(ir.VectorType(value.type, LANES)(ir.Undefined), value, INT32(0))
     return builder.shuffle_vector(first, first, _INTEGERS(None))
 
 
-def _first_lanes(builder: Builder, count: Any) -> Any:
+def first_lanes(builder: Builder, count: Any) -> Any:
+    """The mask of at most `count` lanes."""
     count = builder.select(builder.icmp_signed("<", count, INT(LANES)), count, INT(LANES))
-    return builder.icmp_signed("<", _INTEGERS([*range(LANES)]), _splat(builder, builder.trunc(count, INT32)))
+    return builder.icmp_signed("<", _INTEGERS([*range(LANES)]), splat(builder, builder.trunc(count, INT32)))
 
 
 @instruction
@@ -70,7 +72,7 @@ def load_first(builder: Builder, address: Floats, count: int) -> Vector:
         with whole:
             builder.store(load(builder, address), result)
         with part:
-            arguments = address, INT32(4), _first_lanes(builder, count), ZERO
+            arguments = address, INT32(4), first_lanes(builder, count), ZERO
             builder.store(call_llvm(builder, f"masked.load.v{LANES}f32.p0", VECTOR, *arguments), result)
     return builder.load(result)
 
@@ -82,14 +84,14 @@ def store_first(builder: Builder, address: Floats, count: int, values: Vector) -
         with whole:
             store(builder, address, values)
         with part:
-            arguments = values, address, INT32(4), _first_lanes(builder, count)
+            arguments = values, address, INT32(4), first_lanes(builder, count)
             call_llvm(builder, f"masked.store.v{LANES}f32.p0", ir.VoidType(), *arguments)
 
 
 @instruction
 def keep_first(builder: Builder, values: Vector, count: int) -> Vector:
     """The first `count` values, and then zeros."""
-    return builder.select(_first_lanes(builder, count), values, ZERO)
+    return builder.select(first_lanes(builder, count), values, ZERO)
 
 
 @instruction
@@ -101,7 +103,7 @@ def prefetch(builder: Builder, address: Floats) -> None:
 @instruction
 def repeated(builder: Builder, value: float) -> Vector:
     """One value in every lane."""
-    return _splat(builder, value)
+    return splat(builder, value)
 
 
 @instruction

@@ -1,4 +1,4 @@
-"""Records a small network as real MXNet quantizes it in each mode, with its outputs."""
+"""Records two small networks as real MXNet quantizes them in each mode, with their outputs."""
 
 import shutil
 import tempfile
@@ -8,5 +8,7 @@ from tests.oracle import quantized_runs
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        quantized_runs.main("medley", folder)
+        for name in "medley", "attention":
+            Path(folder, name).mkdir()
+            quantized_runs.main(name, f"{folder}/{name}")
         shutil.make_archive(str(Path(__file__).with_name("graphs")), "zip", folder)

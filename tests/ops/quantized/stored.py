@@ -7,7 +7,7 @@ import mxparams as mx
 
 def prefixes(folder):
     """Those that MXNet could run."""
-    return sorted(str(path.with_suffix("")) for path in folder.glob("*.npz"))
+    return sorted(str(path.with_suffix("")) for path in folder.rglob("*.npz"))
 
 
 def bound(prefix, ctx=None):

@@ -13,7 +13,7 @@ from mxparams.ops.primitives.integers import integer_conv, rescale
 from mxparams.ops.primitives.windows import WindowAxis
 from tests.ops.quantized import stored
 
-CALIBRATED = "fused-naive-auto-smart-channel-wise"
+CALIBRATED = "medley/fused-naive-auto-smart-channel-wise"
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +54,7 @@ def test_new_weights_take_effect(folder):
 
 
 def test_a_subgraph_that_mxnet_does_not_make_is_refused(folder):
-    graph = json.loads((folder / "fused-float-symbol.json").read_text())
+    graph = json.loads((folder / "medley/fused-float-symbol.json").read_text())
     last = next(node for node in graph["nodes"] if "subgraphs" in node)["subgraphs"][0]["nodes"][-1]
     last.update(op="softmax", attrs={})
     with pytest.raises(mx.MXNetError, match=r"cannot fuse.*softmax"):
