@@ -123,7 +123,7 @@ class Prepared:
 
 
 def _is_same(old: Array, new: Array) -> bool:
-    if type(old) is not type(new) or old.shape != new.shape:
+    if old.shape != new.shape or str(getattr(old, "device", "")) != str(getattr(new, "device", "")):
         return False
     if type(old) is np.ndarray and old.size < 1 << 12:  # for so few, NumPy's calls take longer than copies
         return old.tobytes() == new.tobytes()
