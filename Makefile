@@ -76,6 +76,7 @@ stubs: .venv/ready
 # EXAMPLES= names a folder of scripts, such as MXNet's example/, to time `mxparams check` on.
 bench: .venv/ready $(ORACLE)
 	$(BIN)/python -m tests.benchmarks.compare --mxnet $(MXNET_PYTHON) $(ARGS)
+	$(if $(ARGS),,$(BIN)/python -m tests.benchmarks.sweep --mxnet $(MXNET_PYTHON))
 	$(if $(ARGS),,$(BIN)/python -m tests.benchmarks.scaling)
 	$(if $(ARGS),,$(BIN)/python -m tests.benchmarks.scala)
 	$(if $(ARGS),,$(BIN)/python -m tests.benchmarks.tools $(EXAMPLES))

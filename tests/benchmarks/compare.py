@@ -1,4 +1,4 @@
-"""`make bench`: times mxparams beside MXNet and, if it is installed, PyTorch, and prints Markdown.
+"""`make bench`: times mxparams beside MXNet and, if installed, PyTorch and ONNX Runtime, and prints Markdown.
 
 It exits with 1 if a workload fails or gives another checksum than MXNet's. Linux only.
 """
@@ -20,13 +20,12 @@ from tests.benchmarks.processes import Failure, Side, in_turns, run, timed
 from tests.benchmarks.report import Report
 
 PYTHON = Side([sys.executable], {})
-OURS = {"plain": PYTHON.plus("-m", "mxparams", "run", MXPARAMS_FAST="never")}
-if util.find_spec("numba"):
-    OURS["fast"] = OURS["plain"].plus(MXPARAMS_FAST="auto")
-BEST = list(OURS)[-1]
+OURS = PYTHON.plus("-m", "mxparams", "run")
 DEMO = Path(__file__).parents[2] / "compat_docs" / "examples" / "legacy_autoencoder.py"
 PAIRS = {  # a label: the workload that is judged, and the one that it is compared with
     "fluent chain / mx.nd call": ("pairs.fluent_chain", "pairs.nd_call"),
+    "mx.np / mx.nd calls": ("pairs.small_calls_np", "pairs.small_calls_nd"),
+    "a Gluon step with / without set_np": ("pairs.gluon_step_np", "pairs.gluon_step_nd"),
     "GpuRmsprop / RMSProp": ("pairs.gpu_rmsprop_10m", "workloads.rmsprop_10m"),
     "20,000 / 2,000 graph nodes": ("pairs.graph_large", "pairs.graph_small"),
     "200,000 / 20,000 CSV rows": ("pairs.csv_large", "pairs.csv_small"),
@@ -59,7 +58,9 @@ class Bench:
 
     def machine(self, threads):
         name = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-        present = [package for package in ("numpy", "numba", "torch") if util.find_spec(package)]
+        present = [
+            package for package in ("numpy", "numba", "torch", "onnxruntime") if util.find_spec(package)
+        ]
         versions = ", ".join(f"{package} {metadata.version(package)}" for package in present)
         sides = {limit: PYTHON.measuring(f"limits.{limit}") for limit in declared("limits")}
         found = {count: in_turns(sides, count, 3) for count in threads}
@@ -75,61 +76,78 @@ class Bench:
             f"One core reads and writes memory at {bandwidth:.0f} GB/s."
         )
 
-    def against_peers(self, title, module, threads, ours, with_pytorch=False):
-        """A table of a module's workloads. Returns each one's ratios by side."""
-        in_pytorch = declared("pytorch") if with_pytorch and util.find_spec("torch") else {}
-        columns, ratios = [*ours, *["PyTorch"] * bool(in_pytorch)], {}
-        if names := self.chosen(declared(module)):
-            self.report.table(
-                title, "workload", "MXNet ms", *columns, "MXNet MB", *(f"{side} MB" for side in ours)
-            )
+    def peers(self, module, name):
+        """The other sides that can run a workload."""
+        has_torch, found = util.find_spec("torch"), {}
+        if module == "whole" and name.endswith("_infer"):
+            found["`optimize_for`"] = self.mxnet.measuring(f"whole.{name}_optimized")
+            if util.find_spec("onnxruntime"):
+                found["ONNX Runtime"] = OURS.measuring(f"whole.{name}_onnx")
+        if module == "whole" and has_torch:
+            found["PyTorch"] = OURS.measuring(f"whole.{name}_torch")
+        elif has_torch and name in declared("pytorch"):
+            found["PyTorch"] = PYTHON.measuring(f"pytorch.{name}")
+        return found
+
+    def against_peers(self, title, module, threads):
+        """A table of a module's workloads. Returns each one's ratios by side. Peers get the first count."""
+        ours = ["mxparams", *(f"on {threads_text(count)}" for count in threads[1:])]
+        names, ratios = self.chosen(declared(module)), {}
+        peers = list(dict.fromkeys(side for name in names for side in self.peers(module, name)))
+        if names:
+            self.report.table(title, "workload", "MXNet ms", *ours, *peers, "MXNet MB", "our MB")
         for name in names:
-            sides = {"MXNet": self.mxnet} | {side: OURS[side] for side in ours}
-            sides = {label: side.measuring(f"{module}.{name}") for label, side in sides.items()}
-            if name in in_pytorch:
-                sides["PyTorch"] = PYTHON.measuring(f"pytorch.{name}")
-            if found := self.measured(name, sides, threads):
-                base = found.pop("MXNet")
-                ratios[name] = {side: result.seconds / base.seconds for side, result in found.items()}
+            pair = {
+                "MXNet": self.mxnet.measuring(f"{module}.{name}"),
+                "ours": OURS.measuring(f"{module}.{name}"),
+            }
+            runs = [self.measured(name, pair | self.peers(module, name), threads[0])]
+            runs += [self.measured(name, pair, count) for count in threads[1:]]
+            if all(runs):
+                base, own = runs[0]["MXNet"], runs[0]["ours"]
+                ratios[name] = {
+                    label: run["ours"].seconds / run["MXNet"].seconds for label, run in zip(ours, runs)
+                }
+                ratios[name] |= {
+                    side: runs[0][side].seconds / base.seconds for side in peers if side in runs[0]
+                }
                 # Two of MXNet's own back ends already differ by 1e-3 after two steps of training.
                 tolerance = 1e-2 if name.endswith("_train") else 2e-3
                 wrong = not all(
-                    math.isclose(found[s].checksum, base.checksum, rel_tol=tolerance) for s in ours
+                    math.isclose(run["ours"].checksum, base.checksum, rel_tol=tolerance) for run in runs
                 )
                 self.faults += wrong
-                peaks = (f"{result.peak_mb:,.0f}" for result in (base, *map(found.get, ours)))
-                self.report.row(
-                    name + " WRONG RESULT" * wrong,
-                    base.seconds * 1e3,
-                    *map(ratios[name].get, columns),
-                    *peaks,
-                )
+                cells = [*map(ratios[name].get, ours + peers), f"{base.peak_mb:,.0f}", f"{own.peak_mb:,.0f}"]
+                self.report.row(name + " WRONG RESULT" * wrong, base.seconds * 1e3, *cells)
         if ratios:
             means = (statistics.geometric_mean(row[side] for row in ratios.values()) for side in ours)
-            blanks = [""] * (len(columns) + 1)
-            self.report.row("**geometric mean**", "", *(f"**{mean:.2f}**" for mean in means), *blanks)
-            self.say_who_is_faster(ratios, ours)
+            self.report.row(
+                "**geometric mean**", "", *(f"**{x:.2f}**" for x in means), *[""] * (len(peers) + 2)
+            )
+            self.say_who_is_faster(ratios, peers)
         return ratios
 
-    def say_who_is_faster(self, ratios, ours):
+    def say_who_is_faster(self, ratios, peers):
         losses = {
-            f"MXNet is faster than {side}": [n for n, row in ratios.items() if row[side] > 1] for side in ours
+            side: [
+                name
+                for name, row in ratios.items()
+                if (row | {"MXNet": 1}).get(side, math.inf) < row["mxparams"]
+            ]
+            for side in ("MXNet", *peers)
         }
-        losses[f"PyTorch is faster than {BEST}"] = [
-            n for n, row in ratios.items() if row.get("PyTorch", math.inf) < row[BEST]
-        ]
-        if sentences := [f"{who} on {', '.join(names)}." for who, names in losses.items() if names]:
+        if sentences := [f"{who} is faster on {', '.join(names)}." for who, names in losses.items() if names]:
             self.report.paragraph("\n".join(sentences))
 
     def growth(self):
         batched = [name for name, has_batch in declared("workloads").items() if has_batch]
-        rows = {label: [OURS[BEST].measuring(name) for name in pair] for label, pair in PAIRS.items()}
+        rows = {label: [OURS.measuring(name) for name in pair] for label, pair in PAIRS.items()}
         for name in batched:
             rows[f"{name}, 10 times the batch"] = [
-                OURS[BEST].measuring(f"workloads.{name}", n) for n in ("10", "1")
+                OURS.measuring(f"workloads.{name}", n) for n in ("10", "1")
             ]
         if labels := self.chosen(rows):
-            self.report.table(f"mxparams against itself ({BEST})", "", "ms", "against ms", "ratio")
+            self.report.table("mxparams against itself", "", "ms", "against ms", "ratio")
         for label in labels:
             if found := self.measured(label, dict(enumerate(rows[label]))):
                 self.report.row(
@@ -153,7 +171,7 @@ class Bench:
             def demo(side):
                 return run(side.plus(str(DEMO)), cwd=tempfile.mkdtemp(dir=folder))[0]
 
-            base, uncached = demo(self.mxnet), OURS[BEST].plus(NUMBA_CACHE_DIR=folder, XDG_CACHE_HOME=folder)
+            base, uncached = demo(self.mxnet), OURS.plus(NUMBA_CACHE_DIR=folder, XDG_CACHE_HOME=folder)
             for label in ("the demo, with no kernel compiled yet", "the demo, again"):
                 ours = demo(uncached)
                 self.report.row(label, ours * 1e3, base * 1e3, ours / base)
@@ -176,29 +194,28 @@ def main():
     parser.add_argument("names", nargs="*", help="run only the rows whose labels have one of these")
     parser.add_argument("--mxnet", required=True, help="a Python that has real MXNet")
     parser.add_argument(
-        "--threads", type=int, nargs="+", default=[1, 2], help="further counts get a short table"
+        "--threads", type=int, nargs="+", default=[1, 2], help="further counts get a column each"
     )
     parser.add_argument("--rounds", type=int, default=5, help="turns for each side")
-    parser.add_argument("--write", action="store_true", help="put the figures and a chart into the manual")
+    parser.add_argument("--write", action="store_true", help="put the first two tables into the manual")
     args = parser.parse_args()
     if args.write and args.names:
         parser.error("--write needs all rows")
 
-    bench, (first, *further) = Bench(args), args.threads
+    bench = Bench(args)
     bench.machine(args.threads)
-    ratios = bench.against_peers(
-        f"On {threads_text(first)}", "workloads", first, list(OURS), with_pytorch=True
-    )
-    for count in further:
-        bench.against_peers(f"On {threads_text(count)}", "workloads", count, [BEST])
-    bench.against_peers(f"Other workloads, on {threads_text(first)}", "others", first, list(OURS))
+    ratios = bench.against_peers("Whole networks", "whole", args.threads)
+    bench.against_peers("Operators, optimizers and files", "workloads", args.threads)
+    if args.write:
+        if not bench.faults:
+            bench.report.write(ratios)
+        return int(bench.faults > 0)
+    bench.against_peers("Other workloads", "others", args.threads[:1])
     bench.growth()
     if bench.chosen(["checkpoint"]):
         bench.loading_peak()
     if bench.chosen(["import and demo"]):
         bench.start_up()
-    if args.write and not bench.faults:
-        bench.report.write(ratios)
     return int(bench.faults > 0)
 
 

@@ -19,52 +19,12 @@ def vgg11_infer(rng):
 
 
 @workload
-def densenet121_infer(rng):
-    return inference(rng, zoo.densenet121(), (1, 3, 224, 224))
-
-
-@workload
-def inception_infer(rng):
-    return inference(rng, zoo.inception_v3(), (1, 3, 299, 299))
-
-
-class Attention(mx.gluon.HybridBlock):
-    """A layer of a transformer's encoder."""
-
-    def __init__(self, width, heads):
-        super().__init__()
-        self.heads, self.scale = heads, (width // heads) ** -0.5
-        with self.name_scope():
-            self.project, self.merge = nn.Dense(3 * width, flatten=False), nn.Dense(width, flatten=False)
-            self.widen, self.narrow = (
-                nn.Dense(4 * width, "relu", flatten=False),
-                nn.Dense(width, flatten=False),
-            )
-            self.first_norm, self.second_norm = nn.LayerNorm(), nn.LayerNorm()
-
-    def hybrid_forward(self, F, x):
-        query, key, value = (
-            part.reshape((0, 0, self.heads, -1)).swapaxes(1, 2).reshape((-3, 0, 0))
-            for part in F.split(self.project(x), 3, axis=2)
-        )
-        weights = F.softmax(F.batch_dot(query, key, transpose_b=True) * self.scale)
-        mixed = (
-            F.batch_dot(weights, value).reshape((-4, -1, self.heads, 0, 0)).swapaxes(1, 2).reshape((0, 0, -1))
-        )
-        x = self.first_norm(x + self.merge(mixed))
-        return self.second_norm(x + self.narrow(self.widen(x)))
-
-
-@workload
-def attention_train(rng):
-    """Two layers of width 256 with 4 heads, batch 8, sequence 64."""
-    net = nn.HybridSequential()
-    net.add(Attention(256, 4), Attention(256, 4))
-    steps = gluon_training(
-        rng, net, uniform(rng, (8, 64, 256)), uniform(rng, (8, 64, 256)), mx.gluon.loss.L2Loss()
+def eager_resnet_train(rng):
+    """resnet34_v2, not hybridized, batch 6, 80x80."""
+    data, label = uniform(rng, (6, 3, 80, 80)), labels(rng, (6,), 10)
+    return gluon_training(
+        rng, zoo.resnet34_v2(classes=10), data, label, mx.gluon.loss.SoftmaxCrossEntropyLoss(), 1e-6
     )
-    net.hybridize()
-    return steps
 
 
 @workload

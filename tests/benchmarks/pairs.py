@@ -51,6 +51,40 @@ def fluent_chain(rng):
     )
 
 
+def on_both_kinds(build):
+    """Register `build(rng, F)` as NAME_nd, and under `set_np` as NAME_np."""
+
+    def under_np(rng):
+        mx.npx.set_np()
+        return build(rng, mx.np)
+
+    WORKLOADS[f"{build.__name__}_nd"] = lambda rng: build(rng, mx.nd)
+    WORKLOADS[f"{build.__name__}_np"] = under_np
+
+
+@on_both_kinds
+def small_calls(rng, F):
+    x = F.array(rng.rand(8, 8), dtype="float32")
+    return thousand_times(lambda: F.maximum(F.tanh(F.dot(x, x.T) + x) * 0.5, x[0]).reshape(4, 16).sum(axis=0))
+
+
+@on_both_kinds
+def gluon_step(rng, F):
+    net = mx.gluon.nn.Sequential()
+    net.add(mx.gluon.nn.Dense(32, "relu"), mx.gluon.nn.Dense(10))
+    net.initialize()
+    x, y, loss = F.ones((16, 20)), F.ones(16), mx.gluon.loss.SoftmaxCrossEntropyLoss()
+    trainer = mx.gluon.Trainer(net.collect_params(), "sgd")
+
+    def step():
+        with mx.autograd.record():
+            losses = loss(net(x), y)
+        losses.backward()
+        trainer.step(16)
+
+    return step, float
+
+
 @workload
 def gpu_rmsprop_10m(rng):
     """The array and the options of `rmsprop_10m`."""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 PAGE = Path(__file__).parents[2] / "compat_docs" / "speed.md"
 START, END = "<!-- measured: start -->", "<!-- measured: end -->"
-COLORS = {"plain": "#8fb8de", "fast": "#1f5fa8", "PyTorch": "#e08a3c"}
+COLORS = {"mxparams": "#1f5fa8", "`optimize_for`": "#8fb8de", "ONNX Runtime": "#7a7a7a", "PyTorch": "#e08a3c"}
 
 
 class Report:
@@ -55,8 +55,11 @@ def chart(ratios):
         _text(8, 18, "Time; shorter is faster"),
     ]
     for index, (side, color) in enumerate(COLORS.items()):
-        x = left + 90 * index
-        parts += [f'<rect x="{x}" y="9" width="10" height="10" fill="{color}"/>', _text(x + 15, 18, side)]
+        x = left + 115 * index
+        parts += [
+            f'<rect x="{x}" y="9" width="10" height="10" fill="{color}"/>',
+            _text(x + 15, 18, side.strip("`")),
+        ]
     for row, (name, sides) in enumerate(ratios.items()):
         y = top + row * pitch
         parts.append(_text(left - 8, y + 14, name, 'text-anchor="end"'))

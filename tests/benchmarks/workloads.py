@@ -183,9 +183,9 @@ def lenet_module(rng, times=1):
     return module_training(rng, net, data, "softmax_label", label, "sgd", sgd)
 
 
-def gluon_training(rng, net, data, label, loss_fn):
+def gluon_training(rng, net, data, label, loss_fn, rate=0.01):
     fix_block(rng, net, data)
-    sgd = {"learning_rate": 0.01, "momentum": 0.9}
+    sgd = {"learning_rate": rate, "momentum": 0.9}
     trainer = mx.gluon.Trainer(net.collect_params(), "sgd", sgd)
     last = [None]
 
