@@ -39,7 +39,8 @@ class QuantizedActivation(Quantized, Activation):  # type: ignore[misc]
         require(self.act_type == "relu", f"act_type must be 'relu', but it is {self.act_type!r}")
 
     def forward(self, xp: Backend, data: Array, min_data: Array, max_data: Array) -> Array:  # type: ignore[override]
-        return xp.maximum(data, data.dtype.type(0)), min_data, max_data
+        ends = np.array([0, np.iinfo(data.dtype).max], data.dtype)
+        return data.clip(*ends), min_data, max_data  # NumPy's `maximum` of bytes is much slower
 
 
 @operator("_contrib_quantized_flatten")
