@@ -11,7 +11,7 @@ ORACLE := $(if $(filter file,$(origin MXNET_PYTHON)),.venv-mxnet/ready)
 install_gluoncv = $(1)/pip install -q autocfg 'pandas<2.3' portalocker pyyaml tqdm yacs && $(1)/pip install -q --no-deps gluoncv==0.10.5
 
 .PHONY: demo test test-export test-fast test-kills lint test-oracle test-cuda test-cuda-all test-gpu bench-gpu goldens stubs bench
-.PHONY: bench-libraries
+.PHONY: bench-libraries bench-export
 
 demo: .venv/ready
 	mkdir -p demo-output
@@ -85,6 +85,11 @@ bench: .venv/ready $(ORACLE)
 bench-libraries: .venv/ready $(ORACLE) .venv-libraries/ready
 	PYTHONPATH=.venv-libraries $(BIN)/python -m tests.benchmarks.libraries --mxnet $(MXNET_PYTHON) \
 	    --old-numpy .venv-libraries/old-numpy $(ARGS)
+
+# MXNet's exporter needs an older onnx.
+bench-export: .venv/ready $(ORACLE)
+	$(MXNET_PYTHON) -m pip install -q --no-deps --target .venv-old-onnx onnx==1.14.1 'protobuf<5' typing-extensions
+	$(BIN)/python -m tests.benchmarks.export $(MXNET_PYTHON) .venv-old-onnx
 
 # A folder that both Pythons read. GluonNLP needs a C compiler.
 .venv-libraries/ready: $(ORACLE)

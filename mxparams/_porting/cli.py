@@ -230,7 +230,8 @@ def _run_tool(name: str, handler: Handler, options: argparse.Namespace) -> int:
         status = handler(options)
         sys.stdout.flush()
     except MXNetError as error:
-        print(printable(f"mxparams {name}: {error}"), file=sys.stderr)
+        is_list = isinstance(error, NotImplementedError)  # of what is not supported, one to a line
+        print(printable(f"mxparams {name}: {error}", keep="\n" if is_list else ""), file=sys.stderr)
         return MISTAKE
     except BrokenPipeError:  # as after `| head`; Python would complain again as it exits
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from mxparams.executor.graph import Node
 from mxparams.ops.declaration import Operator
 from mxparams.ops.errors import Unsupported
+from mxparams.ops.printing import printable
 
 Rule = Callable[..., Any]
 Function = TypeVar("Function", bound=Rule)
@@ -54,7 +55,7 @@ class Rules:
 
 def list_refusals(layers: Mapping[str, list[str]]) -> str:
     """A line for each operator, with its layers."""
-    return "".join(f"\n  {what}: {_some(names)}" for what, names in sorted(layers.items()))
+    return "".join("\n  " + printable(f"{what}: {_some(names)}") for what, names in sorted(layers.items()))
 
 
 def _some(names: list[str]) -> str:

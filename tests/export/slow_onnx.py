@@ -33,3 +33,16 @@ def test_a_detector_agrees(name, tmp_path):
     import gluoncv
 
     assert error_of(gluoncv.model_zoo.get_model(name, pretrained_base=False), 320, tmp_path) < 1e-4
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_bert_agrees(tmp_path):
+    mx.install()
+    nlp = pytest.importorskip("gluonnlp", reason="it needs a C compiler, so the target does not install it")
+    encoder = nlp.model.BERTEncoder(num_layers=12, units=768, hidden_size=3072, max_length=512, num_heads=12)
+    net = nlp.model.BERTModel(encoder, 3000, 2, units=768, embed_size=768, use_decoder=False)
+    net.initialize(mx.init.Normal(0.02))
+    inputs = [mx.nd.random.uniform(0, limit, (2, 16)).floor() for limit in (3000, 2)] + [mx.nd.array([16, 9])]
+    net(*inputs)
+    report = export(net, tmp_path / "bert.onnx", inputs)
+    assert report.errors[1][0]["data0"] == (4, 32) and report.error < 1e-4

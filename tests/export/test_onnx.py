@@ -1,5 +1,7 @@
 """Whole networks to ONNX and back, from Python and from the command line."""
 
+import shutil
+
 import numpy as np
 import onnx
 import pytest
@@ -9,8 +11,11 @@ import mxparams as mx
 from mxparams._porting.cli import main
 from mxparams.export import export
 from mxparams.export.checking import relative_error
+from mxparams.export.network import load_prefix
 from mxparams.export.onnx import layers, load, model
 from mxparams.gluon import nn
+from tests.ops.quantized import stored
+from tests.processes import ROOT
 
 PICTURES = (2, 3, 12, 12)
 
@@ -115,6 +120,12 @@ def test_operators_without_a_rule_are_listed_at_once(tmp_path):
     assert not names_in(tmp_path)
 
 
+def test_the_command_gives_each_such_operator_a_line(tmp_path, capsys):
+    mx.model.save_checkpoint(tmp_path / "net", 0, mx.sym.gamma(mx.sym.var("x"), name="two\nlines"), {}, {})
+    assert main(["export", f"{tmp_path}/net", f"{tmp_path}/net.onnx", "--to=onnx", "--shape=x=2"]) == 2
+    assert capsys.readouterr().err.endswith("for ONNX:\n  gamma: two\\nlines\n")
+
+
 def test_mxnets_function_takes_other_picture_sizes(classifier, tmp_path):
     path = tmp_path / "net.onnx"
     patterns = [(None, 3, None, None)]
@@ -148,6 +159,16 @@ def test_a_block_of_mx_np_arrays_is_exported(tmp_path):
     with mx.np_shape(), mx.np_array():
         report = export(Attention(), tmp_path / "net.onnx", (2, 3, 4))
     assert len(report.errors) == 2 and report.error < 1e-5
+
+
+def test_int8_graphs_are_within_a_few_steps_of_mxnet(tmp_path):
+    shutil.unpack_archive(ROOT / "tests/ops/quantized/graphs.zip", tmp_path)
+    for prefix in stored.prefixes(tmp_path):
+        (symbol, params), inputs = load_prefix(prefix), {"data": np.load(f"{prefix}.npz")["data"]}
+        export(symbol, f"{prefix}.onnx", inputs, params=params)
+        stored.assert_is_mxnets(prefix, load(f"{prefix}.onnx")(inputs)[0], steps=2.1)
+        kinds = {node.op_type for node in onnx.load(f"{prefix}.onnx").graph.node}
+        assert ("QuantizeLinear" in kinds) == (not prefix.endswith("float"))
 
 
 def _sequential(*blocks):
