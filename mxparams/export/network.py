@@ -273,6 +273,8 @@ def _traced(block: Any, inputs: Any, dtypes: Any) -> Network:
     variables = [sym.var(name).as_np_ndarray() if is_np_array() else sym.var(name) for name in inputs]
     if block._cached_graph:  # it knows how its inputs nest, and which of them were None
         traced, symbol = block._cached_graph
+        if len(traced) > len(inputs):  # labels may be left out
+            traced = [x for x in traced if x.name in input_names(Graph(symbol.handle), ())]
         require(len(traced) == len(inputs), f"{block.name} takes {len(traced)} input(s), not {len(inputs)}")
         renamed = {old.handle[0][0]: new.handle[0] for old, new in zip(traced, variables)}
         heads = Graph(symbol.handle).copy_heads(renamed)

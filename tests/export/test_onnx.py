@@ -1,5 +1,6 @@
 """Whole networks to ONNX and back, from Python and from the command line."""
 
+import re
 import shutil
 
 import numpy as np
@@ -134,6 +135,14 @@ def test_mxnets_function_takes_other_picture_sizes(classifier, tmp_path):
     assert relative_error(load(path)({"data": data})[0], predict(*classifier, data)) < 1e-5
 
 
+def test_a_file_that_leaves_every_size_open_is_imported(classifier, tmp_path):
+    from mxparams.contrib.onnx.onnx2mx.import_model import import_model
+
+    path = mx.onnx.export_model(*classifier, [PICTURES], onnx_file_path=tmp_path / "net.onnx", dynamic=True)
+    (symbol, arguments, states), data = import_model(path), _weight(3, 3, 9, 14)
+    assert relative_error(predict(symbol, arguments | states, data), predict(*classifier, data)) < 1e-5
+
+
 def test_large_weights_lie_beside_the_file(tmp_path, monkeypatch):
     monkeypatch.setattr(model, "LARGEST_FILE", 1000)
     symbol = mx.sym.FullyConnected(mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=30), num_hidden=40)
@@ -166,7 +175,9 @@ def test_int8_graphs_are_within_a_few_steps_of_mxnet(tmp_path):
     for prefix in stored.prefixes(tmp_path):
         (symbol, params), inputs = load_prefix(prefix), {"data": np.load(f"{prefix}.npz")["data"]}
         export(symbol, f"{prefix}.onnx", inputs, params=params)
-        stored.assert_is_mxnets(prefix, load(f"{prefix}.onnx")(inputs)[0], steps=2.1)
+        # Where a graph quantizes values again, many are ties, and ONNX divides where MXNet multiplies.
+        steps = 3.1 if re.search("plain-naive.*full", prefix) else 1.1
+        stored.assert_is_mxnets(prefix, load(f"{prefix}.onnx")(inputs)[0], steps)
         kinds = {node.op_type for node in onnx.load(f"{prefix}.onnx").graph.node}
         assert ("QuantizeLinear" in kinds) == (not prefix.endswith("float"))
 

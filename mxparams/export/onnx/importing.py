@@ -20,6 +20,7 @@ from mxparams.executor.walk import post_order
 from mxparams.export.rules import list_refusals
 from mxparams.ops.dtypes import BOOL, FLOAT32
 from mxparams.ops.errors import InvalidValue, MXNetError, Unsupported, import_extra, require
+from mxparams.ops.shapes import UNKNOWN, known, replaced
 from mxparams.symbol import Symbol
 
 Trials = tuple[int, int]  # a size in each trial
@@ -209,12 +210,29 @@ class Importer:
 
         entry = value.handle[0]
         for node in post_order([entry[0]], unseen) if entry not in self._shapes[0] else ():
-            op: Any = node.op
-            for shapes in self._shapes:
-                outputs: list[Any] = [None] * node.output_count
-                op.refine_shapes([shapes[e] for e in node.inputs], outputs, shape_rules.CLASSIC)
-                shapes.update(((node, index), shape) for index, shape in enumerate(outputs))
+            try:
+                self._infer(node)
+            except InvalidValue:
+                self._settle_sizes(node)
+                self._infer(node)
         return [*zip(*(shapes[entry] for shapes in self._shapes))]
+
+    def _infer(self, node: Any) -> None:
+        for shapes in self._shapes:
+            outputs = [None] * node.output_count
+            node.op.refine_shapes([shapes[entry] for entry in node.inputs], outputs, shape_rules.CLASSIC)
+            shapes.update(((node, index), shape) for index, shape in enumerate(outputs))
+
+    def _settle_sizes(self, node: Any) -> None:
+        """Files often leave sizes open that a layer's weights fix, such as the channels."""
+        trials = [zip(*(shapes[entry] for shapes in self._shapes)) for entry in node.inputs]
+        found = [tuple(first if first == second else UNKNOWN for first, second in sizes) for sizes in trials]
+        node.op.refine_shapes(found, [None] * node.output_count, shape_rules.CLASSIC)
+        if node.op.name in ("Convolution", "FullyConnected"):  # their rules do not state the data's width
+            found[0] = replaced(found[0], 1, found[1][1] * getattr(node.op, "num_group", 1))
+        for shapes in self._shapes:
+            for entry, sizes in zip(node.inputs, found):
+                shapes[entry] = tuple(new if known(new) else old for new, old in zip(sizes, shapes[entry]))
 
     def stretched(self, x: Symbol, sizes: Sequence[Trials]) -> Symbol:
         """`x`, whose axes of size 1 get these sizes. One that may change is copied from an input."""

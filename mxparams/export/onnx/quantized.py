@@ -148,7 +148,7 @@ def _product(op: Any, *inputs: Tensor) -> list[Tensor]:
         bias = xp.trunc(given["bias"].astype(FLOAT32) * (_step(INT8, *ranges["bias"]) / unit))
         operands.append(_dequantized(bias.astype(INT32), steps[0] * steps[1]))
     y = (layers.convolution if hasattr(op, "kernel") else layers.fully_connected)(op, *operands)
-    size = product_magnitude(data.dtype, *(_magnitude(*ranges[name]) for name in ("data", "weight")))  # type: ignore[arg-type]
+    size = _product_size(data.dtype, ranges["data"], ranges["weight"])
     return _with_range(_quantized(y, steps[0] * steps[1], INT32), -size, size)
 
 
@@ -169,7 +169,7 @@ def _fused(op: Any, *inputs: Tensor, out_dtype: Any) -> Any:
         unit = step * constant(1 / whole.scale, FLOAT32)
         bias = xp.rint(constant(np.broadcast_to(whole.bias, len(weight)), FLOAT32) / unit).astype(INT32)
         operands = [_dequantized(constant(weight, INT8), 1 / whole.scale), _dequantized(bias, unit)]
-        size = product_magnitude(x.dtype, _magnitude(*ends), whole.magnitude)  # type: ignore[arg-type]
+        size = _product_size(x.dtype, ends, (0, whole.magnitude))
         x = _dequantized(x, step)
         if addend is not None:
             addend = _dequantized(addend, _step(addend.dtype, given["sum_min"], given["sum_max"]))
@@ -183,6 +183,25 @@ def _fused(op: Any, *inputs: Tensor, out_dtype: Any) -> Any:
     if addend is not None and (given["sum"].dtype, out_dtype) == (INT8, UINT8):
         y = xp.minimum(y, 127 * step)  # MXNet adds in place
     return _with_range(_quantized(y, step, out_dtype), *op.calibration())
+
+
+@rule("_sg_mkldnn_selfatt_qk _sg_mkldnn_selfatt_valatt")
+def _attention(op: Any, *inputs: Tensor, out_dtype: Any) -> Any:
+    arrays, ends = inputs[: len(op.operands)], inputs[len(op.operands) :]
+    if not op.quantized:
+        return _applied(op._float_operator(), *arrays)
+    steps = _step(INT8, *ends[:2]), _step(arrays[-1].dtype, *ends[-2:])
+    y = _applied(op._float_operator(), *map(_dequantized, arrays, steps))
+    if out_dtype == INT32:
+        size = _product_size(arrays[-1].dtype, ends[-2:], ends[:2])
+        return _with_range(_quantized(y, steps[0] * steps[1], INT32), -size, size)
+    if out_dtype == INT8:
+        return _with_range(_quantized(y, _step(INT8, *op.calibration()), INT8), *op.calibration())
+    return y
+
+
+def _product_size(dtype: np.dtype, data_range: Any, weight_range: Any) -> Any:
+    return product_magnitude(dtype, _magnitude(*data_range), _magnitude(*weight_range))  # type: ignore[arg-type]
 
 
 def _applied(op: Any, x: Tensor, *weights: Tensor) -> Tensor:

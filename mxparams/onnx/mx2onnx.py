@@ -1,4 +1,4 @@
-"""MXNet's `mx.onnx`. `mxparams.export.export` does the same, and checks the result."""
+"""Export to ONNX, with MXNet's signatures."""
 
 import logging
 import os
@@ -16,8 +16,6 @@ from mxparams.export.onnx.table import rule_for
 from mxparams.module.checkpoint import read_params
 from mxparams.ops import registry
 from mxparams.ops.errors import FailedCheck, InvalidValue, kind_of, require
-
-__all__ = ["export_model", "get_operator_support"]
 
 
 def export_model(

@@ -1,13 +1,8 @@
-"""MXNet's `contrib.onnx`: import from ONNX, and the older name of export."""
+"""An ONNX file as a Symbol."""
 
-from typing import Any
-
-from mxparams import gluon, ndarray, symbol
+from mxparams import ndarray, symbol
 from mxparams._formats.files import FilePath
 from mxparams.export.onnx import import_rules, importing
-from mxparams.onnx import export_model
-
-__all__ = ["export_model", "get_model_metadata", "import_model", "import_to_gluon"]
 
 Params = dict[str, ndarray.NDArray]
 
@@ -20,16 +15,6 @@ def import_model(model_file: FilePath) -> tuple[symbol.Symbol, Params, Params]:
         for names in (graph.list_arguments(), graph.list_auxiliary_states())
     )
     return graph, arguments, states
-
-
-def import_to_gluon(model_file: FilePath, ctx: Any) -> gluon.SymbolBlock:
-    """An ONNX file as a block, with its weights on `ctx`."""
-    graph, arguments, states = import_model(model_file)
-    names = [name for name, _ in get_model_metadata(model_file)["input_tensor_data"]]
-    block, weights = gluon.SymbolBlock(graph, [*map(symbol.var, names)]), arguments | states
-    for name, parameter in block.collect_params().items():
-        parameter._load_init(weights[name], ctx, cast_dtype=True, dtype_source="saved")
-    return block
 
 
 def get_model_metadata(model_file: FilePath) -> dict[str, list[tuple[str, tuple[int, ...]]]]:

@@ -1,0 +1,1 @@
+"""Import from ONNX, under the module names that the ONNX model zoo's notebooks use."""
