@@ -1,5 +1,6 @@
 """`mx.npx`: the operators of networks for `mx.np` arrays, and the switches that turn those arrays on."""
 
+from importlib import import_module as _import_module
 from typing import Any
 
 from mxparams import random as _random
@@ -19,7 +20,21 @@ def _seed(seed: int, ctx: Any = "all") -> None:
     _random.seed(seed, ctx)
 
 
+_image_operator = globals()["image"].__getattr__
+
+
+def _image_member(name: str) -> Any:
+    """`npx.image` has its operators, and all of `mx.image` too."""
+    try:
+        return _image_operator(name)
+    except AttributeError:
+        if name.startswith("_") or not hasattr(pictures := _import_module("mxparams.image"), name):
+            raise
+        return getattr(pictures, name)
+
+
 globals()["random"].seed = _seed
+globals()["image"].__getattr__ = _image_member
 
 
 def save(file: Any, arr: Any) -> None:

@@ -6,7 +6,7 @@ import re
 import warnings
 from collections import Counter, defaultdict, deque
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from mxparams.ops.errors import InvalidType, import_extra, require
 from mxparams.ops.printing import printable
@@ -78,28 +78,18 @@ def _count_without_shapes(node: Node) -> int:
     return int(options[width]) if width and options.get("no_bias") not in ("True", "true", "1") else 0
 
 
-def print_summary(
-    symbol: Symbol,
-    shape: Mapping[str, Any] | None = None,
-    line_length: int = 120,
-    positions: Sequence[float] = (0.44, 0.64, 0.74, 1.0),
-) -> None:
-    """Print each layer with its output shape, its number of parameters and the layers that feed it.
+class _Layer(NamedTuple):
+    node: Node
+    size: str
+    parameters: int
+    sources: list[str]
 
-    Shapes and full counts need the inputs' `shape`. `positions` are the columns' right edges, as
-    fractions of the line or in characters.
-    """
+
+def _layers(symbol: Symbol, shape: Mapping[str, Any] | None) -> tuple[list[_Layer], int]:
+    """The first input and each operator, and the total of their parameters."""
     nodes = _graph(symbol)["nodes"]
     shapes = _inferred(symbol, nodes, "shape", shape)
     learned = {name for name in symbol.list_arguments() if not name.endswith("label")} - set(shape or ())
-    edges = [int(edge * line_length if positions[-1] <= 1 else edge) for edge in positions]
-
-    def row(*cells: Any) -> str:
-        line = ""
-        for cell, edge in zip(cells, edges):
-            line = (line + printable(str(cell)))[:edge].ljust(edge)
-        return line
-
     layers, total, counted = [], 0, set[str]()
     shown = {0} | {index for index, node in enumerate(nodes) if node["op"] != "null"}
     for index in sorted(shown):
@@ -116,16 +106,43 @@ def print_summary(
             count = sum(sizes.values())
             total += sum(size for name, size in sizes.items() if name not in counted)  # shared ones once
             counted.update(sizes)
-        first, *others = [nodes[source]["name"] for source in sources if source in shown] or [""]
         outputs = shapes[index]
         size = _sizes(outputs[0][1:]) if len(outputs) == 1 else ""
-        lines = [row(f"{node['name']}({node['op']})", size, count, first)]
-        lines += [row("", "", "", other) for other in others]
-        layers.append("\n".join(lines))
+        layers.append(_Layer(node, size, count, [nodes[at]["name"] for at in sources if at in shown]))
+    return layers, total
+
+
+def print_summary(
+    symbol: Symbol,
+    shape: Mapping[str, Any] | None = None,
+    line_length: int = 120,
+    positions: Sequence[float] = (0.44, 0.64, 0.74, 1.0),
+) -> None:
+    """Print each layer with its output shape, its number of parameters and the layers that feed it.
+
+    Shapes and full counts need the inputs' `shape`. `positions` are the columns' right edges, as
+    fractions of the line or in characters.
+    """
+    layers, total = _layers(symbol, shape)
+    edges = [int(edge * line_length if positions[-1] <= 1 else edge) for edge in positions]
+
+    def row(*cells: Any) -> str:
+        line = ""
+        for cell, edge in zip(cells, edges):
+            line = (line + printable(str(cell)))[:edge].ljust(edge)
+        return line
+
+    def rows(layer: _Layer) -> str:
+        first, *others = layer.sources or [""]
+        title = f"{layer.node['name']}({layer.node['op']})"
+        return "\n".join(
+            [row(title, layer.size, layer.parameters, first), *(row("", "", "", o) for o in others)]
+        )
 
     thin, thick = "_" * line_length, "=" * line_length
     heading = row("Layer (type)", "Output Shape", "Param #", "Previous Layer")
-    print(thin, heading, thick, f"\n{thin}\n".join(layers), thick, f"Total params: {total}", thin, sep="\n")
+    body = f"\n{thin}\n".join(map(rows, layers))
+    print(thin, heading, thick, body, thick, f"Total params: {total}", thin, sep="\n")
 
 
 def _label(node: Node) -> str:

@@ -131,5 +131,6 @@ class Dtypes(Facts[np.dtype]):
 
     def _merge(self, name: str, old: np.dtype | None, new: np.dtype) -> np.dtype:
         if old is not None and old != new:
-            raise InvalidValue(f"{name} has dtype {old}, but must have dtype {new}; convert it with astype")
+            remedy = "convert it, or the arrays that it meets, with astype"
+            raise InvalidValue(f"{name} has dtype {old}, but must have dtype {new}; {remedy}")
         return np.dtype(new)

@@ -80,14 +80,16 @@ def require_kind(cls: Any, function: str, operands: Iterable[Any]) -> None:
     """Raise if an array or symbol is not of the kind of `cls`."""
     for operand in operands:
         if type(operand) is not cls and getattr(operand, "_is_numpy", cls._is_numpy) is not cls._is_numpy:
-            raise InvalidType(f"{function} {_WANTS_NUMPY if cls._is_numpy else _WANTS_CLASSIC}")
+            raise InvalidType(f"{function} {_mixed(cls._is_numpy)}")
 
 
-_WANTS_NUMPY = (
-    "is a numpy operator, but was given a legacy ndarray or symbol. Call npx.set_np() at the start, "
-    "or convert it with as_np_ndarray()"
-)
-_WANTS_CLASSIC = (
-    "is a legacy operator, but was given an MXNet numpy ndarray or symbol. Use mx.np or mx.npx, "
-    "or convert it with as_nd_ndarray()"
-)
+def _mixed(wants_numpy: bool) -> str:
+    if wants_numpy:
+        remedy = "Convert" if _default.is_numpy else "Call npx.set_np() at the start, or convert"
+        return (
+            f"is a numpy operator, but was given a legacy ndarray or symbol. {remedy} it with as_np_ndarray()"
+        )
+    return (
+        "is a legacy operator, but was given an MXNet numpy ndarray or symbol. Convert that with "
+        "as_nd_ndarray(); or use mx.np and mx.npx, and convert legacy inputs with as_np_ndarray()"
+    )

@@ -250,10 +250,33 @@ def _release(version: int) -> str:
 
 
 def _layers(network: Any, shapes: Shapes) -> None:
-    from mxparams.visualization import print_summary
+    from mxparams import visualization
 
     try:
         with warnings.catch_warnings(action="error", category=UserWarning):  # it names the open shapes
-            print_summary(network, shapes)
+            layers, total = visualization._layers(network, shapes)
     except UserWarning as warning:
         raise InvalidValue(f"--shape: {warning}") from None
+    rows: list[tuple[Any, ...]] = [
+        ("layer", "operator", "kernel", "stride", "activation", "output", "parameters", "reads")
+    ]
+    for node, size, count, sources in layers:
+        kind = "input" if node["op"] == "null" else node["op"]
+        rows.append(
+            (node["name"], kind, *_settings(kind, node.get("attrs", {})), size, count, ", ".join(sources))
+        )
+    show()
+    show_table(rows)
+    show(f"{counted(total, 'parameter')} in all")
+
+
+def _settings(operator: str, options: Mapping[str, str]) -> tuple[str, str, str]:
+    """A layer's kernel, stride and activation, where it has them."""
+    kernel, stride = (re.findall(r"\d+", options.get(name, "")) for name in ("kernel", "stride"))
+    if options.get("global_pool") in ("True", "true", "1"):
+        kernel, stride = ["global"], []
+    elif kernel and not stride:
+        stride = ["1"] * len(kernel)
+    window = [options.get("pool_type", "max")] * ("pooling" in operator.lower() and bool(kernel))
+    activation = options.get("act_type", "leaky" if operator == "LeakyReLU" else "")
+    return " ".join([*window, "x".join(kernel)]), "x".join(stride), activation

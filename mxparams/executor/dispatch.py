@@ -50,7 +50,7 @@ def apply(
                 like, targets = _destination(op, out, like, mode)
                 key += (None, *like)
         except AttributeError:
-            raise _not_an_array(op, inputs, out) from None
+            raise _not_an_array(op, inputs, out, cls) from None
         call = op.calls.get(tuple(key))
         if call is None:
             call = call_for(op, [value._spec for value in inputs], like, mode)
@@ -191,10 +191,10 @@ def _destination(op: Operator, out: Sequence[Value], like: Sequence[Spec], mode:
     return specs, [value._data for value in out]
 
 
-def _not_an_array(op: Operator, inputs: Sequence[Any], out: Sequence[Any]) -> MXNetError:
+def _not_an_array(op: Operator, inputs: Sequence[Any], out: Sequence[Any], cls: Any) -> MXNetError:
     names = [*op.input_names, *["a further input"] * len(inputs)]
     named = [*zip(names, inputs), *(("out", value) for value in out)]
     name, value = next(pair for pair in named if not isinstance(pair[1], Value))
     kind = f"{type(value).__module__}.{type(value).__name__}".removeprefix("builtins.")
-    maker = "mx.np.array" if registry.is_numpy(op.name) else "mx.nd.array"
+    maker = "mx.np.array" if getattr(cls, "_is_numpy", False) else "mx.nd.array"
     return InvalidType(f"{name} must be an NDArray, but it is a {kind}; {maker} converts arrays and lists")

@@ -92,5 +92,6 @@ class Explanation(dict[str, Explained]):
             shown_scale = "" if scale is None else f"{scale:.4g}"
             cells = name, rule, winner, shown_scale, ", ".join(map(repr, overridden))
             rows.append(tuple(" ".join(cell.split()) for cell in cells))
-        widths = [max(map(len, column)) for column in zip(*rows)]
+        fitting = [row for row in rows if not row[1].startswith("error: ")]  # a message runs past the columns
+        widths = [max(len(row[0]) for row in rows), *(max(map(len, cells)) for cells in [*zip(*fitting)][1:])]
         return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

@@ -248,12 +248,10 @@ class NDArray(Value, Operand):
             name = arithmetic.number_left if reflected else arithmetic.number_right
             op = _configured(name, float(other) or repr(float(other)))  # as text, -0.0 is not 0.0
             return apply(op, (self,), out, cls=self._class)[0] if out else apply_one(self._class, op, self)
-        hint = (
-            f"; mx.{'np' if self._is_numpy else 'nd'}.array converts it"
-            if isinstance(other, np.ndarray | list)
-            else ""
-        )
-        raise InvalidType(f"{arithmetic.arrays} cannot combine an NDArray and {kind_of(other)}{hint}")
+        module, own = ("np", "an mx.np array") if self._is_numpy else ("nd", "an NDArray")
+        kind = "a NumPy array" if isinstance(other, np.ndarray) else kind_of(other)
+        hint = f"; mx.{module}.array converts it" if isinstance(other, np.ndarray | list) else ""
+        raise InvalidType(f"{arithmetic.arrays} cannot combine {own} and {kind}{hint}")
 
     __add__, __sub__ = left_infix(operand.ADD), left_infix(operand.SUBTRACT)
     __mul__, __truediv__ = left_infix(operand.MULTIPLY), left_infix(operand.DIVIDE)

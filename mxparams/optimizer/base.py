@@ -11,6 +11,7 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 
 from mxparams import ndarray as nd
+from mxparams._frontend.array_kinds import is_np_array
 from mxparams._frontend.wrapper import Unwrapping
 from mxparams.executor.dispatch import apply
 from mxparams.executor.modes import current
@@ -80,7 +81,7 @@ class Optimizer(
         self.begin_num_update = self.num_update = begin_num_update
         self._index_update_count: dict[Index, int] = {}
         self._all_index_update_counts = {0: self._index_update_count}  # by device id
-        self.multi_precision, self.aggregate_num, self.allow_np_array = multi_precision, 0, False
+        self.multi_precision, self.aggregate_num, self.allow_np_array = multi_precision, 0, is_np_array()
 
         self.idx2name, self.param_dict = dict(param_idx2name or {}), param_dict or {}
         self.sym_info: Any = () if sym is None else (sym.attr_dict(), sym.list_arguments())
@@ -215,6 +216,10 @@ class Optimizer(
             counts[each] = count = counts.get(each, start) + 1
             if count - lead > self.num_update:
                 self.num_update = count - lead
+
+    def _stepper(self) -> Any:
+        """The object that has the `_running` numbers. An adapter gives what it wraps."""
+        return self
 
     def _update_counts(self) -> dict[Index, int]:
         """How often each index has been updated, on whichever device."""

@@ -99,7 +99,8 @@ class Updater:
         counts = optimizer._update_counts() if isinstance(optimizer, Optimizer) else {}
         if not (counts := {index: counts[index] for index in self.states if index in counts}):
             return saving.dumps(self.states)
-        running = {name: getattr(optimizer, name) for name in optimizer._running}
+        stepper = optimizer._stepper()
+        running = {name: getattr(stepper, name) for name in stepper._running}
         return saving.dumps(self.states) + appendix({"counts": counts, "running": running})
 
     def set_states(self, states: bytes) -> None:
@@ -116,7 +117,8 @@ class Updater:
             if optimizer is not self.optimizer:  # its counts are by device, and the devices may be others now
                 counts = optimizer._update_counts()
             optimizer._resume_counts(counts)
-            vars(optimizer).update({name: running[name] for name in optimizer._running if name in running})
+            stepper = optimizer._stepper()
+            vars(stepper).update({name: running[name] for name in stepper._running if name in running})
         self._appendix = extra
         self.states, self.optimizer, self.states_synced = table, optimizer, dict.fromkeys(table, False)
         self.aggregate_updates = optimizer.aggregate_num > 0

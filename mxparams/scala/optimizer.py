@@ -50,6 +50,8 @@ class FactorScheduler(LRScheduler):
 class Optimizer:
     """The base of the optimizers. A subclass defines `createState` and `update`."""
 
+    _running: tuple[str, ...] = ()  # numbers that change with each update, and are saved with the states
+
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
         self = super().__new__(cls)  # a Scala subclass has no line that calls the base's constructor
         Optimizer.__init__(self)
@@ -224,6 +226,8 @@ class NAG(_Descent):
 
 class Adam(_Scheduled):
     """Adam, with a weight decay that stays out of the averages. `decayFactor` lowers `beta1` at each step."""
+
+    _running = ("time", "timeFirstIndex")
 
     def __init__(
         self,
@@ -408,6 +412,9 @@ class PythonOptimizer(opt.Optimizer):
             if self._resets:
                 self.optimizer.setIdx2Name(value)
 
+    def _stepper(self) -> Any:
+        return self.optimizer
+
     def _number(self, index: Any) -> int:
         return self._numbers.setdefault(index, len(self._numbers)) if isinstance(index, str) else index
 
@@ -420,6 +427,7 @@ class PythonOptimizer(opt.Optimizer):
 
     def update(self, index: Any, weight: nd.NDArray, grad: nd.NDArray, state: Any) -> None:
         number = self._number(index)
+        self._update_count(index)
         if number in self._fresh:  # Scala makes each state just before its first update, not all at once
             self._fresh.remove(number)
             self.optimizer._state_created()

@@ -167,3 +167,20 @@ def test_a_bucketing_module_is_converted_for_new_buckets_too():
 def test_mistakes_are_explained(mistake, message):
     with pytest.raises(mx.MXNetError, match=message):
         mistake()
+
+
+@mx.use_np
+def test_an_overflow_is_found_in_mx_np_gradients():
+    amp.init()
+    layer = nn.Dense(1, use_bias=False)
+    layer.initialize(mx.init.One())
+    trainer = gluon.Trainer(layer.collect_params(), "sgd", {"learning_rate": 1})
+    amp.init_trainer(trainer)
+    for factor, weight in (1, 1), (2**-10, 1 - 2**-10):  # 65536 times the first is beyond float16
+        with (
+            autograd.record(),
+            amp.scale_loss(layer(mx.np.ones((1, 1))).astype("float32") * factor, trainer) as loss,
+        ):
+            loss.backward()
+        trainer.step(1)
+        assert layer.weight.data().item() == pytest.approx(weight, rel=1e-6)

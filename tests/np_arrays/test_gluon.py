@@ -180,3 +180,24 @@ def test_pictures(in_numpy_mode):
     ):
         assert type(picture := augmenter(picture)) is np.ndarray
     assert picture.tolist() == onp.full((4, 4, 3), 8).tolist()
+
+
+def test_an_optimizer_tells_mxnet_which_arrays_it_was_made_for(in_numpy_mode):
+    assert mx.optimizer.Adam().allow_np_array  # MXNet reads it from a .states file
+    npx.reset_np()
+    assert not mx.optimizer.Adam().allow_np_array
+
+
+def test_npx_image_has_all_of_mx_image(in_numpy_mode):
+    small = npx.image.imresize(np.ones((4, 6, 3), dtype="uint8"), 3, 2)
+    assert type(small) is np.ndarray and small.shape == (2, 3, 3)
+    assert npx.image.to_tensor(small).shape == (3, 2, 3)
+
+
+def test_errors_give_the_remedy_for_these_arrays(in_numpy_mode):
+    layer = gluon.nn.Dense(1, in_units=2)
+    layer.initialize()
+    with pytest.raises(TypeError, match=r"mx\.np\.array converts"):
+        np.sum([1, 2])
+    with pytest.raises(TypeError, match="as_np_ndarray"):
+        layer(mx.nd.ones((1, 2)))

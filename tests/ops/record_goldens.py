@@ -48,7 +48,7 @@ def aliases():
 def main(chosen):
     families, names = defaultdict(dict), aliases()
     for name, row in table.rows().items():
-        if not chosen or row.family in chosen:
+        if name in names and (not chosen or row.family in chosen):  # MXNet may lack it
             arguments = mx.operator.get_operator_arguments(name)
             families[row.family][name] = {
                 "names": names[name],

@@ -21,6 +21,10 @@ def recorded(name):
     return golden_files.read(table.rows()[name].family)[name]
 
 
+def is_recorded(name):
+    return name in golden_files.read(table.rows()[name].family)
+
+
 def configured(name, case):
     declaration = registry.lookup(name)
     count = {declaration.count_option: len(case.inputs)} if declaration.count_option else {}
@@ -50,6 +54,8 @@ def test_every_operator_has_cases():
 
 @each_operator
 def test_declaration_has_mxnets_names_and_defaults(name):
+    if all(case.settings.expect for case in table.recorded_cases(name).values()) and not is_recorded(name):
+        pytest.skip("MXNet does not have it")
     declaration, golden = registry.lookup(name), recorded(name)
     assert sorted([name, *declaration.aliases]) == golden["names"]
     assert declaration.__doc__

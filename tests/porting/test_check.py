@@ -201,7 +201,7 @@ def test_a_folder_is_searched_and_nothing_in_it_runs(python):
 
 
 def test_cautions_agree_with_the_manual_and_the_package():
-    manual = (DOCS / "differences.md").read_text()
+    manual = (DOCS / "differences.md").read_text() + (DOCS / "numpy.md").read_text()
     for caution in cautions.DIFFERENCES:
         first = caution.names.split()[0].split(".")
         assert first[-1] in manual if first[0] != "contrib" else first[1] in manual

@@ -23,6 +23,18 @@ def checkpoint(command):
     return "m[1]"
 
 
+def test_layers_show_kernel_stride_and_activation(command):
+    net = mx.sym.Convolution(mx.sym.var("data"), kernel=(3, 5), stride=(2, 1), num_filter=4, name="conv")
+    net = mx.sym.Pooling(mx.sym.LeakyReLU(net, name="act"), kernel=(2, 2), pool_type="avg", name="pool")
+    mx.sym.Pooling(net, global_pool=True, name="all").save("a.json")
+    assert set(words(command("inspect", "a.json", "--shape", "data=1,1,9,9")[1])) >= {
+        "conv Convolution 3x5 2x1 4x4x5 64 data",
+        "act LeakyReLU leaky 4x4x5 0 conv",
+        "pool Pooling avg 2x2 1x1 4x3x4 0 act",
+        "all Pooling max global 4x1x1 0 pool",
+    }
+
+
 def test_a_checkpoint(command, checkpoint):
     status, lines = command("inspect", checkpoint, "--stats", "--shape", "data=4,3")
     assert status == 0 and set(words(lines)) >= {
@@ -31,7 +43,7 @@ def test_a_checkpoint(command, checkpoint):
         "inputs data, out_label",
         "outputs out_output",
         "operators 1 FullyConnected, 1 SoftmaxOutput",
-        "fc(FullyConnected) 2 8 data",
+        "fc FullyConnected 2 8 data",
         "m[1]-0010.params: .params, version 2",
         "arg:fc_weight (2, 3) float32 24 -3 2 1 1",
         "2 arrays, 8 elements, 32 bytes",

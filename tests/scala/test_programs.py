@@ -241,3 +241,28 @@ def test_an_object_detector(tmp_path):
     detector = s.ObjectDetector("net", [DataDesc("data", Shape(1, 3, 1, 2), layout="NCHW")])
     found = detector.objectDetectWithNDArray([NDArray.array([1, 0.5, 2, 3, 4, 5], Shape(1, 3, 1, 2))], 1)
     assert found == [[("dog", [0.5, 2, 3, 4, 5])]]
+
+
+def test_adam_goes_on_from_a_checkpoint_as_if_unbroken(tmp_path):
+    layer = s.Symbol.api.FullyConnected(data=s.Symbol.Variable("data"), num_hidden=1, name="fc")
+    net = s.Symbol.api.LinearRegressionOutput(data=layer, name="softmax")
+    data = s.NDArrayIter([s.NDArray.ones(2, 1)], [s.NDArray.ones(2, 1) * 9], 2, labelName="softmax_label")
+    batch, prefix = data.next(), str(tmp_path / "net")
+
+    def started(module):
+        module.bind(data.provideDataDesc(), data.provideLabelDesc())
+        module.initParams(s.Uniform(0))
+        module.initOptimizer(optimizer=s.Adam(0.1))
+        return module
+
+    def stepped(module, count):
+        for _ in range(count):
+            module.forwardBackward(batch)
+            module.update()
+        return {name: weight.toScalar() for name, weight in module.getParams()[0].items()}
+
+    unbroken = started(s.Module(net))
+    stepped(unbroken, 5)
+    unbroken.saveCheckpoint(prefix, 1, saveOptStates=True)
+    resumed = started(s.Module.loadCheckpoint(prefix, 1, loadOptimizerStates=True))
+    assert stepped(resumed, 3) == stepped(unbroken, 3)

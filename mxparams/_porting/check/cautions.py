@@ -1,7 +1,7 @@
 """Calls whose outcome depends on an argument, or differs from MXNet's on purpose.
 
 Only those that a static reading can recognise, and that change a working program, are here.
-compat_docs/differences.md has all the differences, and the tests hold these to it and to the package.
+compat_docs/differences.md and numpy.md have all the differences, and the tests hold these to them.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -39,6 +39,7 @@ REFUSALS = (
         "this kind of store is not supported; 'dist_sync' trains on several machines",
         _given("name", "dist_async", "dist_device_async", "dist_async_device", "horovod", "byteps"),
     ),
+    Caution("np.reshape", "only order='C' is supported; MXNet ignores the option", _given("order", "F")),
 )
 DIFFERENCES = (
     Caution(_both("RNN"), "a seed gives other dropout masks than in MXNet", _above("p", 0)),
@@ -61,6 +62,8 @@ DIFFERENCES = (
         "without round_batch, `pad` counts the last batch's filling; in MXNet it is 0",
         _given("round_batch", False),
     ),
+    Caution("np.random.chisquare", "MXNet's values are a quarter of these, which are right"),
+    Caution("np.random.multivariate_normal", "the covariance is `cov`, unlike MXNet's"),
 )
 
 

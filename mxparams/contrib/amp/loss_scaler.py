@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from mxparams import autograd, ndarray
+from mxparams._frontend.array_kinds import as_classic
 
 
 class LossScaler:
@@ -23,7 +24,9 @@ class LossScaler:
         """Whether any gradient is not finite. It waits for the devices, and counts as a step."""
         replicas = zip(*(param._grad for param in params if param._grad is not None))
         with autograd.pause():
-            flags = [ndarray.multi_all_finite(*grads, num_arrays=len(grads)) for grads in replicas]
+            flags = [
+                ndarray.multi_all_finite(*as_classic(grads), num_arrays=len(grads)) for grads in replicas
+            ]
         overflows = not all(flags)
         self._loss_scale = self._next_loss_scale  # as in MXNet, a new scale starts one step late
         self._unskipped = 0 if overflows else self._unskipped + 1
