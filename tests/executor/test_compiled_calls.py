@@ -109,3 +109,12 @@ def test_the_profiler_sees_each_fusion(rule, graph, is_train, row):
 
 def test_each_rule_has_a_row():
     assert {merge.__name__ for merge in fuse.RULES.values()} == {row[0] for row in FUSIONS}
+
+
+def test_a_layer_is_not_fused_past_a_write_to_its_weight():
+    weight, ones = sym.var("w"), sym.var("ones")
+    layer = sym.FullyConnected(ones, weight, num_hidden=2, no_bias=True)
+    update = sym.sgd_mom_update(ones, ones, weight, lr=1)  # it overwrites `w` with -1, and gives 1 - 1
+    executor = (layer + update).bind(mx.cpu(), [mx.nd.ones((2, 2))], aux_states=[mx.nd.ones((2, 2))])
+    assert executor.forward()[0].asnumpy().tolist() == [[2, 2], [2, 2]]
+    assert executor.aux_dict["w"].asnumpy().tolist() == [[-1, -1], [-1, -1]]
