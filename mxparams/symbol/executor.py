@@ -213,7 +213,8 @@ class Executor(Unwrapping, methods="forward backward copy_params_from"):
             self._symbol, self._ctx, args, grads, self._requests, aux, self._group2ctx, None, self
         )
         other._monitor = self._monitor
-        for index, (old, new) in enumerate(zip(self._outputs or (), other.outputs)):
+        ours = self.outputs if self._is_train is None else self._outputs  # never repeat a pass for its memory
+        for index, (old, new) in enumerate(zip(ours or (), other.outputs)):
             if old is not None and new is not None and old.stype == "default" and new.size <= old.size:
                 other.outputs[index] = reused(old, new.shape)
         return other

@@ -73,3 +73,10 @@ def test_a_file_keeps_what_its_zero_sizes_meant():
 def test_mistakes_are_named(use, message):
     with pytest.raises(mx.MXNetError, match=message):
         use(mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=4, name="fc"))
+
+
+def test_a_reshaped_executor_shares_the_outputs_of_one_that_has_not_run():
+    bound = (mx.sym.var("x") * 2).simple_bind(mx.cpu(), x=(4, 2), grad_req="null")
+    smaller = bound.reshape(x=(1, 2))
+    smaller.forward(x=mx.nd.array([[3, 5]]))
+    assert bound.outputs[0][0].asnumpy().tolist() == [6, 10]
