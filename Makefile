@@ -11,7 +11,7 @@ ORACLE := $(if $(filter file,$(origin MXNET_PYTHON)),.venv-mxnet/ready)
 install_gluoncv = $(1)/pip install -q autocfg 'pandas<2.3' portalocker pyyaml tqdm yacs && $(1)/pip install -q --no-deps gluoncv==0.10.5
 
 .PHONY: demo test test-export test-fast test-kills lint test-oracle test-cuda test-cuda-all test-gpu bench-gpu goldens stubs bench
-.PHONY: bench-libraries bench-export
+.PHONY: bench-libraries bench-export score score-d2l
 
 demo: .venv/ready
 	mkdir -p demo-output
@@ -47,6 +47,17 @@ lint: .venv/ready
 test-oracle: .venv/ready $(ORACLE)
 	$(call install_gluoncv,$(BIN))
 	MXNET_PYTHON=$(MXNET_PYTHON) $(PYTEST) tests/oracle/test_*.py $(ARGS)
+
+# MXNet's own tests, without a network. MXNET= is a checkout of apache/mxnet at the tag 1.9.1.
+score: .venv/ready
+	$(BIN)/python -m tests.scores.unit_tests "$(MXNET)" $(ARGS)
+	$(BIN)/python -m tests.scores.onnx_tests "$(MXNET)" $(ARGS)
+
+# "Dive into Deep Learning" beside real MXNet. BOOK= is a checkout of d2l-ai/d2l-en at the tag v1.0.3.
+score-d2l: .venv/ready $(ORACLE)
+	$(BIN)/pip install -q ipython pandas
+	$(if $(ORACLE),.venv-mxnet/bin/pip install -q ipython)
+	$(BIN)/python -m tests.scores.book "$(BOOK)" --mxnet $(MXNET_PYTHON) $(ARGS)
 
 # The GPU path without a GPU: the real CuPy on two devices made of the host. Kernels are kept in .cuda_cache.
 ON_GPU := -k 'gpu or cuda'
