@@ -97,13 +97,15 @@ class Reader:
         version = _VERSIONS.get(first, 0)
         (storage,) = self._numbers("i") if version >= 2 else (0,)
         require(0 <= storage < len(_STORAGE_TYPES), f"unknown storage type {storage}")
-        stored_shape = self._shape() if storage else None
+        if storage:
+            self._shape()  # the values' shape, which is stale if MXNet was still computing them
         shape = self._shape() if version else self._dimensions(first, "I")
         require(shape or version == 3, "it was saved uninitialized, with no shape and no data")
         device = self._numbers("2i")
         dtype = self._dtype()
         aux_layouts = [(self._dtype(), self._shape()) for _ in range(storage)]
-        values = self._block(dtype, shape if stored_shape is None else stored_shape)
+        row = shape[1:] if _STORAGE_TYPES[storage] == "row_sparse" else ()
+        values = self._block(dtype, (math.prod(aux_layouts[-1][1]), *row) if storage else shape)
         aux = tuple(self._block(*layout) for layout in aux_layouts)
         return Header(values, shape, _STORAGE_TYPES[storage], aux, device, version)
 
@@ -186,7 +188,7 @@ def _raw(array: np.ndarray) -> memoryview:
 
 def _check_sparse(record: Record) -> None:
     """Refuse indices that would make later code read or write outside the array."""
-    values, shape, indices = record.values, record.shape, record.aux[-1]
+    shape, indices = record.shape, record.aux[-1]
     damaged = f"damaged {record.stype} array of shape {shape}"
     is_csr = record.stype == "csr"
     require(len(shape) == 2 if is_csr else shape, f"{damaged}: wrong number of dimensions")
@@ -194,8 +196,6 @@ def _check_sparse(record: Record) -> None:
         all(part.ndim == 1 and part.dtype.kind == "i" for part in record.aux),
         f"{damaged}: its indices are not lists of integers",
     )
-    expected = (indices.size,) if is_csr else (indices.size, *shape[1:])
-    require(values.shape == expected, f"{damaged}: {indices.size} indices for values of shape {values.shape}")
     limit = shape[1] if is_csr else shape[0]
     require(((indices >= 0) & (indices < limit)).all(), f"{damaged}: an index is outside [0, {limit})")
     if is_csr:
@@ -203,9 +203,9 @@ def _check_sparse(record: Record) -> None:
         require(
             indptr.size == shape[0] + 1
             and indptr[0] == 0
-            and indptr[-1] == values.size
+            and indptr[-1] == indices.size
             and (indptr[:-1] <= indptr[1:]).all(),
-            f"{damaged}: indptr does not rise from 0 to {values.size} in {shape[0]} steps",
+            f"{damaged}: indptr does not rise from 0 to {indices.size} in {shape[0]} steps",
         )
 
 

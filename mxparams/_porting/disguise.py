@@ -29,12 +29,24 @@ BROUGHT_ALONG = {
 # The bases of the classes in pickles.py, which is imported only when it is needed.
 _TRANSLATED = "Augmenter BaseRNNCell Block Initializer Optimizer Parameter _SampledDataset".split()
 
+# Classes that can be in use before the module that offers them is imported.
+_EARLY = {
+    "mxparams.ndarray.numpy_array": ("ndarray", "mxnet.numpy"),
+    "mxparams.symbol.numpy_symbol": ("_Symbol", "mxnet.symbol.numpy"),
+}
+
 
 def look_like_mxnet() -> None:
     """Apply these rules to the modules that are imported, and to those that will be."""
     after_import(BROUGHT_ALONG.__contains__, _offer_submodules)
     after_import(_has_counterpart, _adopt)
+    after_import(_EARLY.__contains__, _rehome_early)
     rehome(MXNetError, "mxnet.base")  # it is defined before any module that offers it is imported
+
+
+def _rehome_early(module: ModuleType) -> None:
+    name, home = _EARLY[module.__name__]
+    rehome(getattr(module, name), home)
 
 
 def _offer_submodules(package: ModuleType) -> None:

@@ -24,7 +24,7 @@ def export_checkpoint(options: argparse.Namespace) -> None:
         tolerance=options.tolerance,
     )
     show(f"wrote {', '.join(report.files)}")
-    for name, shape in options.shape:
+    for name, shape in report.errors[0][0].items():
         sizes = ("any" if axis in report.dynamic.get(name, ()) else size for axis, size in enumerate(shape))
         show(f"it takes {name}={','.join(map(str, sizes))}")
     for shapes, error in report.errors:

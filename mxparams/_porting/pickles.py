@@ -37,7 +37,8 @@ def _numbering(block: Any) -> State:
 
 def _hybrid_options(block: Any) -> State:
     callback, monitor_all = block._op_hook or (None, False)
-    return dict(_backend=None, _backend_opts={}, _callback=callback, _monitor_all=monitor_all)
+    options = dict(_backend=None, _backend_opts={}, _flags=list(block._flags))
+    return options | dict(_callback=callback, _monitor_all=monitor_all)
 
 
 _CLIPPING = ("lstm_state_clip_min", "lstm_state_clip_max", "lstm_state_clip_nan")
@@ -113,7 +114,7 @@ TRANSLATIONS: Mapping[str, Translation] = {
     "gluon.block.HybridBlock": Translation(
         _hybrid_options,
         lambda block: dict(_op_hook=block._callback and (block._callback, block._monitor_all)),
-        class_level="_active _cached_graph _flags _in_format _op_hook _out_format",
+        class_level="_active _cached_graph _in_format _op_hook _out_format",
     ),
     "gluon.parameter.Parameter": Translation(
         lambda param: dict(_ctx_map=param._ctx_map, _deferred_init=tuple(param._deferred_init)),

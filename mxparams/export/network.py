@@ -2,7 +2,7 @@
 
 import glob
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -30,6 +30,8 @@ from mxparams.util import is_np_array
 Arrays = dict[str, np.ndarray]
 Axes = Mapping[str, Collection[int]]  # for some inputs, the axes whose sizes may change
 OpenShape = tuple[int | None, ...]
+
+_SEQUENCE_RANK = 3  # an input with more axes holds pictures
 
 
 class Network:
@@ -66,7 +68,12 @@ class Network:
                 for name, shape in inputs.items()
             }
         """The shape of each input, in the order in which the exported model takes them."""
-        self.shapes = self.infer_shapes(self.inputs)
+        try:
+            self.shapes = self.infer_shapes(self.inputs)
+        except MXNetError as error:
+            raise InvalidValue(
+                f"the network does not take inputs of the shapes {self.inputs}: {error}"
+            ) from None
         unsettled = [
             n.name + (f" ({n.op.name})" if n.op else "") for n in self.nodes if not settled(self.shapes[n, 0])
         ]
@@ -80,7 +87,8 @@ class Network:
         for name in named:
             require(name in free, f"the graph has no input {name!r}; its inputs are {', '.join(free[:20])}")
         missing = [name for name in input_names(self.graph, self.weights) if name not in given]
-        require(not missing, f"there is neither a weight nor an input's shape for {', '.join(missing[:20])}")
+        listed = ", ".join(missing[:20])
+        require(not missing, f"there is neither a weight nor a shape (--shape NAME=SIZES) for {listed}")
 
     def _by_node(self, by_name: Mapping[str, Any]) -> dict[Node, Any]:
         return {node: by_name[node.name] for node in self.graph.variables if node.name in by_name}
@@ -138,6 +146,14 @@ class Network:
 
         return {name: [axis for axis in axes[name] if can_change(name, axis)] for name in axes}
 
+    def usual_axes(self) -> Iterator[Axes]:
+        """What may change by default, best first: the sizes of batches and sequences, of batches, or none."""
+        batches = {name: range(len(shape))[:1] for name, shape in self.inputs.items()}
+        sequences = {
+            name: range(len(shape)) for name, shape in self.inputs.items() if len(shape) <= _SEQUENCE_RANK
+        }
+        yield from map(self.flexible, (batches | sequences, batches, {}))
+
     def fits(self, inputs: Mapping[str, Shape]) -> bool:
         """Whether the graph takes inputs of these shapes."""
         try:
@@ -153,7 +169,7 @@ class Network:
 
     def sample_inputs(self, shapes: Mapping[str, Shape] | None = None) -> Arrays:
         """Seeded inputs, by default of the shapes in `inputs`. Examples are repeated to fill them."""
-        rng, limits, arrays = np.random.default_rng(0), self._index_limits(), {}
+        rng, limits, arrays = np.random.default_rng(0), self.index_limits(), {}
         for name, shape in (shapes or self.inputs).items():
             dtype = self.dtypes[self.entry(name)]
             if name in self._examples:
@@ -167,7 +183,7 @@ class Network:
             arrays[name] = np.asarray(arrays[name], dtype)
         return arrays
 
-    def _index_limits(self) -> dict[str, int]:
+    def index_limits(self) -> dict[str, int]:
         """For the variables that end up as indices or lengths, a bound that is safe."""
         limits: dict[Node, int] = {}
         for node in reversed(self.nodes):
@@ -229,6 +245,8 @@ def unmarked(params: Mapping[str, Any]) -> dict[str, Any]:
 def load_prefix(prefix: FilePath, epoch: int | None = None) -> tuple[Symbol, dict[str, Any]]:
     """A checkpoint's graph and weights; by default those of its last epoch."""
     prefix = local_path(prefix)
+    if file := re.fullmatch(r"(.*)-(symbol\.json|\d+\.params)", prefix):
+        raise InvalidValue(f"{prefix} is one file of a checkpoint; give their prefix, {file[1]}")
     if epoch is None:
         numbers = [
             path[len(prefix) + 1 : -len(".params")] for path in glob.glob(f"{glob.escape(prefix)}-*.params")

@@ -14,7 +14,7 @@ import numpy as np
 from mxparams._formats.atomic import atomic_write, saving_together
 from mxparams._formats.files import FileError, FilePath, file_error, local_path
 from mxparams.export.checking import trials
-from mxparams.export.network import Axes, network_of
+from mxparams.export.network import Axes, Network, input_names, network_of
 from mxparams.ops.errors import InvalidValue, MXNetError, require
 
 TARGETS = ("onnx", "torch")
@@ -56,10 +56,9 @@ def export(
     """
     require(to in TARGETS, f"to must be {' or '.join(map(repr, TARGETS))}, but it is {to!r}")
     network = network_of(model, inputs, params, dtypes)
-    for name, axes in (dynamic or {}).items():
-        require(name in network.inputs, f"dynamic names {name!r}, which is no input")
-        rank = len(network.inputs[name])
-        require(set(axes) <= set(range(rank)), f"the dynamic axes of {name} must be from 0 to {rank - 1}")
+    needed = input_names(network.graph, network.weights)
+    network.inputs = {name: shape for name, shape in network.inputs.items() if name in needed}  # no labels
+    _check_axes(network, dynamic or {})
     if tolerance is None:
         is_coarse = any(dtype in (np.float16, np.int8) for dtype in network.dtypes.values())
         tolerance = COARSE_TOLERANCE if is_coarse else TOLERANCE
@@ -79,6 +78,19 @@ def export(
             )
         publish(files)
     return report
+
+
+def _check_axes(network: Network, dynamic: Axes) -> None:
+    for name, axes in dynamic.items():
+        require(name in network.inputs, f"dynamic names {name!r}, which is no input")
+        rank = len(network.inputs[name])
+        require(set(axes) <= set(range(rank)), f"the dynamic axes of {name} must be from 0 to {rank - 1}")
+    if not network.fits(network.resized(dynamic, lambda size: 2 * size)):
+        for name, axes in network.flexible(dynamic).items():
+            stuck = sorted({*dynamic[name]} - {*axes})
+            require(
+                not stuck, f"the axes {stuck} of {name} cannot be dynamic: the network takes no other size"
+            )
 
 
 @contextmanager

@@ -168,6 +168,10 @@ class Fused(Quantized):
             y = scaled(xp, self._finish(xp, y, None if addend is None else addend / sum_scale), scale, dtype)
         return y if dtype == FLOAT32 else with_range(xp, y, *ends)
 
+    def adds_in_place(self) -> bool:
+        """Whether MXNet adds a shortcut within the shortcut's dtype."""
+        return not self.steps.before and bool(_bounds(self.steps.after))
+
     def whole_weights(self, xp: Backend, given: dict[str, Array], data_scale: np.float32) -> Weights:
         """The weights for inputs of these names. Each filter has a scale, unless the output is int32."""
         prepared = vars(self)["_weights"]
@@ -188,8 +192,11 @@ class Fused(Quantized):
         size = magnitude(0, sizes.max())
         scale: Array = scale_of(INT8, 0, size)
         if data_scale is not None:
-            scale = xp.where(sizes > 0, STEPS[INT8] / sizes, INT32_MAX)
-            scale = xp.minimum(scale, INT32_MAX / 2 / abs(bias) / data_scale)  # the bias must fit in int32
+            with np.errstate(divide="ignore"):
+                scale = xp.where(sizes > 0, STEPS[INT8] / sizes, INT32_MAX)
+                scale = xp.minimum(
+                    scale, INT32_MAX / 2 / abs(bias) / data_scale
+                )  # the bias must fit in int32
         whole = saturate(xp, weight * along(xp.asarray(scale), 0, weight.ndim), INT8)
         return Weights(as_filters(xp, self.steps.layer, whole), scale, size, bias)
 

@@ -1,5 +1,7 @@
 """The model zoo's families and GluonCV's detectors in ONNX Runtime, at two batch sizes."""
 
+import sys
+
 import pytest
 
 import mxparams as mx
@@ -28,8 +30,9 @@ def test_a_classifier_agrees(name, tmp_path):
 
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("name", ["ssd_300_vgg16_atrous_voc", "yolo3_darknet53_coco"])
-def test_a_detector_agrees(name, tmp_path):
+def test_a_detector_agrees(name, tmp_path, monkeypatch):
     mx.install()
+    monkeypatch.setitem(sys.modules, "torch", None)  # GluonCV refuses to be imported beside PyTorch 2
     import gluoncv
 
     assert error_of(gluoncv.model_zoo.get_model(name, pretrained_base=False), 320, tmp_path) < 1e-4

@@ -163,3 +163,22 @@ def test_all_that_has_no_rule_is_listed_and_nothing_is_written(tmp_path):
     with pytest.raises(Unsupported, match=r"(?s)Pooling \(.*lp\): second.*gamma: first"):
         export(graph, tmp_path / "net", (1, 1, 2, 2), to="torch")
     assert not [*tmp_path.iterdir()]
+
+
+def test_a_batch_norm_that_is_applied_twice_is_one_module(tmp_path):
+    norm = gluon.nn.BatchNorm(in_channels=3)
+    norm.initialize()
+    x, y = mx.sym.var("x"), mx.sym.var("y")
+    params = {name: param.data() for name, param in norm.collect_params().items()}
+    export(norm(x) - norm(y), tmp_path / "net", {"x": (2, 3), "y": (2, 3)}, to="torch", params=params)
+    assert (tmp_path / "net/model.py").read_text().count("nn.BatchNorm1d") == 1
+
+
+def test_a_size_that_decides_a_rank_stays_fixed(tmp_path):
+    report = export(mx.sym.var("data").squeeze(), tmp_path / "net", {"data": (1, 2, 7, 3)}, to="torch")
+    assert not any(report.dynamic.values())
+
+
+def test_a_batch_of_one_that_is_squeezed_may_grow(tmp_path):
+    report = export(mx.sym.var("data").squeeze(), tmp_path / "net", {"data": (1, 1, 1, 1)}, to="torch")
+    assert report.errors == [({"data": (1, 1, 1, 1)}, 0), ({"data": (2, 1, 1, 1)}, 0)]

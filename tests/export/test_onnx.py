@@ -96,6 +96,18 @@ def test_a_mistake_is_named_and_leaves_nothing(command, options, words, tmp_path
     assert names_in(tmp_path) == ["net-0003.params", "net-symbol.json"]
 
 
+def test_a_label_is_no_input_of_the_file(command):
+    assert command("--shape", "softmax_label=2") == 0
+    assert [value.name for value in onnx.load("net.onnx").graph.input] == ["data"]
+
+
+def test_axes_that_cannot_change_are_refused(tmp_path):
+    symbol = mx.sym.FullyConnected(mx.sym.var("data"), num_hidden=2)
+    options = {"params": weights_for(symbol, data=PICTURES), "dynamic": {"data": [0, 2, 3]}}
+    with pytest.raises(mx.MXNetError, match=r"axes \[2, 3\] of data cannot be dynamic"):
+        export(symbol, tmp_path / "net.onnx", {"data": PICTURES}, **options)
+
+
 def test_a_wrong_rule_is_caught_and_the_old_file_stays(classifier, tmp_path, monkeypatch):
     (tmp_path / "net.onnx").write_text("mine")
     monkeypatch.setitem(layers.rule.by_name, "relu", lambda op, data: data)

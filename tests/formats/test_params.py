@@ -101,3 +101,12 @@ def test_every_truncation_is_refused():
     for size in range(8, len(data)):
         with pytest.raises(MXNetError, match="truncated"):
             params.read(io.BytesIO(data[:size]))
+
+
+def test_a_sparse_records_values_follow_from_its_indices():
+    """MXNet writes the values' shape before it waits for them, so there it may say that there are none."""
+    header = struct.pack("<Ii", 0xF993FAC9, 1) + struct.pack("<i2q", 2, 0, 3) + struct.pack("<i2q", 2, 2, 3)
+    header += struct.pack("<3i", 1, 0, 0) + struct.pack("<2iq", 6, 1, 1)
+    reader = params.Reader(io.BytesIO(header + struct.pack("<3fq", 4, 5, 6, 1)))
+    record = reader.record(reader.header())
+    assert (record.values.tolist(), record.aux[0].tolist()) == ([[4, 5, 6]], [1])

@@ -3,8 +3,11 @@
 The first run in a folder draws the weights and saves them, and later runs load them.
 """
 
+# ruff: noqa: E402
 import os
 import sys
+
+sys.modules.update(torch=None)  # GluonCV refuses to be imported beside PyTorch 2
 
 import gluoncv
 import mxnet as mx

@@ -47,6 +47,18 @@ class Medley(nn.HybridBlock):
         return self.head(F.concat(total, self.side(x)))
 
 
+class Residual(nn.HybridBlock):
+    """An unsigned shortcut into a signed sum."""
+
+    def __init__(self):
+        super().__init__()
+        self.stem, self.branch, self.head = nn.Conv2D(4, 1, activation="relu"), nn.Conv2D(4, 1), nn.Dense(5)
+
+    def hybrid_forward(self, F, x):
+        x = self.stem(x)
+        return self.head(self.branch(x) + x)
+
+
 class SelfAttention(nn.HybridBlock):
     def __init__(self):
         super().__init__()
@@ -61,6 +73,7 @@ class SelfAttention(nn.HybridBlock):
 NETWORKS = {
     "attention": (SelfAttention, (6, 2, 8)),
     "medley": (Medley, (4, 3, 8, 8)),
+    "residual": (Residual, (4, 3, 4, 4)),
     "lenet": (lenet, (32, 1, 28, 28)),
     "resnet18": (vision.resnet18_v1, (2, 3, 224, 224)),
     "mobilenet": (vision.mobilenet1_0, (2, 3, 224, 224)),

@@ -98,3 +98,12 @@ def test_a_mistake_gets_one_line(command, checkpoint, arguments, cause):
     before = set(Path().iterdir())
     status, (line,) = command("compare", checkpoint, *arguments)
     assert status == 2 and cause in line and set(Path().iterdir()) == before
+
+
+def test_training_asks_for_no_gradient_of_token_ids(command, monkeypatch):
+    net = mx.sym.Embedding(mx.sym.var("data"), input_dim=2, output_dim=2, name="words")
+    mx.model.save_checkpoint("net", 0, net, {"words_weight": mx.nd.array(WEIGHT)}, {})
+    monkeypatch.setattr(networks, "_on_mxnet", lambda _, task: networks._by_key(evaluate.evaluate(mx, task)))
+    lines = command("compare", "net", "--python", "old", "--shape", "data=2,3", "--train", "--json")[1]
+    rows = json.loads("".join(lines))["rows"]
+    assert [row["name"] for row in rows if row["kind"] == "gradient"] == ["words_weight"]

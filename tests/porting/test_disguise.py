@@ -104,3 +104,15 @@ def test_an_optimizer_fills_in_a_missing_base_rate(recwarn):
     schedule.base_lr = None
     assert mx.optimizer.SGD(learning_rate=0.25, lr_scheduler=schedule).learning_rate == 0.25
     assert not recwarn
+
+
+def test_pickles_are_mxnets_however_their_objects_came_about(python):
+    program = """
+        import pickle, mxparams as mx
+        mx.install()
+        for value in mx.nd.ones(2).as_np_ndarray(), mx.sym.var("x").as_np_ndarray():
+            assert b"mxparams" not in pickle.dumps(value)
+        block = mx.gluon.SymbolBlock(mx.sym.var("x") + 1, mx.sym.var("x"))
+        assert block.__reduce_ex__(2)[2]["_flags"] == []  # MXNet adds it to a list
+    """
+    assert python("-c", program) == SUCCESS

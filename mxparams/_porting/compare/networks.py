@@ -94,7 +94,10 @@ def _write_task(folder: Path, symbol: Any, network: Network, train: bool) -> Non
     for layer in graph["nodes"]:
         if layer["op"] in ("Dropout", "RNN"):  # their masks would differ
             layer.setdefault("attrs", {})["p"] = "0"
-    learned = [name for name in dict.fromkeys(learned) if arrays[name].dtype.kind == "f"]
+    indices = network.index_limits()  # MXNet refuses their gradients, or leaves them unwritten
+    learned = [
+        name for name in dict.fromkeys(learned) if arrays[name].dtype.kind == "f" and name not in indices
+    ]
     task = {"names": list(arrays), "train": train, "learned": learned, "np_shape": network.is_numpy}
     (folder / "symbol.json").write_text(json.dumps(graph))
     (folder / "task.json").write_text(json.dumps(task))

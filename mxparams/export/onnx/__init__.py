@@ -17,8 +17,6 @@ from mxparams.export.onnx.model import Model
 from mxparams.export.onnx.tensor import NeedsFixedSize
 from mxparams.ops.errors import MXNetError, import_extra
 
-_SEQUENCE_RANK = 3  # an input with more axes holds pictures
-
 
 def write(network: Network, path: Path, dynamic: Axes | None) -> Axes:
     """Write the file, and return the axes whose sizes may change."""
@@ -29,14 +27,11 @@ def write(network: Network, path: Path, dynamic: Axes | None) -> Axes:
 
 def _most_general(network: Network) -> Model:
     """The model in which batches and sequences may have any size, as far as the rules allow."""
-    batches = {name: range(len(shape))[:1] for name, shape in network.inputs.items()}
-    sequences = {
-        name: range(len(shape)) for name, shape in network.inputs.items() if len(shape) <= _SEQUENCE_RANK
-    }
-    for dynamic in (batches | sequences, batches):
+    *general, fixed = network.usual_axes()
+    for dynamic in general:
         with suppress(NeedsFixedSize):
-            return Model(network, network.flexible(dynamic))
-    return Model(network, {})
+            return Model(network, dynamic)
+    return Model(network, fixed)
 
 
 def load(path: Path) -> Callable[[Arrays], Sequence[np.ndarray]]:

@@ -180,8 +180,8 @@ def _fused(op: Any, *inputs: Tensor, out_dtype: Any) -> Any:
     if out_dtype == INT32:
         return _with_range(_quantized(y, unit, INT32), -size, size)
     step = _step(out_dtype, *op.calibration())
-    if addend is not None and (given["sum"].dtype, out_dtype) == (INT8, UINT8):
-        y = xp.minimum(y, 127 * step)  # MXNet adds in place
+    if addend is not None and op.adds_in_place() and {given["sum"].dtype, out_dtype} == {INT8, UINT8}:
+        y = xp.minimum(y, 127 * step) if out_dtype == UINT8 else xp.maximum(y, 0 * step)
     return _with_range(_quantized(y, step, out_dtype), *op.calibration())
 
 

@@ -22,23 +22,22 @@ from mxparams.ops.errors import MXNetError, import_extra
 def write(network: Network, path: Path, dynamic: Axes | None) -> Axes:
     """Write the folder, and return the axes along which it is to be tried at another size."""
     taken = dir(import_extra("torch", "torch", "exporting to PyTorch").nn.Module())
-    source = Source(network, _batch_axes(network) if dynamic is None else dynamic, taken)
+    source = _most_general(network, taken) if dynamic is None else Source(network, dynamic, taken)
     path.mkdir()
     (path / "model.py").write_text(source.text(), encoding="utf-8")
     safetensors_file.save(path / "model.safetensors", source.state)
     return source.dynamic
 
 
-def _batch_axes(network: Network) -> Axes:
-    """The first axes along which the graph itself takes any size: those of images, or of sequences too."""
-    for most in 2, 1:
-        axes = {
-            name: range(len(shape))[: 1 if len(shape) > 3 else most] for name, shape in network.inputs.items()
-        }
+def _most_general(network: Network, taken: list[str]) -> Source:
+    """The source in which batches and sequences may have any size, as far as the rules allow."""
+    *general, fixed = network.usual_axes()
+    for dynamic in general:
         with suppress(MXNetError):
-            network.infer_shapes(network.resized(axes, lambda size: 2 * size))
-            return axes
-    return {}
+            larger = network.infer_shapes(network.resized(dynamic, lambda size: 2 * size))
+            if all(len(larger[node, 0]) == len(network.shapes[node, 0]) for node in network.nodes):
+                return Source(network, dynamic, taken)
+    return Source(network, fixed, taken)
 
 
 def load(path: Path) -> Callable[[Arrays], Sequence[np.ndarray]]:

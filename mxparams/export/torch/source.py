@@ -202,7 +202,9 @@ class Layer:
     def module(self, constructor: Code, **weights: Any) -> Code:
         """An attribute that holds this module. Each weight is a stored `Tensor`, an array, or None."""
         source, given = self._source, {key: value for key, value in weights.items() if value is not None}
-        key = constructor, *(getattr(value, "weight", self._node) for value in given.values())
+        is_stored = any(isinstance(value, Tensor) for value in given.values())
+        parts = (value.weight if isinstance(value, Tensor) else value.tobytes() for value in given.values())
+        key = constructor, *(parts if is_stored else [self._node])
         if given and key in source.modules:  # a layer that is applied again
             return source.modules[key]
         name = source.attributes.new(self._node.name)
@@ -249,4 +251,4 @@ class Layer:
 
     def fitted(self, expression: Code, ndim: int) -> Code:
         """An expression of so many axes as the output, in which a classic scalar has one."""
-        return expression if ndim == len(self.shape) else call(f"{expression}.reshape", 1)
+        return expression if ndim == len(self.shape) else call(f"{expression}.reshape", -1)

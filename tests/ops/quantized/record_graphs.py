@@ -1,4 +1,4 @@
-"""Records two small networks as real MXNet quantizes them in each mode, with their outputs."""
+"""Records small networks as real MXNet quantizes them in each mode, with their outputs."""
 
 import shutil
 import tempfile
@@ -8,7 +8,7 @@ from tests.oracle import quantized_runs
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        for name in "medley", "attention":
+        for name in "medley", "attention", "residual":
             Path(folder, name).mkdir()
             quantized_runs.main(name, f"{folder}/{name}")
         shutil.make_archive(str(Path(__file__).with_name("graphs")), "zip", folder)
