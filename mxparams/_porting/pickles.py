@@ -37,7 +37,7 @@ def _numbering(block: Any) -> State:
 
 def _hybrid_options(block: Any) -> State:
     callback, monitor_all = block._op_hook or (None, False)
-    options = dict(_backend=None, _backend_opts={}, _flags=list(block._flags))
+    options: State = dict(_backend=None, _backend_opts={}, _flags=list(block._flags))
     return options | dict(_callback=callback, _monitor_all=monitor_all)
 
 
