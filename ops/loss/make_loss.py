@@ -41,7 +41,7 @@ class MakeLoss(Operator):
         return data
 
     def backward(self, xp: Backend, memo: Any) -> Array:
-        divisor = max(memo.divisor, 1) if xp is np else xp.maximum(memo.divisor, 1)
+        divisor = max(int(memo.divisor), 1) if xp is np else xp.maximum(memo.divisor, 1)
         return xp.asarray(self.grad_scale / divisor, memo.dtype)
 
 
