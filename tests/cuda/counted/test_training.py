@@ -17,6 +17,16 @@ WAITING = {
     "_sparse_retain",
     "_contrib_getnnz",
     "_contrib_SparseEmbedding",
+    "_npi_boolean_mask_assign_scalar",
+    "_npi_boolean_mask_assign_tensor",
+    "_npi_multinomial",
+    "_npx_nonzero",
+}
+# The host reads their ranges, and works out the scales.
+WAITING |= {f"_contrib_{name}" for name in ("quantize", "quantize_v2", "dequantize", "requantize")}
+WAITING |= {
+    f"_contrib_quantized_{name}"
+    for name in ("batch_norm", "concat", "conv", "elemwise_add", "elemwise_mul", "fully_connected")
 }
 
 
