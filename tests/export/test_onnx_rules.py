@@ -23,6 +23,7 @@ PASSES_OVER_NAN = (
     "max min _np_max _np_min argmax argmin sort argsort topk _contrib_AdaptiveAvgPooling2D".split()
 )
 EMPTY_REGION = ("_contrib_ROIAlign", "edge 3")
+ROUNDS_TIES = ("_contrib_quantized_batch_norm", "_contrib_quantized_conv")  # so they may differ by a step
 
 
 def results(name, case, path, is_open):
@@ -57,7 +58,8 @@ def test_a_rule_gives_our_result(name, tmp_path):
                     tolerance = (
                         (1e-2 if is_half else 2e-5) * case.settings.tolerance * (ours.dtype.kind == "f")
                     )
-                    np.testing.assert_allclose(theirs, ours, tolerance, tolerance, err_msg=f"{label}: {case}")
+                    room = 1 if name in ROUNDS_TIES and ours.dtype.kind != "f" else tolerance
+                    np.testing.assert_allclose(theirs, ours, tolerance, room, err_msg=f"{label}: {case}")
                 compared += 1
     assert compared
 
