@@ -3,6 +3,9 @@ from pathlib import Path
 import pytest
 
 import mxparams as mx
+from mxparams.ops import thresholds
+from mxparams.ops.declaration import Operator
+from mxparams.ops.kernels import table
 from tests.cuda import host
 
 
@@ -49,3 +52,31 @@ def _fresh_start():
     mx.random.seed(0)
     with mx.name.NameManager():
         yield
+
+
+def _forget_calls():
+    classes = [Operator]
+    for cls in classes:
+        classes += cls.__subclasses__()
+        for op in getattr(cls, "_configured", {}).values():
+            op.calls.clear()
+    for kernel in table.CPU + table.CUDA:
+        kernel.primitive._prepared.clear()
+
+
+@pytest.fixture
+def patch_executor(monkeypatch):
+    """`monkeypatch.setattr` for what goes into a prepared call, which the executor keeps for good."""
+
+    def patch(*arguments):
+        monkeypatch.setattr(*arguments)
+        _forget_calls()
+
+    yield patch
+    _forget_calls()
+
+
+@pytest.fixture
+def set_fast(patch_executor):
+    """Changes `MXPARAMS_FAST`, which a process reads only once."""
+    return lambda mode: patch_executor(thresholds, "mode", lambda: mode)

@@ -85,7 +85,7 @@ class Primitive:
         if xp is not np and isinstance(xp, Tracer):
             return xp.emit(self, arrays, params)
         specs = [None if array is None else (array.shape, array.dtype) for array in arrays]
-        key = (xp, thresholds.mode(), *specs, *params.items())
+        key = (xp, *specs, *params.items())
         run = self._prepared.get(key)
         if run is None:
             if len(self._prepared) >= _MAX_PREPARED:

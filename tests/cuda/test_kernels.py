@@ -139,11 +139,9 @@ def test_layouts(family, arrange):
 
 
 @pytest.mark.parametrize("family", ["convolutions", "rows"])
-def test_batches_in_parts_and_wide_indices(family, monkeypatch):
-    monkeypatch.setattr(convolution, "MAX_COLUMNS", 1)
-    monkeypatch.setattr(sums, "NARROW_LIMIT", 0)
-    for kernel in table.CUDA:
-        monkeypatch.setattr(kernel.primitive, "_prepared", {})
+def test_batches_in_parts_and_wide_indices(family, patch_executor):
+    patch_executor(convolution, "MAX_COLUMNS", 1)
+    patch_executor(sums, "NARROW_LIMIT", 0)
     compare(family, "float32")
 
 

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import mxparams as mx
-from mxparams.ops import thresholds
 from tests.executor.random_graphs import bound_results, cached_results
 from tests.processes import run_python
 
@@ -14,18 +13,13 @@ pytest.importorskip("numba")
 sym = mx.sym
 
 
-@pytest.fixture
-def setting(monkeypatch):
-    return lambda mode: monkeypatch.setattr(thresholds, "mode", lambda: mode)
-
-
 @pytest.mark.parametrize("seed", range(60 if os.environ.get("MXPARAMS_FAST") == "always" else 6))
-def test_random_graphs(seed, setting, monkeypatch):
+def test_random_graphs(seed, set_fast, monkeypatch):
     monkeypatch.setattr("mxparams.executor.compiler.elementwise.WORTH_A_LOOP", 0)
     results = bound_results if seed % 3 else cached_results
-    setting("never")
+    set_fast("never")
     expected = results(seed, mx.cpu(), True)
-    setting("always")
+    set_fast("always")
     for found, wanted in zip(results(seed, mx.cpu(), False), expected, strict=True):
         np.testing.assert_allclose(found, wanted, 0, 2e-4 * max(abs(wanted).max(), 1))
 
@@ -45,19 +39,19 @@ def trained(graph, interpreted, **shapes):
 
 
 @pytest.mark.parametrize("cell", [mx.rnn.LSTMCell, mx.rnn.GRUCell])
-def test_an_unrolled_cell_has_one_product_for_each_weights_gradient(cell, setting):
+def test_an_unrolled_cell_has_one_product_for_each_weights_gradient(cell, set_fast):
     graph, _ = cell(20).unroll(12, sym.var("x"), merge_outputs=True)
-    setting("always")
+    set_fast("always")
     found, labels = trained(graph, False, x=(5, 12, 30))
-    setting("never")
+    set_fast("never")
     for pair in zip(found, trained(graph, True, x=(5, 12, 30))[0], strict=True):
         np.testing.assert_allclose(*pair, 1e-4, 1e-5)
     assert sum("_backward_FullyConnected" in label for label in labels) < 3 * 12  # and not 6 for each step
     assert labels.count("Activation") < 12  # a step that is like no other keeps its operators
 
 
-def test_only_a_run_that_pays_gets_a_loop(setting):
-    setting("auto")
+def test_only_a_run_that_pays_gets_a_loop(set_fast):
+    set_fast("auto")
     large = sym.sigmoid(sym.var("x")) * 2
     small = sym.sqrt(sym.abs(sym.sum(large)))
     _, labels = trained(small, False, x=(512, 1024))

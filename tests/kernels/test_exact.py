@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import mxparams as mx
-from mxparams.ops import thresholds
 from mxparams.ops.kernels import jit
 from tests.processes import run_python
 
@@ -24,7 +23,7 @@ OPTIMIZERS = {
 
 
 @pytest.fixture
-def both_ways(monkeypatch):
+def both_ways(monkeypatch, set_fast):
     """The results of a function without the compiled kernels, and with them on three threads."""
 
     def run(function):
@@ -32,7 +31,7 @@ def both_ways(monkeypatch):
         monkeypatch.setattr("mxparams.ops.kernels.cpu.team.SHARE", 1000)
         monkeypatch.setattr(jit, "thread_count", lambda: 3)
         for mode in ("never", "always"):
-            monkeypatch.setattr(thresholds, "mode", lambda mode=mode: mode)
+            set_fast(mode)
             results.append(function())
         return results
 

@@ -57,26 +57,24 @@ def test_a_recording(command, checkpoint):
 @pytest.mark.parametrize(
     ("flags", "method", "culprit"), [([], "forward", "pool"), (["--train"], "backward", "conv_weight")]
 )
-def test_a_planted_fault_is_named(command, checkpoint, monkeypatch, flags, method, culprit):
+def test_a_planted_fault_is_named(command, checkpoint, patch_executor, flags, method, culprit):
     """The reference here is mxparams without the fault. tests/oracle has MXNet in its place."""
     original = getattr(Pooling, method)
 
     def reference(python, folder):
-        with monkeypatch.context() as patch:
-            patch.setattr(Pooling, method, original)
-            Pooling._configured.clear()
-            found = networks._by_key(evaluate.evaluate(mx, folder))
-        Pooling._configured.clear()
+        planted = getattr(Pooling, method)
+        patch_executor(Pooling, method, original)
+        found = networks._by_key(evaluate.evaluate(mx, folder))
+        patch_executor(Pooling, method, planted)
         return found
 
-    monkeypatch.setattr(networks, "_on_mxnet", reference)
-    monkeypatch.setattr(Pooling, "lowers", lambda self: False)
+    patch_executor(networks, "_on_mxnet", reference)
+    patch_executor(Pooling, "lowers", lambda self: False)
     arguments = "compare", checkpoint, "--python", "old", "--shape", "data=2,2,2,2", "--json", *flags
     assert command(*arguments)[0] == 0
     Pooling.schema()  # read before the method loses its signature
-    monkeypatch.setattr(Pooling, method, lambda *args, **kwargs: original(*args, **kwargs) * 1.1)
+    patch_executor(Pooling, method, lambda *args, **kwargs: original(*args, **kwargs) * 1.1)
     status, lines = command(*arguments)
-    Pooling._configured.clear()
     assert status == 1 and json.loads("".join(lines))["first"] == culprit
 
 

@@ -51,9 +51,8 @@ def test_a_forked_worker_leaves_cuda_alone(monkeypatch):
         loaded(lambda _: mx.nd.ones(1, mx.gpu()))
 
 
-def test_a_stray_numpy_array_in_an_operator_is_caught(monkeypatch):
-    monkeypatch.setattr(Copy, "forward", lambda self, xp, data: data * np.ones(2))
-    monkeypatch.setattr(Copy.configure({}), "calls", {})
+def test_a_stray_numpy_array_in_an_operator_is_caught(patch_executor):
+    patch_executor(Copy, "forward", lambda self, xp, data: data * np.ones(2))
     with pytest.raises(TypeError):
         mx.nd.identity(mx.nd.ones(2, mx.gpu()))
 
