@@ -167,6 +167,10 @@ class Operator:
         """Whether it draws random numbers, writes to an input or runs users' code, and so must run once."""
         return bool(self.aux) or "rng" in self.schema().forward_needs
 
+    def peers(self, training: bool) -> int:
+        """How many devices' calls run as one. Above 1, `executor/collective.py` runs them."""
+        return 1
+
     def for_one_node(self) -> Self:
         """The operator as one node of a planned graph runs it: a copy, if it keeps state between passes."""
         return self

@@ -3,7 +3,9 @@
 from typing import Any, cast
 
 from mxparams._frontend.wrapper import unwrapping
+from mxparams.executor.collective import backward_together, meetings
 from mxparams.executor.modes import switched
+from mxparams.executor.pending import pending
 from mxparams.executor.tape import Origin, Record, backpropagate, origin_of
 from mxparams.executor.values import Value
 from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, kind_of
@@ -12,9 +14,12 @@ from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, kind_of
 @unwrapping
 def backward(heads: Any, head_grads: Any = None, retain_graph: bool = False, train_mode: bool = True) -> None:
     """Give every variable the gradient of the heads, each weighted by its head gradient or by ones."""
-    starts = [(origin, gradient._data) for origin, gradient in head_gradients(heads, head_grads)]
+    starts = head_gradients(heads := as_list(heads), head_grads)
     with switched(recording=False, training=train_mode):
-        backpropagate(starts, retain_graph)
+        if pending or meetings:
+            backward_together(heads, [gradient for _, gradient in starts], retain_graph)
+        else:
+            backpropagate([(origin, gradient._data) for origin, gradient in starts], retain_graph)
 
 
 def as_list(arrays: Any) -> list[Any]:

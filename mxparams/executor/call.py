@@ -40,7 +40,7 @@ class Call:
         self._check_devices(like)
         self.outputs = self._infer(like)
 
-        self.kernel = op.implementation()
+        self.kernel, self.peers = op.implementation(), op.peers(mode.training)
         schema = self.kernel.schema()
         self._runs_on_host = self.kernel.on_host and self.device.xp is not np
         self._widens = self.kernel.widens_half and any(spec.dtype is FLOAT16 for spec in inputs)

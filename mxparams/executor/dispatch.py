@@ -5,16 +5,18 @@ from functools import partial
 from typing import Any
 
 from mxparams.executor.call import Call
+from mxparams.executor.collective import join
 from mxparams.executor.devices import Device, device_of, quiet_context
 from mxparams.executor.modes import Mode, current
 from mxparams.executor.observing import observers, run_observed
+from mxparams.executor.pending import any_pending, later, pending, snapshot, wait_for
 from mxparams.executor.precision import policies
 from mxparams.executor.sparse_call import make_call
 from mxparams.executor.tape import check_writable, record, record_aliases
 from mxparams.executor.values import Spec, Value, allocate, new_value, spec_of, wrap
 from mxparams.ops import registry
 from mxparams.ops.declaration import Operator, numbered
-from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, add_location, out_of_memory
+from mxparams.ops.errors import InvalidType, InvalidValue, MXNetError, add_location, out_of_memory, require
 from mxparams.ops.facts import Dtypes, Shapes
 
 _new = object.__new__
@@ -43,6 +45,8 @@ def apply(
     targets: Sequence[Any] = ()
     try:
         try:
+            if pending and not out and any_pending(inputs):
+                return _apply_later(op, inputs, mode, cls)
             for value in inputs:
                 key.append(value._spec)
                 arrays.append(value._data)
@@ -56,6 +60,9 @@ def apply(
             call = call_for(op, [value._spec for value in inputs], like, mode)
         elif call.op is not op:
             call = call.with_operator(op)
+        if call.peers > 1:
+            require(not out, "out is not supported across devices")
+            return join(call, inputs, cls)
         if mode.recording and out:  # the gradient must see the inputs as they were
             arrays = [a.copy() if any(a is target for target in targets) else a for a in arrays]
         forward = partial(run_observed, op.name, call.device, call.forward) if observers else call.forward
@@ -76,6 +83,16 @@ def apply(
     if mode.recording:
         record(call, inputs, arrays, outputs, memo)
     return outputs
+
+
+def _apply_later(op: Operator, inputs: Sequence[Value], mode: Mode, cls: type[Value]) -> list[Any]:
+    call = call_for(op, [value._spec for value in inputs], (), mode)
+    if call.peers > 1:
+        return join(call, inputs, cls)
+    if any(spec.shape is None for spec in call.outputs):  # the data decide, so there is nothing to promise
+        return apply(op, [*map(wait_for, inputs)], mode=mode, cls=cls)
+    held = [value if name in op.aux else snapshot(value) for name, value in zip(op.input_names, inputs)]
+    return later(lambda *ready: apply(op, ready, mode=mode), held, call.outputs, cls, mode.recording)
 
 
 def _in_mixed_precision(
@@ -114,18 +131,14 @@ def apply_one(cls: type[Value], op: Operator, first: Any, second: Any = None) ->
     """`apply(op, inputs, cls=cls)[0]` for one or two inputs, in half the time when they are small."""
     mode = current.mode.with_scalars if cls._is_numpy else current.mode
     try:
-        if second is None:
+        if observers or policies or pending:
+            result: Any = None
+        elif second is None:
             call, x = op.calls[mode, first._spec], first._data
-            result: Any = (
-                call.op is op and not (observers or policies) and quiet_context().run(call.direct, x)
-            )
+            result = call.op is op and quiet_context().run(call.direct, x)
         else:
             call, x = op.calls[mode, first._spec, second._spec], first._data
-            result = (
-                call.op is op
-                and not (observers or policies)
-                and quiet_context().run(call.direct, x, second._data)
-            )
+            result = call.op is op and quiet_context().run(call.direct, x, second._data)
         if result.base is None and result is not x:
             value = _new(cls)
             value._data = result
@@ -163,6 +176,13 @@ def attach(op: Computed, inputs: Sequence[Value], outputs: Sequence[Value]) -> N
     record(call, inputs, [value._data for value in inputs], outputs, None)
 
 
+def alias(value: Value, cls: type[Value], keeps_origin: bool = True) -> Any:
+    """Another name for a value, of this class."""
+    if pending and any_pending([value]):
+        return later(lambda x: [alias(x, cls, keeps_origin)], [value], [value._spec], cls, keeps_origin)[0]
+    return new_value(value._data, value._spec, value._origin if keeps_origin else None, cls)
+
+
 def with_zero_gradient(
     values: Sequence[Value], others: Sequence[Value], cls: type[Value] = Value
 ) -> list[Any]:
@@ -174,7 +194,10 @@ def with_zero_gradient(
 
 def copy_to_device(value: Value, device: Device, mode: Mode | None = None, cls: type[Value] = Value) -> Any:
     """A copy of a value on a device, through which gradients flow back."""
-    spec = value._spec
+    spec, mode = value._spec, mode or (current.mode.with_scalars if cls._is_numpy else current.mode)
+    if pending and any_pending([value]):
+        specs = [spec_of(spec.shape, spec.dtype, device, spec.storage)]
+        return later(lambda x: [copy_to_device(x, device, mode)], [value], specs, cls, mode.recording)[0]
     copy = allocate(spec.shape, spec.dtype, device, spec.storage, cls)
     return apply(registry.lookup("_copyto").configure({}), [value], [copy], mode=mode, cls=cls)[0]
 

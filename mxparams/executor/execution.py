@@ -3,9 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from mxparams.executor.collective import backward_together, meetings
 from mxparams.executor.compiler import compiled
 from mxparams.executor.compiler.executable import Executable, Frame
 from mxparams.executor.modes import Mode
+from mxparams.executor.pending import any_pending, later, pending
 from mxparams.executor.plan import Plan
 from mxparams.executor.tape import (
     Leaf,
@@ -31,13 +33,10 @@ def call_graph(
     sources = [*map(origin_of, variables)] if mode.recording else []
     if not any(sources):
         mode, sources = mode.but(recording=False), []
-    executable = None if watch else compiled(plan, variables, mode, tuple(map(bool, sources)))
+    interprets = watch or (pending and any_pending(variables))
+    executable = None if interprets else compiled(plan, variables, mode, tuple(map(bool, sources)))
     if executable is None:
-        values = plan.run(variables, mode, watch)
-        outputs = [_copy(value._data, value._spec, cls) for value in values]
-        if sources:
-            record_aliases(values, outputs)
-        return outputs
+        return [_own_copy(value, cls, mode.recording) for value in plan.run(variables, mode, watch)]
 
     results, frame = executable.forward([value._data for value in variables])
     outputs = [_copy(result, spec, cls) for result, spec in zip(results, executable.output_specs)]
@@ -99,7 +98,10 @@ class ProgramRecord(Record):
 
 
 Pass = tuple[Sequence[Array], Callable[[list[Array]], Any]]
-"""The outputs of a bound graph, and its backward pass, which takes a dense gradient or None for each."""
+"""The outputs of a bound graph, and its backward pass, which takes a dense gradient or None for each.
+
+An output that waits for other devices is still a `Value`.
+"""
 
 
 class BoundGraph:
@@ -125,7 +127,8 @@ class BoundGraph:
         executable, records = (None, False) if watch else self._by_mode[mode]
         if executable is None:
             results = plan.run(variables, mode.but(recording=bool(self._leaves)), watch)
-            return [value._data for value in results], lambda grads: _on_tape(results, grads, watch)
+            arrays = [value if any_pending([value]) else value._data for value in results]
+            return arrays, lambda grads: _on_tape(results, grads, watch)
 
         outputs, frame = executable.forward(self._arrays)
         if records:
@@ -153,6 +156,9 @@ class BoundGraph:
 
 
 def _on_tape(outputs: Sequence[Value], grads: list[Array], watch: Watcher | None) -> None:
+    if (pending or meetings) and not watch:
+        given = [None if g is None else new_value(g, y._spec) for g, y in zip(grads, outputs)]
+        return backward_together(outputs, given, True)
     heads = [(origin, grad) for origin, grad in zip(map(origin_of, outputs), grads) if origin]
     backpropagate(heads, True, None, watch.gradients if watch else None)
 
@@ -165,6 +171,14 @@ def _snapshot(plan: Plan, variables: Sequence[Value]) -> list[Value]:
         )
         for v, stays in zip(variables, plan.is_parameter)
     ]
+
+
+def _own_copy(value: Value, cls: type[Value], records: bool) -> Value:
+    if any_pending([value]):
+        return later(lambda x: [_own_copy(x, cls, records)], [value], [value._spec], cls, records)[0]
+    output = _copy(value._data, value._spec, cls)
+    record_aliases([value] if records else [], [output])
+    return output
 
 
 def _copy(array: Array, spec: Spec, cls: type[Value]) -> Value:

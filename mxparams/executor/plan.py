@@ -11,6 +11,7 @@ from mxparams.executor.dispatch import apply, call_for, copy_to_device
 from mxparams.executor.graph import Entry, Graph, Node
 from mxparams.executor.inference import infer_dtypes, infer_shapes
 from mxparams.executor.modes import Mode
+from mxparams.executor.pending import any_pending
 from mxparams.executor.tape import Record, record
 from mxparams.executor.values import Spec, Value, new_value, spec_of
 from mxparams.executor.walk import in_bulk
@@ -95,7 +96,7 @@ class Plan:
                     slots[output_slots] = apply(op, inputs, (), like, mode, True)
             except MXNetError as error:
                 raise add_location(error, node.name) from error.__cause__
-            if borrows and mode.recording:
+            if borrows and mode.recording and not any_pending(slots[output_slots]):
                 _stop_viewing(slots[output_slots], [inputs[place]._data for place in borrows])
             if watch is not None:
                 watch.step(node, inputs, slots[output_slots])

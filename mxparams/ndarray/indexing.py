@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from mxparams.executor.devices import is_cupy, to_host
-from mxparams.executor.dispatch import call_for
+from mxparams.executor.dispatch import apply, call_for
 from mxparams.executor.modes import current
+from mxparams.executor.pending import any_pending, pending
 from mxparams.executor.tape import check_writable, origin_of, record
 from mxparams.executor.values import Value, wrap
 from mxparams.ops.declaration import Array, Operator
@@ -21,6 +22,8 @@ _BASIC = (int, slice, type(None), type(...), np.integer)
 def read(array: Value, key: Any, cls: type[Value]) -> Any:
     """The part of an array that a key names. As in MXNet, it is a view if it is one block of memory."""
     device, key = array._spec.device, _raw_key(array, key)
+    if pending and any_pending([array]):
+        return apply(*_as_operator(GetItem, key, [array]), cls=cls)[0]
     part = _checked(array, _contiguous_part, array._data, key)
     result = wrap(
         part if part.ndim or cls._is_numpy else part.reshape(current.mode.shape_rules.stored(())), device, cls
@@ -70,14 +73,19 @@ def _contiguous_part(data: Array, key: tuple[Any, ...]) -> Array:
 
 def _record(declaration: type[Operator], key: tuple[Any, ...], operands: list[Value], result: Value) -> None:
     """Put indexing on the tape. It has run without its operator, which a loop over rows would never reuse."""
-    device = result._spec.device
-    items = [part for item in key for part in device.run(_without_masks, item)]
-    inputs = operands + [wrap(item, device) for item in items if not isinstance(item, _BASIC)]
+    op, inputs = _as_operator(declaration, key, operands)
     mode = current.mode.with_scalars if result._is_numpy else current.mode
-    call = call_for(
-        declaration.configure({"key": key_text(tuple(items))}), [x._spec for x in inputs], (), mode
-    )
+    call = call_for(op, [x._spec for x in inputs], (), mode)
     record(call, inputs, [value._data for value in inputs], [result], None)
+
+
+def _as_operator(
+    declaration: type[Operator], key: tuple[Any, ...], operands: list[Value]
+) -> tuple[Operator, list[Value]]:
+    device = operands[0]._spec.device
+    items = [part for item in key for part in device.run(_without_masks, item)]
+    indices = [wrap(item, device) for item in items if not isinstance(item, _BASIC)]
+    return declaration.configure({"key": key_text(tuple(items))}), operands + indices
 
 
 def _without_masks(item: Any) -> tuple[Any, ...]:
@@ -88,8 +96,8 @@ def _without_masks(item: Any) -> tuple[Any, ...]:
 
 def _raw_key(array: Value, key: Any) -> tuple[Any, ...]:
     items = [item if isinstance(item, _BASIC) else _index_array(array, item) for item in _as_tuple(key)]
-    if is_cupy(array._data):
-        _checked(array, _check_indices, array._data.shape, items)
+    if array._spec.device.xp is not np:
+        _checked(array, _check_indices, array._spec.shape, items)
     # With an ellipsis NumPy gives a view even of one element.
     return tuple(items) if any(item is ... for item in items) else (*items, ...)
 

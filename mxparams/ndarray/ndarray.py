@@ -1,6 +1,7 @@
 """`NDArray`: an array on a device."""
 
 import builtins
+import math
 import warnings
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache, partial
@@ -15,7 +16,7 @@ from mxparams._frontend.operand import NUMBERS, Arithmetic, Operand
 from mxparams.context import Context
 from mxparams.executor import values
 from mxparams.executor.devices import device_of, to_host
-from mxparams.executor.dispatch import apply, apply_one, copy_to_device
+from mxparams.executor.dispatch import alias, apply, apply_one, copy_to_device
 from mxparams.executor.tape import Leaf
 from mxparams.executor.values import Value
 from mxparams.ndarray import indexing, records
@@ -100,7 +101,7 @@ class NDArray(Value, Operand):
     @property
     def size(self) -> int:
         """The number of elements."""
-        return self._data.size
+        return math.prod(self._spec.shape)
 
     @property
     def dtype(self) -> Any:
@@ -183,7 +184,7 @@ class NDArray(Value, Operand):
             raise InvalidValue(
                 f"as_np_ndarray: mx.np has no {self.stype} arrays; use tostype('default') first"
             )
-        return values.new_value(self._data, self._spec, self._origin, self._numpy_class)
+        return alias(self, self._numpy_class)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (None,), self.__getstate__()
@@ -360,7 +361,7 @@ class NDArray(Value, Operand):
 
     def detach(self) -> Self:
         """A view through which no gradient flows."""
-        return values.new_value(self._data, self._spec, None, self._class)
+        return alias(self, self._class, keeps_origin=False)
 
     def backward(
         self, out_grad: "NDArray | None" = None, retain_graph: bool = False, train_mode: bool = True

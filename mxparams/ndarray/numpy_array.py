@@ -12,8 +12,7 @@ from mxparams._frontend.numpy.methods import NumpyOperand
 from mxparams._frontend.numpy.modules import Numpy
 from mxparams._frontend.numpy.ufuncs import BINARY
 from mxparams.executor.devices import to_host
-from mxparams.executor.dispatch import apply, apply_one
-from mxparams.executor.values import new_value
+from mxparams.executor.dispatch import alias, apply, apply_one
 from mxparams.ndarray import indexing, numpy_dispatch
 from mxparams.ndarray.ndarray import NDArray, in_place, left_infix
 from mxparams.ops import registry
@@ -95,7 +94,7 @@ class ndarray(NumpyOperand, NDArray, hiding="asscalar broadcast_like expand_dims
 
     def as_nd_ndarray(self) -> Any:
         """The classic array on the same memory, with the same place on the tape."""
-        return new_value(self._data, self._spec, self._origin, NDArray)
+        return alias(self, NDArray)
 
     def as_in_ctx(self, ctx: Any) -> Any:
         """The array itself if it is on this device, and otherwise a copy there."""

@@ -14,9 +14,10 @@ from mxparams.executor.footprint import peak_bytes
 from mxparams.executor.graph import Entry, Node
 from mxparams.executor.inference import infer_dtypes, infer_shapes, infer_storage
 from mxparams.executor.modes import current, mode_of
+from mxparams.executor.pending import store_later
 from mxparams.executor.plan import Plan
 from mxparams.executor.tape import Leaf
-from mxparams.executor.values import Spec, spec_of
+from mxparams.executor.values import Spec, Value, spec_of
 from mxparams.executor.walk import in_bulk
 from mxparams.executor.watching import Watcher
 from mxparams.ndarray import NDArray, zeros
@@ -133,6 +134,9 @@ class Executor(Unwrapping, methods="forward backward copy_params_from"):
         )
         self._outputs = outputs = list(self._outputs or self._output_arrays())
         for index, result in enumerate(results):
+            if isinstance(result, Value):
+                store_later(outputs[index], result)
+                continue
             if outputs[index] is None or outputs[index]._spec.shape != result.shape:  # it depends on the data
                 spec = self._plan.head_specs[index]
                 outputs[index] = allocate(result.shape, result.dtype, spec.device, spec.storage)

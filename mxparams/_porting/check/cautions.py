@@ -50,9 +50,6 @@ DIFFERENCES = (
         _given("out_grad", True),
     ),
     Caution(
-        _both("contrib.SyncBatchNorm"), "it can predict with ndev above 1, but not train", _above("ndev", 1)
-    ),
-    Caution(
         "gluon.data.DataLoader",
         "each batch has its own random seeds; in MXNet the workers repeat each other",
         _above("num_workers", 1),

@@ -70,7 +70,7 @@ def _calls(plan: Plan, specs: list[Spec], mode: Mode) -> list[Call] | None:
             call = call_for(step.op, [specs[slot] for slot in step.inputs], step.like, mode)
         except MXNetError:
             return None  # the interpreter words the error
-        if type(call) is not Call or any(spec.shape is None for spec in call.outputs):
+        if type(call) is not Call or call.peers > 1 or any(spec.shape is None for spec in call.outputs):
             return None
         calls.append(call)
         specs += call.outputs

@@ -38,11 +38,3 @@ def test_other_names_are_not_called_left_out():
     assert not any(map(registry.why_left_out, registry.all_names()))
     with pytest.raises(AttributeError, match="has no attribute 'quantise'"):
         mx.nd.contrib.quantise()
-
-
-def test_sync_batch_norm_does_not_pretend_to_share_statistics():
-    data, *states = mx.nd.array([[1], [3]]), *(mx.nd.array([value]) for value in (1, 0, 1, 4))
-    options = {"ndev": 2, "key": "layer", "eps": 0}
-    with mx.autograd.record(), pytest.raises(Unsupported, match=r"SyncBatchNorm.*ndev is 2.*num_devices"):
-        mx.nd.contrib.SyncBatchNorm(data, *states, **options)
-    assert mx.nd.contrib.SyncBatchNorm(data, *states, **options).asnumpy().tolist() == [[0], [1]]
