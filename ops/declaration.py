@@ -280,23 +280,29 @@ class Operator:
         """Whether `backward` reads something else that may be a view of an input."""
         return self.saves_outputs or (self.memo_views_inputs and "memo" in self.schema().backward_needs)
 
-    def refine_shapes(self, inputs: list[Any], outputs: list[Any], rules: ShapeRules) -> None:
-        """Add to both lists, in place, what the shape rule can tell."""
-        with suppress(NotYetKnown):
+    def refine_shapes(self, inputs: list[Any], outputs: list[Any], rules: ShapeRules) -> bool:
+        """Add to both lists, in place, what the shape rule can tell. Return whether it ran to its end."""
+        try:
             shapes = Shapes(self, inputs, outputs, rules)
             self.infer_shape(shapes)
             rules.check(self, shapes)
+        except NotYetKnown:
+            return False
+        return True
 
-    def refine_dtypes(self, inputs: list[Any], outputs: list[Any]) -> None:
-        """Add to both lists, in place, what the dtype rule can tell."""
+    def refine_dtypes(self, inputs: list[Any], outputs: list[Any]) -> bool:
+        """The same for the dtype rule."""
+        is_complete = False
         with suppress(NotYetKnown):
             self.infer_dtype(Dtypes(self.input_names, inputs, outputs))
+            is_complete = True
         data = [pair for pair in zip(self.input_names, inputs) if pair[0] not in self.index_inputs]
         name, dtype = data[0] if data else ("the output", outputs[0] if outputs else None)
         if dtype is not None and dtype not in self.accepts:
             raise InvalidValue(
                 f"{name} has dtype {dtype}, but must be one of {dtypes.join_names(self.accepts)}"
             )
+        return is_complete
 
 
 def numbered(count: int) -> tuple[str, ...]:

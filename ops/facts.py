@@ -16,7 +16,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from mxparams.ops import shapes
-from mxparams.ops.errors import InvalidValue
+from mxparams.ops.errors import InvalidValue, require
 from mxparams.ops.options import Shape
 from mxparams.ops.shapes import UNKNOWN, NotYetKnown, ShapeRules
 
@@ -41,7 +41,7 @@ class Slots(Generic[T]):
         return self.values[index]
 
     def __setitem__(self, index: int, value: T | None) -> None:
-        if value is not None:
+        if value is not None and not (value is self.values[index] and value):
             self.values[index] = self._merge(self.names[index], self.values[index], value)
 
 
@@ -64,33 +64,31 @@ class Facts(Generic[T]):
         return value
 
     def __setattr__(self, name: str, value: T | None) -> None:
-        for slots, index in self._places([name]):
+        for slots, index in self._places(name):
             slots[index] = value
 
     def peek(self, name: str) -> T | None:
         """What is known of an input or of `out`; None if nothing, or if the options leave it unused."""
-        for slots, index in self._places([name]):
+        for slots, index in self._places(name):
             return slots.values[index]
         return None
 
     def same(self, *names: str) -> None:
         """State that these agree. With no names: all inputs and outputs. "outs" means every output."""
-        places = self._places(names or [*self.inputs.names, "outs"])
-        for source in (0, -1):  # the first gathers all that is known, then hands it round
-            for slots, index in places[1:]:
-                first, position = places[0]
+        places = [place for name in names or [*self.inputs.names, "outs"] for place in self._places(name)]
+        for first, position in places[:1]:
+            for slots, index in places[1:]:  # the first gathers all that is known
                 slots[index] = first.values[position]
-                if source == 0:
-                    first[position] = slots.values[index]
+                first[position] = slots.values[index]
+            for slots, index in places[1:]:  # and hands it round
+                slots[index] = first.values[position]
 
-    def _places(self, names: Sequence[str]) -> list[tuple[Slots[T], int]]:
-        places = []
-        for name in names:
-            if name in ("out", "outs"):
-                places += [(self.outputs, i) for i in range(1 if name == "out" else len(self.outputs))]
-            elif name in self.inputs.names:
-                places.append((self.inputs, self.inputs.names.index(name)))
-        return places
+    def _places(self, name: str) -> Sequence[tuple[Slots[T], int]]:
+        if name == "out":
+            return ((self.outputs, 0),)
+        if name == "outs":
+            return [(self.outputs, index) for index in range(len(self.outputs))]
+        return ((self.inputs, self.inputs.names.index(name)),) if name in self.inputs.names else ()
 
     def _merge(self, name: str, old: T | None, new: T) -> T:
         raise NotImplementedError
@@ -115,15 +113,24 @@ class Shapes(Facts[Shape]):
         return shape
 
     def _merge(self, name: str, old: Shape | None, new: Shape) -> Shape:
-        if min([0, *[size for size in new if size is not UNKNOWN]]) < 0:
-            raise InvalidValue(f"{name} would have a negative size: {new}")
-        new = self.rules.stored(tuple([n if n is UNKNOWN else int(n) for n in new]), self._op, name)
+        for size in new:
+            if size is not UNKNOWN and (type(size) is not int or size < 0):
+                new = _checked(name, new)
+                break
+        new = self.rules.stored(tuple(new), self._op, name)
         if old is None:
             return new
         result = shapes.merge_shapes(self.rules.stored(old), new)
         if result is None:
             raise InvalidValue(f"{name} has shape {old}, but must have shape {new}")
         return old if shapes.known(*old) else result
+
+
+def _checked(name: str, shape: Shape) -> Shape:
+    require(
+        all(size is UNKNOWN or size >= 0 for size in shape), f"{name} would have a negative size: {shape}"
+    )
+    return tuple(size if size is UNKNOWN else int(size) for size in shape)
 
 
 class Dtypes(Facts[np.dtype]):

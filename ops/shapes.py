@@ -72,11 +72,14 @@ class ShapeRules:
 
 def merge_shapes(first: Shape, second: Shape) -> Shape | None:
     """All that two descriptions of one shape say, or None if they conflict."""
-    if known(*first, *second):
-        return tuple(first) if tuple(first) == tuple(second) else None
-    if len(first) != len(second) or any(known(a, b) and a != b for a, b in zip(first, second)):
+    if len(first) != len(second):
         return None
-    return tuple(a if known(a) else b for a, b in zip(first, second))
+    sizes = []
+    for a, b in zip(first, second):
+        if a is not UNKNOWN and b is not UNKNOWN and a != b:
+            return None
+        sizes.append(b if a is UNKNOWN else a)
+    return tuple(sizes)
 
 
 def broadcast(first: Shape, second: Shape) -> Shape:

@@ -36,15 +36,17 @@ def row_lines(path: FilePath, num_parts: int = 1) -> Iterator[tuple[int, Line]]:
         with naming(name):
             sizes.append((name, os.path.getsize(name)))
     part_size = max(1, -(-sum(size for _, size in sizes) // num_parts))
-    file_start = 0
+    file_start, last = 0, num_parts - 1
     for name, size in sizes:
         offset = 0
         for line in lines(name, _FORMAT, "replace"):
-            if not _NO_DATA.match(line.text):
-                text = line.text.partition("#")[0].strip().rstrip("\x1a")
-                part = (file_start + max(offset - 1, 0)) // part_size
-                yield min(part, num_parts - 1), Line(name, line.number, text)
-            offset += len(line.text)
+            text = line.text
+            if not _NO_DATA.match(text):
+                if "#" in text or "\x1a" in text:
+                    line = line._replace(text=text.partition("#")[0].strip().rstrip("\x1a"))
+                part = min((file_start + max(offset - 1, 0)) // part_size, last) if last else 0
+                yield part, line
+            offset += len(text)
         file_start += size
 
 
@@ -58,7 +60,7 @@ def outline(path: FilePath) -> pairing.Outline:
 def parse_rows(rows: Sequence[Line], width: int) -> SparseRows:
     """Parse lines from `row_lines` into rows of `width` columns, with their indices sorted."""
     with np.errstate(over="ignore"):
-        return _parse_at_once([line.text for line in rows], width) or _parse_by_word(rows, width)
+        return _parse_at_once([line.text.strip() for line in rows], width) or _parse_by_word(rows, width)
 
 
 def _parse_at_once(texts: list[str], width: int) -> SparseRows | None:

@@ -177,20 +177,24 @@ def _graph_fields(graph: GraphData) -> list[str]:
 
 
 def _node_text(node: NodeData) -> str:
-    fields = [f'"op": {_quoted(node.op or "null")}', f'"name": {_quoted(node.name)}']
-    if node.attrs:
-        fields.append(_attrs_text(*node.attrs.items()))
-    fields.append(f'"inputs": {_numbers_text(list(map(list, node.inputs)))}')
+    attrs = _attrs_text(*node.attrs.items()) if node.attrs else ""
+    inputs = _field_text("inputs", _numbers_text(list(map(list, node.inputs))) if node.inputs else "[]")
+    text = f'{{\n  "op": {_quoted(node.op or "null")}, \n  "name": {_quoted(node.name)}{attrs}{inputs}'
     if node.subgraphs:
         subgraphs = [_enclosed("{}", _graph_fields(subgraph)) for subgraph in node.subgraphs]
-        fields.append(f'"subgraphs": {_enclosed("[]", subgraphs)}')
-    return _enclosed("{}", fields)
+        text += _field_text("subgraphs", _enclosed("[]", subgraphs))
+    return text + "\n}"
+
+
+def _field_text(name: str, value: str) -> str:
+    """A field of a node, after its first."""
+    return f', \n"{name}": {value}'.replace("\n", "\n  ")
 
 
 @lru_cache(maxsize=256)  # layers repeat their options
 def _attrs_text(*attrs: tuple[str, str]) -> str:
     pairs = [f"{_quoted(key)}: {_quoted(value)}" for key, value in sorted(attrs)]
-    return f'"attrs": {_enclosed("{}", pairs, inline=len(pairs) == 1)}'
+    return _field_text("attrs", _enclosed("{}", pairs, inline=len(pairs) == 1))
 
 
 def _numbers_text(items: list[Any]) -> str:

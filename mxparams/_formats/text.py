@@ -5,6 +5,8 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
+from itertools import count, repeat
 from typing import BinaryIO, NamedTuple, TextIO
 
 from mxparams._formats.files import HEAD_SIZE, FilePath, local_path, naming, reading, recognise, wrong_format
@@ -21,6 +23,9 @@ class Line(NamedTuple):
     def error(self, cause: str) -> InvalidValue:
         """An error that names this line."""
         return InvalidValue(f"{self.file}: line {self.number}: {cause}")
+
+
+_new_line = partial(tuple.__new__, Line)  # in a third of the time of `Line(...)`
 
 
 def data_files(path: FilePath) -> list[str]:
@@ -56,14 +61,13 @@ def opened(path: FilePath, expected: str, errors: str = "strict") -> Iterator[Te
 
 def lines(path: FilePath, expected: str, errors: str = "strict") -> Iterator[Line]:
     """The lines of a text file. Where only numbers count, `errors="replace"` lets any heading pass."""
-    name, number = local_path(path), 0
+    name, numbers = local_path(path), count(1)
     with opened(name, expected, errors) as text:
         try:
-            for number, line in enumerate(text, 1):
-                yield Line(name, number, line)
+            yield from map(_new_line, zip(repeat(name), numbers, text))
         except UnicodeDecodeError as error:
             *earlier, faulty = error.object[: error.end].splitlines()  # the decoder reads ahead
+            number = next(numbers) - 1 + len(earlier)
             raise InvalidValue(
-                f"line {number + len(earlier) + 1}: {faulty[-40:]!r} is not in {error.encoding.upper()}; "
-                "save the file as UTF-8"
+                f"line {number}: {faulty[-40:]!r} is not in {error.encoding.upper()}; save the file as UTF-8"
             ) from None

@@ -39,7 +39,7 @@ class _ClassicShapes(ShapeRules):
         return None if shape is None else tuple(UNKNOWN if n in (0, -1) else int(n) for n in shape) or None
 
     def to_user(self, shape: Shape | None) -> Shape | None:
-        return tuple([0 if size is UNKNOWN else size for size in shape or ()])
+        return shape if shape and known(*shape) else tuple(0 if n is UNKNOWN else n for n in shape or ())
 
     def stored(self, shape: Shape, op: Any = None, name: str = "") -> Shape:
         return shape or (1,)

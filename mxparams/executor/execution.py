@@ -36,7 +36,7 @@ def call_graph(
     interprets = watch or (pending and any_pending(variables))
     executable = None if interprets else compiled(plan, variables, mode, tuple(map(bool, sources)))
     if executable is None:
-        return [_own_copy(value, cls, mode.recording) for value in plan.run(variables, mode, watch)]
+        return _own_copies(plan.run(variables, mode, watch), cls, mode.recording)
 
     results, frame = executable.forward([value._data for value in variables])
     outputs = [_copy(result, spec, cls) for result, spec in zip(results, executable.output_specs)]
@@ -173,12 +173,14 @@ def _snapshot(plan: Plan, variables: Sequence[Value]) -> list[Value]:
     ]
 
 
-def _own_copy(value: Value, cls: type[Value], records: bool) -> Value:
-    if any_pending([value]):
-        return later(lambda x: [_own_copy(x, cls, records)], [value], [value._spec], cls, records)[0]
-    output = _copy(value._data, value._spec, cls)
-    record_aliases([value] if records else [], [output])
-    return output
+def _own_copies(values: Sequence[Value], cls: type[Value], records: bool) -> list[Value]:
+    if any_pending(values):
+        specs = [value._spec for value in values]
+        return later(lambda *ready: _own_copies(ready, cls, records), values, specs, cls, records)
+    outputs = [_copy(value._data, value._spec, cls) for value in values]
+    if records:
+        record_aliases(values, outputs)
+    return outputs
 
 
 def _copy(array: Array, spec: Spec, cls: type[Value]) -> Value:

@@ -15,7 +15,7 @@ from mxparams.ops.errors import InvalidValue, MXNetError, add_location
 from mxparams.ops.options import Option, Shape
 from mxparams.ops.sparse.form import DENSE, Form, form_of
 
-Rule = Callable[[Operator, list[Any], list[Any]], None]
+Rule = Callable[[Operator, list[Any], list[Any]], bool]
 Start = Mapping[Entry, Any] | None  # what is known of any entries beforehand
 
 _SHAPE_ATTRIBUTE = Option("__shape__", Shape | None, None)
@@ -123,43 +123,56 @@ class _Solver:
         self.facts: dict[Entry, Any] = defaultdict(lambda: None)
         self._entries, self._neighbours = graph.entries_around, graph.neighbours
         self._rule, self._ops = rule, ops
-        self._answers: dict[Any, list[tuple[int, Any]]] = {}  # only what is news, by its place
+        self._answers: dict[Any, tuple[list[tuple[int, Any]], bool]] = {}
 
     def solve(self, nodes: Iterable[Node]) -> None:
-        queue = deque(nodes)
+        queue = deque(node for node in nodes if node.op)
         waiting = set(queue)
         while queue:
             node = queue.popleft()
             waiting.discard(node)
-            for entry in self._refine(node):
+            changed, is_done = self._refine(node)
+            for entry in changed:
                 for other in self._neighbours[entry]:
-                    if other not in waiting:
+                    if other.op and other not in waiting and not (other is node and is_done):
                         waiting.add(other)
                         queue.append(other)
 
-    def _refine(self, node: Node) -> list[Entry]:
-        """Apply one rule, and return the entries of which more is known now."""
-        if node.op is None:
-            return []
+    def _refine(self, node: Any) -> tuple[list[Entry], bool]:
+        """Apply one rule. Return the entries of which more is known now, and whether the node is done."""
         entries = self._entries[node]
-        values = [self.facts[entry] for entry in entries]
+        values = [*map(self.facts.__getitem__, entries)]
         op = self._ops.get(node, node.op)
         key = (op, *values)  # an unrolled network asks the same question at every step
-        if key not in self._answers:
-            inputs, outputs = values[: len(node.inputs)], values[len(node.inputs) :]
-            try:
-                self._rule(op, inputs, outputs)
-            except MXNetError as error:
-                raise add_location(error, f"{node.name} ({node.op.name})") from None
-            found = ((i, fact) for i, fact in enumerate(inputs + outputs) if fact is not values[i])
-            self._answers[key] = [(i, fact) for i, fact in found if _certainty(fact) > _certainty(values[i])]
-        changed = []
-        for place, value in self._answers[key]:
+        if (answer := self._answers.get(key)) is None:
+            answer = self._answers[key] = self._ask(node, op, values)
+        changed, (news, is_done) = [], answer
+        for place, value in news:
             old = self.facts[entry := entries[place]]
-            if old is values[place] or _certainty(value) > _certainty(old):  # it may be there twice
+            is_done &= old is values[place]  # the entry may be there twice
+            if old is values[place] or _certainty(value) > _certainty(old):
                 self.facts[entry] = value
                 changed.append(entry)
-        return changed
+        return changed, is_done
+
+    def _ask(self, node: Node, op: Operator, values: list[Any]) -> tuple[list[tuple[int, Any]], bool]:
+        """What is news, by its place. A rule is done if it has settled everything from its first input."""
+        inputs, outputs = values[: len(node.inputs)], values[len(node.inputs) :]
+        try:
+            is_complete = self._rule(op, inputs, outputs)
+        except MXNetError as error:
+            raise add_location(error, f"{node.name} ({op.name})") from None
+        facts = inputs + outputs
+        news = [
+            (place, new)
+            for place, (old, new) in enumerate(zip(values, facts))
+            if new is not old and (old is None or _certainty(new) > _certainty(old))
+        ]
+        return news, is_complete and all(map(_is_settled, (values[0], *facts)))
+
+
+def _is_settled(fact: Any) -> bool:
+    return shapes.known(*fact) if isinstance(fact, tuple) else fact is not None
 
 
 def _certainty(fact: Any) -> int:

@@ -32,10 +32,17 @@ def to_json(heads: list[Entry], remove_amp_cast: bool = True) -> str:
 
 
 def _data(heads: list[Entry], remove_amp_cast: bool) -> GraphData:
-    def inputs_of(node: Node) -> list[Entry]:
-        return [_before_amp_casts(*entry) for entry in node.inputs] if remove_amp_cast else node.inputs
+    sources: dict[Node, list[Entry]] = {}
 
-    nodes = post_order((node for node, _ in heads), lambda node: [n for n, _ in inputs_of(node)])
+    def parents(node: Node) -> list[Node]:
+        if node.op is None:
+            return []
+        sources[node] = (
+            [_before_amp_casts(*entry) for entry in node.inputs] if remove_amp_cast else node.inputs
+        )
+        return [source for source, _ in sources[node]]
+
+    nodes = post_order((node for node, _ in heads), parents)
     places = {node: place for place, node in enumerate(nodes)}
     updates: Counter[Node] = Counter()  # an input's version is how often it has been updated in place
     written = []
@@ -44,9 +51,10 @@ def _data(heads: list[Entry], remove_amp_cast: bool) -> GraphData:
             written.append(NodeData(None, node.name, node.attrs, []))
             continue
         inputs = []
-        for name, (source, index) in zip(node.op.input_names, inputs_of(node)):
-            updates[source] += name in node.op.aux
-            inputs.append((places[source], index, updates[source]))
+        for name, (source, index) in zip(node.op.input_names, sources[node]):
+            if name in node.op.aux:
+                updates[source] += 1
+            inputs.append((places[source], index, updates.get(source, 0)))
         outputs = node.output_count + node.op.hidden_outputs
         subgraphs = [_data(graph.heads, remove_amp_cast) for graph in node.op.subgraphs]
         written.append(NodeData(node.op.name, node.name, node.attrs, inputs, subgraphs, outputs))

@@ -115,10 +115,11 @@ class Primitive:
 
     def choose(self, xp: Backend, call: Operands) -> "Kernel | None":
         """The kernel for a call on its own. Only shapes, dtypes, parameters and settings decide."""
-        if not self.may_have_kernel(xp, self.work(call)):
+        work = self.work(call) * (2 if self.images else 1)  # a layer of images seldom comes alone
+        if not self.may_have_kernel(xp, work):
             return None
         best = next(iter(self.candidates(xp, call)), None)
-        return best if best and self.work(call) >= best.least_work and best.is_available else None
+        return best if best and work >= best.least_work and best.is_available else None
 
     def prepare_reference(self, xp: Backend, call: Operands) -> Callable[..., Any]:
         """The reference for a call. It computes float16 in float32, so that sums keep their precision."""

@@ -7,9 +7,9 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from mxparams.ops.declaration import Array, Backend
-from mxparams.ops.errors import require
+from mxparams.ops.errors import InvalidValue, require
 from mxparams.ops.options import Shape
-from mxparams.ops.shapes import UNKNOWN, known
+from mxparams.ops.shapes import UNKNOWN
 
 Block = tuple[slice, ...]
 
@@ -30,10 +30,10 @@ class WindowAxis(NamedTuple):
     def count(self, size: int, round_up: bool = False) -> int:
         """The number of windows on an axis of this size; `round_up` adds one that hangs over the end."""
         extent = size + 2 * self.pad - self.span
-        require(
-            not known(size) or extent >= 0 or self.span == 1,  # an empty axis has no windows
-            f"kernel spans {self.span}, which exceeds the input's size {size} with pad {self.pad}",
-        )
+        if size is not UNKNOWN and extent < 0 and self.span > 1:  # an empty axis has no windows
+            raise InvalidValue(
+                f"kernel spans {self.span}, which exceeds the input's size {size} with pad {self.pad}"
+            )
         return (extent + (self.stride - 1) * round_up) // self.stride + 1
 
     def size(self, count: int) -> int:

@@ -97,10 +97,13 @@ def _first_reaching(xp: Backend, bounds: Array, points: Array) -> Array:
     rows, width = bounds.shape
     if rows == 1:
         return xp.minimum(xp.searchsorted(bounds[0], points), width - 1)
-    places = xp.broadcast_to(xp.arange(rows)[:, None] * width, points.shape)
+    flat, places = (
+        bounds.ravel(),
+        xp.zeros(points.shape, xp.int64) + xp.arange(0, rows * width, width)[:, None],
+    )
     while width > 1:  # one bisection for all the points
         half = width // 2
-        places = places + half * (bounds.take(places + half - 1) < points)
+        places += half * (flat[half - 1 :].take(places) < points)
         width -= half
     return places
 

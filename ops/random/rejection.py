@@ -5,6 +5,7 @@ a process has drawn enough to pay for loading numba. Every constant has its type
 """
 
 import math
+import sys
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,8 @@ LOWEST_REJECTED_RATE = 12  # below it, uniform values are multiplied instead
 HIGHEST_RATE = 2**20  # above it, float32 rounding visibly bends the distribution
 
 _LOG_FACTORIALS = np.array([math.lgamma(n + 1) for n in range(7)], f32)
-_WORTH_COMPILING = 1 << 15  # samples, which take Python about as long as loading numba does
+# Samples that take Python about as long as it takes to load numba, and then to load this kernel.
+_WORTH_NUMBA, _WORTH_A_KERNEL = 1 << 15, 1 << 10
 _drawn = 0
 
 
@@ -35,7 +37,8 @@ def draw(streams: Streams, out: Array, alpha: Array, beta: Array, counts: bool) 
     _drawn += out.size
     parameters = np.empty((2, *out.shape))
     parameters[0], parameters[1] = alpha, beta
-    is_half, is_hot = alpha.dtype == FLOAT16, _drawn >= floor(_WORTH_COMPILING)
+    enough = _WORTH_A_KERNEL if "numba" in sys.modules else _WORTH_NUMBA
+    is_half, is_hot = alpha.dtype == FLOAT16, _drawn >= floor(enough)
     arrays = out.reshape(-1), parameters.reshape(2, -1), run_lengths(out.size)
     streams.start(len(arrays[2]))
     fill_by_rejection(np, *arrays, streams=streams, is_half=is_half, counts=counts, is_hot=is_hot)

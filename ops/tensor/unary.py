@@ -120,8 +120,10 @@ unary("arcsin _sparse_arcsin", "The inverse sine.", "arcsin",
 unary("arccos _sparse_arccos", "The inverse cosine.", "arccos",
       lambda xp, grad, data: -grad / xp.sqrt(1 - data * data))
 unary("arctan _sparse_arctan", "The inverse tangent.", "arctan", lambda grad, data: grad / (1 + data * data))
-unary("degrees _sparse_degrees", "Radians as degrees.", "degrees", lambda grad: grad * (180 / math.pi))
-unary("radians _sparse_radians", "Degrees as radians.", "radians", lambda grad: grad * (math.pi / 180))
+unary("degrees _sparse_degrees", "Radians as degrees.", lambda xp, data: data * (180 / math.pi),
+      lambda grad: grad * (180 / math.pi))
+unary("radians _sparse_radians", "Degrees as radians.", lambda xp, data: data * (math.pi / 180),
+      lambda grad: grad * (math.pi / 180))
 
 unary("sinh _sparse_sinh", "The hyperbolic sine.", "sinh", lambda xp, grad, data: grad * xp.cosh(data))
 unary("cosh _sparse_cosh", "The hyperbolic cosine.", "cosh", lambda xp, grad, data: grad * xp.sinh(data))

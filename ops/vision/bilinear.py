@@ -10,6 +10,7 @@ from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.errors import require
 from mxparams.ops.masking import zero_unless
 from mxparams.ops.vision.chunks import IN_CACHE, chunks
+from mxparams.ops.vision.pixels import renumbered
 
 _FEW_CHANNELS = 2  # for so few, building a sparse matrix costs more than it saves
 
@@ -38,14 +39,11 @@ class Taps(NamedTuple):
                 self.xp.add.at(pixels, places, self._weighted(rows, weights))
             return
         # The product is a new array, so it covers only the pixels that get something.
-        is_touched, numbers = np.zeros(len(pixels), bool), np.empty(len(pixels), np.int32)
-        is_touched[self.places] = True
-        touched = np.flatnonzero(is_touched)
-        numbers[touched] = np.arange(len(touched))
+        touched, numbers = renumbered(self.places, len(pixels))
         if rows.shape[1] > _FEW_CHANNELS:
-            pixels[touched] += self._matrix(numbers[self.places], len(touched)).T @ rows
+            pixels[touched] += self._matrix(numbers, len(touched)).T @ rows
             return
-        places, weights = numbers[self.places.T].ravel(), self.weights.T
+        places, weights = numbers.T.ravel(), self.weights.T
         for channel, values in zip(pixels.T, rows.T):
             terms = self._weighted(values[:, None, None], weights).ravel()
             channel[touched] += scatter_add(np, touched.shape, places, terms)

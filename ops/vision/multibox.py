@@ -188,14 +188,14 @@ class MultiBoxDetection(OnBoxes):
 
     def forward(self, xp: Backend, cls_prob: Array, loc_pred: Array, anchor: Array) -> Array:
         result = np.full((len(cls_prob), anchor.shape[1], 6), -1, anchor.dtype)
-        anchors = np.stack(to_center(columns(np, anchor[0])))
+        anchors = np.array(to_center(anchor[0].T))
         for rows, scores, offsets in zip(result, cls_prob[:, 1:], loc_pred):
             best = np.fmax.reduce(scores, axis=0, initial=-1)
-            found = np.flatnonzero((best >= np.float32(self.threshold)) & (best > -1))
+            (found,) = ((best >= np.float32(self.threshold)) & (best > -1)).nonzero()
             if not len(found):
                 continue
             deltas = map(np.multiply, offsets.reshape(-1, 4).take(found, axis=0).T, self.variances)
-            boxes = np.stack(to_corner(decode_boxes(np, list(deltas), anchors.take(found, axis=1))))
+            boxes = np.array(to_corner(decode_boxes(np, list(deltas), anchors.take(found, axis=1))))
             rows = rows[: len(found)]
             rows[:, 0], rows[:, 1] = (scores.take(found, axis=1) == best[found]).argmax(axis=0), best[found]
             rows[:, 2:] = (boxes.clip(0, 1) if self.clip else boxes).T

@@ -6,6 +6,8 @@ A plane is an image, or a share of its channels that is read at points of its ow
 import math
 from typing import Any
 
+import numpy as np
+
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.errors import require
 from mxparams.ops.options import Shape
@@ -37,6 +39,15 @@ def to_images(pixels: Array, shape: Shape, groups: int = 1, interleaved: int = 1
     """The inverse of `to_pixels`."""
     outer, channels, inner = _split(shape, groups, interleaved)
     return pixels.reshape(outer, inner, channels).swapaxes(1, 2).reshape(shape)
+
+
+def renumbered(places: Array, count: int) -> tuple[Array, Array]:
+    """Those of `count` pixels that are among the places, and the places as numbers of those. On the host."""
+    is_touched, numbers = np.zeros(count, bool), np.empty(count, np.int32)
+    is_touched[places] = True
+    (touched,) = is_touched.nonzero()
+    numbers[touched] = np.arange(len(touched))
+    return touched, numbers[places]
 
 
 def _split(shape: Shape, groups: int, interleaved: int) -> Shape:

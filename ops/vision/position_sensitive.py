@@ -15,7 +15,7 @@ from mxparams.ops.shapes import UNKNOWN, known
 from mxparams.ops.vision import regions
 from mxparams.ops.vision.bilinear import Neighbours, Points, with_edges
 from mxparams.ops.vision.chunks import chunks
-from mxparams.ops.vision.pixels import blank_pixels, to_images, to_pixels
+from mxparams.ops.vision.pixels import blank_pixels, renumbered, to_images, to_pixels
 
 
 class PositionSensitive(regions.OnRegions):
@@ -70,25 +70,23 @@ class PSROIPooling(PositionSensitive):
     on_host = True  # the amount of work depends on the regions
 
     def forward(self, xp: Backend, data: Array, rois: Array, *, out_shape: Shape) -> Array:
-        pixels, result = (
-            to_pixels(xp, self._used_channels(data), 1, self.planes),
-            xp.empty(out_shape, data.dtype),
-        )
-        for run, members, areas in self._batches(data.shape, rois.astype(data.dtype)):
-            result[run] = to_images(members @ pixels / areas, result[run].shape)
+        channels, result = self._by_channel(data), xp.empty(out_shape, data.dtype)
+        for run, pixels, members, areas in self._batches(data.shape, rois.astype(data.dtype)):
+            result[run] = to_images(members @ channels[pixels] / areas, result[run].shape)
         return result
 
     def backward(self, xp: Backend, grad: Array, rois: Array, shapes: list[Shape]) -> Array:
-        grad_data = xp.zeros(shapes[0], grad.dtype)
-        used = self._used_channels(grad_data)
-        pixels = blank_pixels(xp, used.shape, grad.dtype, 1, self.planes)
-        for run, members, areas in self._batches(shapes[0], rois.astype(grad.dtype)):
-            pixels += members.T @ (to_pixels(xp, grad[run]) / areas)
-        used[...] = to_images(pixels, used.shape, 1, self.planes)
-        return grad_data
+        dx = xp.zeros(shapes[0], grad.dtype)
+        for run, pixels, members, areas in self._batches(shapes[0], rois.astype(grad.dtype)):
+            self._by_channel(dx)[pixels] += members.T @ (to_pixels(xp, grad[run]) / areas)
+        return dx
 
-    def _batches(self, shape: Shape, rois: Array) -> Iterator[tuple[slice, Any, Array]]:
-        """Some regions at a time, a sparse matrix that marks each bin's pixels, and the bins' areas."""
+    def _by_channel(self, data: Array) -> Array:
+        """The used channels as (image, output channel, plane and pixel). Of whole images it is a view."""
+        return self._used_channels(data).reshape(len(data), self.output_dim, -1)
+
+    def _batches(self, shape: Shape, rois: Array) -> Iterator[tuple[slice, Any, Any, Array]]:
+        """Some regions at a time, a key for their pixels, a matrix of each bin's, and the bins' areas."""
         batch, _, height, width = shape
         start, size = self._extents(np, rois, 0)
         edges = np.arange(self.pooled_size + 1, dtype=rois.dtype) * (size / self.pooled_size)[..., None]
@@ -102,11 +100,11 @@ class PSROIPooling(PositionSensitive):
         for run in chunks(np, len(rois), int(areas.sum(axis=(1, 2)).max(initial=0))):
             rows = _ranges(corners[run].ravel(), heights[run].ravel(), width)
             places = _ranges(rows, widths[run].ravel().repeat(heights[run].ravel()), 1)
-            parts = np.ones(len(places), rois.dtype), places, np.append(0, areas[run].cumsum())
-            members = scipy(np, "sparse").csr_matrix(
-                parts, (areas[run].size, batch * self.planes * height * width)
-            )
-            yield run, members, areas[run].clip(1).astype(rois.dtype).reshape(-1, 1)
+            touched, numbers = renumbered(places, batch * self.planes * height * width)
+            images, within = np.divmod(touched, self.planes * height * width)
+            parts = np.ones(len(places), rois.dtype), numbers, np.append(0, areas[run].cumsum())
+            members = scipy(np, "sparse").csr_matrix(parts, (areas[run].size, len(touched)))
+            yield run, (images, ..., within), members, areas[run].clip(1).astype(rois.dtype).reshape(-1, 1)
 
 
 def _ranges(starts: Array, lengths: Array, step: int) -> Array:
@@ -167,10 +165,10 @@ class DeformablePSROIPooling(PositionSensitive):
     def backward(
         self, xp: Backend, grad: Array, data: Array, rois: Array, trans: Array, wanted: list[bool]
     ) -> tuple[Array, ...]:
-        classes, dx = self._classes(trans), xp.zeros(data.shape, data.dtype)
-        pixels = to_pixels(xp, self._used_channels(data), classes, self.planes)
-        grad_pixels = xp.zeros_like(pixels)
+        classes, used = self._classes(trans), self._used_channels(data)
+        grad_pixels = blank_pixels(xp, used.shape, data.dtype, classes, self.planes)
         grad_trans = xp.empty(trans.shape, trans.dtype) if not self.no_trans and wanted[2] else None
+        pixels = None if grad_trans is None else to_pixels(xp, used, classes, self.planes)
         parts = self._bin_parts(xp, data.dtype)
         bin_parts = (parts[:, None] * self.parts + parts).ravel()
         for run, points, size in self._batches(xp, data, rois, trans):
@@ -185,8 +183,9 @@ class DeformablePSROIPooling(PositionSensitive):
                     size * self.trans_std
                 )
                 grad_trans[run] = grad_part.transpose(1, 2, 0, 3, 4).reshape(grad_trans[run].shape)
-        used = self._used_channels(dx)
-        used[...] = to_images(grad_pixels, used.shape, classes, self.planes)
+        dx = to_images(grad_pixels, used.shape, classes, self.planes)
+        if used.shape != data.shape:
+            dx = xp.concatenate([dx, xp.zeros_like(data[:, used.shape[1] :])], axis=1)
         return dx, None, grad_trans
 
     def _classes(self, trans: Array) -> int:

@@ -21,7 +21,7 @@ _EARLIER = np.tri(_BLOCK, k=-1, dtype=bool)
 def best_first(scores: Array, most: int = 0) -> Array:
     """The positions of the highest scores, or of all unless `most` is positive. Ties keep their order."""
     if not 0 < most < len(scores):
-        return np.argsort(-scores, kind="stable")
+        return (-scores).argsort(kind="stable")
     cutoff = -np.partition(-scores, most - 1)[most - 1]
     contenders = np.flatnonzero(~(scores < cutoff))
     return contenders[best_first(scores[contenders])[:most]]
@@ -35,21 +35,24 @@ def survivors(
     `clash(first, second)` is a table of truths for all pairs. The search may end once it has found `enough`.
     """
     count = boxes.shape[1]
-    classes = np.zeros(count, int) if classes is None else classes
-    order = np.argsort(classes, kind="stable")
+    classes = np.zeros(count, np.int16) if classes is None else classes
+    order = classes.argsort(kind="stable")
     boxes, classes, kept = boxes.take(order, axis=1), classes[order], np.zeros(count, bool)
-    for start in range(0, count, _BLOCK):
-        block = np.arange(start, min(start + _BLOCK, count))
+    stop = 0
+    while (start := stop) < count:
+        # A block that is half full ends with its class, since pairs of different classes are wasted.
+        end_of_class = classes.searchsorted(classes[min(start + _BLOCK // 2, count) - 1], "right")
+        block = np.arange(start, stop := min(start + _BLOCK, int(end_of_class)))
         # Only the block's first class can have survivors in earlier blocks.
-        first = np.searchsorted(classes, classes[start])
-        rivals = first + np.flatnonzero(kept[first:start])
+        first = classes.searchsorted(classes[start])
+        rivals = first + kept[first:start].nonzero()[0] if first < start else block[:0]
         for offset in range(0, len(rivals), _RIVALS):
             peers = block[classes[block] == classes[start]]
             table = clash(boxes.take(peers, axis=1), boxes.take(rivals[offset : offset + _RIVALS], axis=1))
             block = np.concatenate([peers[~table.any(axis=1)], block[len(peers) :]])
         own = boxes.take(block, axis=1)
         threats = clash(own, own) & _EARLIER[: len(block), : len(block)]
-        if classes[start] != classes[block].max(initial=classes[start]):
+        if len(block) and classes[start] != classes[block[-1]]:
             threats &= classes[block, None] == classes[block]
         kept[block] = _unbeaten(threats)
         if np.count_nonzero(kept) >= enough:
@@ -59,11 +62,9 @@ def survivors(
 
 def _unbeaten(threats: Array) -> Array:
     """Which rows are threatened by no unbeaten column. Each round settles one more link of every chain."""
-    standing = ~threats.any(axis=1)
-    while not standing.all():
-        standing, before = ~(threats & standing).any(axis=1), standing
-        if np.array_equal(standing, before):
-            break
+    standing, before = ~threats.any(axis=1), len(threats)
+    while (count := np.count_nonzero(standing)) != before:  # the sets shrink and grow by turns
+        standing, before = ~(threats & standing).any(axis=1), count
     return standing
 
 

@@ -60,11 +60,14 @@ class Instr:
     params: Mapping[str, Any] = field(default_factory=dict)
     effects: bool = False
     kernel: Kernel | None = None
+    _operands: Operands = field(default=None, init=False)
 
     def __getitem__(self, name: str) -> Any:
         """An argument or parameter of a primitive."""
-        named = {**self.op.defaults, **dict(zip(self.op.inputs, self.args)), **self.params}
-        return named[name]
+        if name in self.params:
+            return self.params[name]
+        given = self.op.inputs[: len(self.args)]
+        return self.args[given.index(name)] if name in given else self.op.defaults[name]
 
     def but(self, **changes: Any) -> "Instr":
         """A primitive's instruction with other arguments or parameters."""
@@ -73,7 +76,9 @@ class Instr:
 
     def operands(self) -> Operands:
         """A primitive's call, as kernels see it."""
-        return self.op.operands(self.args, self.params)
+        if self._operands is None:
+            self._operands = self.op.operands(self.args, self.params)
+        return self._operands
 
 
 class Program(Tracer):
