@@ -21,6 +21,8 @@ Member = tuple[Index, NDArray, NDArray, Any]  # an index, its weight, the gradie
 class Updater:
     """Called as `updater(index, grad, weight)`, or with three lists, it updates the weights in place."""
 
+    _size = 0  # of all the weights that it has met
+
     def __init__(self, optimizer: Any) -> None:
         self.optimizer = optimizer
         self.states: dict[Index, Any] = {}
@@ -40,7 +42,7 @@ class Updater:
             )
         if members:
             self.optimizer._set_current_context(members[0][1].context.device_id)
-        with self._launching(members), one_step(sum(member[1].size for member in members)):
+        with self._launching(members), one_step(self._size):
             if self.aggregate_updates:
                 self._update_in_groups(members)
             else:
@@ -68,11 +70,14 @@ class Updater:
             weight, grad = weight.as_nd_ndarray(), grad.as_nd_ndarray()
         if isinstance(index, bytes):
             index = index.decode()
-        if index not in self.states:
-            self.states[index] = self.optimizer.create_state_multi_precision(index, weight)
-        elif not self.states_synced.get(index):
-            self.states[index] = self.sync_state_context(self.states[index], weight.context)
-        self.states_synced[index] = True
+        if index not in self.states or not self.states_synced.get(index):
+            self.states[index] = (
+                self.sync_state_context(self.states[index], weight.context)
+                if index in self.states
+                else self.optimizer.create_state_multi_precision(index, weight)
+            )
+            self.states_synced[index] = True
+            self._size += weight.size
         return index, weight, grad, self.states[index]
 
     def _update_in_groups(self, members: Sequence[Member]) -> None:
@@ -119,7 +124,7 @@ class Updater:
             optimizer._resume_counts(counts)
             stepper = optimizer._stepper()
             vars(stepper).update({name: running[name] for name in stepper._running if name in running})
-        self._appendix = extra
+        self._appendix, self._size = extra, 0
         self.states, self.optimizer, self.states_synced = table, optimizer, dict.fromkeys(table, False)
         self.aggregate_updates = optimizer.aggregate_num > 0
 

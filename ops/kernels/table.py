@@ -14,7 +14,7 @@ from mxparams.ops.primitives.recurrent import rnn_sweep, rnn_sweep_grad
 from mxparams.ops.primitives.rows import softmax, softmax_grad, standardize, standardize_grad
 from mxparams.ops.primitives.sums import sum_along
 from mxparams.ops.random.rejection import fill_by_rejection
-from mxparams.ops.random.streams import STREAMS, fill_uniform
+from mxparams.ops.random.streams import fill_uniform
 
 
 def _always(call: Operands) -> bool:
@@ -62,7 +62,7 @@ def _suits_winograd(call: Operands) -> bool:
 
 
 def _fills_float32(call: Operands) -> bool:
-    return call.table.dtype == FLOAT32 and call.table.size > STREAMS
+    return call.table.dtype == FLOAT32 and call.table.size > 0
 
 
 def _suits_panels(call: Operands) -> bool:

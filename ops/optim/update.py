@@ -2,8 +2,7 @@
 
 import inspect
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any, ClassVar, Self
 
@@ -26,14 +25,17 @@ class _Step(threading.local):
 _step = _Step()
 
 
-@contextmanager
-def one_step(size: int) -> Iterator[None]:
+class one_step:
     """Within it, weights of this size in all are updated. The small ones get a kernel if the whole would."""
-    outer, _step.size = _step.size, size
-    try:
-        yield
-    finally:
-        _step.size = outer
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+
+    def __enter__(self) -> None:
+        self._outer, _step.size = _step.size, self._size
+
+    def __exit__(self, *exception: object) -> None:
+        _step.size = self._outer
 
 
 class Retunable(Operator):

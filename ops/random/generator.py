@@ -151,7 +151,7 @@ class HostGenerator(Generator):
     """Repeats MXNet's CPU values: a draw is cut into runs, and each comes from its own MT19937 stream."""
 
     def __init__(self, seed: int) -> None:
-        self.streams = Streams()
+        self.streams, self._largest_draw = Streams(), 0
         super().__init__(np, seed)
 
     @_exclusive
@@ -207,7 +207,8 @@ class HostGenerator(Generator):
     def uniform(self, shape: Shape, dtype: Any) -> Array:
         """Values in [0, 1), bit for bit those of C++'s `uniform_real_distribution`."""
         table, lengths = _runs(math.prod(shape), _precision(dtype))
-        fill_uniform(np, table, lengths, streams=self.streams)
+        self._largest_draw = max(self._largest_draw, table.size)
+        fill_uniform(np, table, lengths, streams=self.streams, among=self._largest_draw)
         return table.reshape(-1)[: math.prod(shape)].reshape(shape)
 
     @_exclusive

@@ -126,9 +126,12 @@ def _temper(words: Array) -> None:
     words ^= words >> 18
 
 
-@primitive(like_first)
-def fill_uniform(xp: Backend, table: Array, lengths: Array, *, streams: Streams) -> Array:
-    """Fill the start of each row of the table, in place, with values in [0, 1) from its stream."""
+@primitive(like_first, work=lambda call: call.among)
+def fill_uniform(xp: Backend, table: Array, lengths: Array, *, streams: Streams, among: int) -> Array:
+    """Fill the start of each row of the table, in place, with values in [0, 1) from its stream.
+
+    `among` is the size of the largest draw so far. Once that has a kernel, all have: the bits are the same.
+    """
     width = table.itemsize // 4  # words for each value
     for start in range(0, table.shape[1], BLOCK // width):
         part = table[:, start : start + BLOCK // width]

@@ -63,7 +63,7 @@ def survivors(
 def _unbeaten(threats: Array) -> Array:
     """Which rows are threatened by no unbeaten column. Each round settles one more link of every chain."""
     standing, before = ~threats.any(axis=1), len(threats)
-    while (count := np.count_nonzero(standing)) != before:  # the sets shrink and grow by turns
+    while (count := int(np.count_nonzero(standing))) != before:  # the sets shrink and grow by turns
         standing, before = ~(threats & standing).any(axis=1), count
     return standing
 

@@ -300,7 +300,7 @@ class Parameter:
             raise self._has_no_values()
         if ctx is list:
             return per_context
-        if ctx is self._ctx_list[0] or (ctx is None and len(per_context) == 1):
+        if ctx is per_context[0]._spec.device.context or (ctx is None and len(per_context) == 1):
             return per_context[0]
         ctx = ctx or current_context()
         for item, own in zip(per_context, self._ctx_list):
