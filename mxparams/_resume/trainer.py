@@ -34,6 +34,8 @@ def save(trainer: Any, prefix: FilePath, net: Any, data: Any) -> str:
         },
         **snapshots.optimizer_states(updaters),
     }
+    if trainer._amp_loss_scaler:
+        shared["loss_scale"] = trainer._amp_loss_scaler.get_position()
     own = {
         "statistics": {name: _copies(trainer, p) for name, p in params.items() if not p._differentiable},
         "accumulated": {name: p.list_grad() for name, p in params.items() if p.grad_req == "add"},
@@ -68,6 +70,9 @@ def load(trainer: Any, prefix: FilePath, net: Any, data: Any) -> bool:
     snapshots.restore_optimizer(updaters, shared)
     snapshots.residuals(trainer._kvstore).update(own["residuals"])
     trainer.train_state.set_position(shared["state"])
+    trainer._amp_resumed = shared.get("loss_scale")  # `amp.init_trainer` may be yet to come
+    if trainer._amp_resumed and trainer._amp_loss_scaler:
+        trainer._amp_loss_scaler.set_position(trainer._amp_resumed)
     if data is not None and "position" in position:
         try:
             data.set_position(position["position"])

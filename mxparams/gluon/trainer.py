@@ -31,6 +31,7 @@ class Trainer:
     """
 
     _amp_loss_scaler: Any = None  # `contrib.amp` sets it
+    _amp_resumed: Any = None  # the loss scale of the checkpoint that was loaded
 
     def __init__(
         self,

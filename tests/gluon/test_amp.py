@@ -98,6 +98,26 @@ def test_an_overflow_skips_the_step_and_lowers_the_scale(on_kvstore):
     assert history == [(2**16, 0), (2**15, 0), (2**14, -1)]  # 2**16 is beyond float16
 
 
+@pytest.mark.parametrize("loads_first", [False, True])
+def test_a_resumed_run_has_the_loss_scale(loads_first, tmp_path):
+    def run(steps):
+        layer = nn.Dense(1, use_bias=False, in_units=1)
+        layer.initialize("zeros")
+        trainer = gluon.Trainer(layer.collect_params(), "sgd", {"learning_rate": 1})
+        calls = [lambda: amp.init_trainer(trainer), lambda: trainer.load_checkpoint(tmp_path / "run", layer)]
+        for call in reversed(calls) if loads_first else calls:
+            call()
+        for _ in range(steps):
+            with autograd.record(), amp.scale_loss(layer(nd.ones((1, 1))).sum(), trainer) as scaled:
+                scaled.backward()
+            trainer.step(1)
+        trainer.save_checkpoint(tmp_path / "run", layer)
+        return layer.weight.data().asscalar()
+
+    amp.init()
+    assert [run(2), run(2)] == [0, -2]  # only the first two steps overflow
+
+
 def test_loss_operators_are_scaled_and_unscale_undoes_it():
     amp.init()
     weight = gluon.Parameter("weight", shape=(1, 1), init="ones")

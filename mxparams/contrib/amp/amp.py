@@ -64,6 +64,8 @@ def init_trainer(optimizer_or_trainer: Any) -> None:
     trainer = _as_trainer(optimizer_or_trainer)
     # The first one's scale is also that of the loss operators.
     trainer._amp_loss_scaler = LossScaler() if _amp_loss_scale_initialized else policies[0].scaler
+    if trainer._amp_resumed:
+        trainer._amp_loss_scaler.set_position(trainer._amp_resumed)
     trainer._amp_original_scale, _amp_loss_scale_initialized = trainer._scale, True
 
 

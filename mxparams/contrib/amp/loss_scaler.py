@@ -20,6 +20,14 @@ class LossScaler:
         """What the loss is multiplied by."""
         return self._loss_scale
 
+    def get_position(self) -> list[Any]:
+        """What a resumed run needs to go on alike."""
+        return [self._loss_scale, self._next_loss_scale, self._unskipped]
+
+    def set_position(self, position: list[Any]) -> None:
+        """The inverse of `get_position`."""
+        self._loss_scale, self._next_loss_scale, self._unskipped = position
+
     def has_overflow(self, params: Iterable[Any]) -> bool:
         """Whether any gradient is not finite. It waits for the devices, and counts as a step."""
         replicas = zip(*(param._grad for param in params if param._grad is not None))
