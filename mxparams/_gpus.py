@@ -2,7 +2,7 @@
 
 import re
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mxparams.ops.errors import MXNetError
 
@@ -65,14 +65,23 @@ def _explain(error: Exception) -> str:
 
 def memory_info(device_id: int) -> tuple[int, int]:
     """The free and the total memory of a GPU, in bytes."""
+    return _real_gpu(device_id, "GPU memory").mem_info
+
+
+def compute_capability(device_id: int) -> int:
+    """That of a GPU, as in 75 for 7.5."""
+    return int(_real_gpu(device_id, "compute capability").compute_capability)
+
+
+def _real_gpu(device_id: int, wanted: str) -> Any:
     count, reason = find_gpus()
     if not count:
-        raise MXNetError(f"gpu({device_id}) runs on the CPU, so it has no GPU memory: {reason}")
+        raise MXNetError(f"gpu({device_id}) runs on the CPU, so it has no {wanted}: {reason}")
     if not 0 <= device_id < count:
         raise MXNetError(f"there is no gpu({device_id}): this machine has {count} GPU(s)")
     import cupy
 
-    return cupy.cuda.Device(device_id).mem_info
+    return cupy.cuda.Device(device_id)
 
 
 def release_memory(device_id: int) -> None:

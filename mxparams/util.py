@@ -6,13 +6,13 @@ import os
 from collections.abc import Callable
 from typing import Any
 
-from mxparams import _absent
+from mxparams import _absent, _gpus
 from mxparams._frontend.array_kinds import _NumpyArrayScope as _NumpyArrayScope
 from mxparams._frontend.array_kinds import is_np_array as is_np_array
 from mxparams._frontend.array_kinds import np_array, set_np_array
 from mxparams._frontend.shape_rules import is_np_shape as is_np_shape
 from mxparams._frontend.shape_rules import np_shape, set_np_shape
-from mxparams.context import gpu_memory_info, num_gpus
+from mxparams.context import Context, gpu_memory_info, num_gpus
 from mxparams.ops.errors import InvalidType, require
 
 get_gpu_count = num_gpus
@@ -62,6 +62,12 @@ def set_np(shape: bool = True, array: bool = True) -> None:
 def reset_np() -> None:
     """Turn both off."""
     set_np(shape=False, array=False)
+
+
+def get_cuda_compute_capability(ctx: Context) -> int:
+    """A GPU's generation, as in 75 for 7.5."""
+    require(ctx.device_type == "gpu", f"only a GPU has a compute capability, not {ctx}")
+    return _gpus.compute_capability(ctx.device_id)
 
 
 def makedirs(d: str) -> None:

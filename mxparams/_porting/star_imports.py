@@ -50,8 +50,8 @@ HANDED_ON: dict[str, tuple[str, ...]] = {
     "symbol.symbol": (),
     "test_utils": (
         _NP, "bz2", "gzip", "json", "logging", "os", "struct", "sys", "time", "zipfile",
-        "collections.OrderedDict", "numpy.random as rnd", "mxparams as mx", "mxparams.Context",
-        "mxparams.current_context", "mxparams.nd.array", "mxparams.sym.Symbol",
+        "collections.OrderedDict", "numpy.random as rnd", "numpy.testing as npt", "mxparams as mx",
+        "mxparams.Context", "mxparams.current_context", "mxparams.nd.array", "mxparams.sym.Symbol",
     ),
 }  # fmt: skip
 

@@ -1,6 +1,7 @@
 """A graph with its weights, shapes and dtypes: what a target writes out."""
 
 import glob
+import os
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -247,6 +248,12 @@ def load_prefix(prefix: FilePath, epoch: int | None = None) -> tuple[Symbol, dic
     prefix = local_path(prefix)
     if file := re.fullmatch(r"(.*)-(symbol\.json|\d+\.params)", prefix):
         raise InvalidValue(f"{prefix} is one file of a checkpoint; give their prefix, {file[1]}")
+    if os.path.isdir(prefix) and not os.path.exists(f"{prefix}-symbol.json"):
+        graphs = sorted(glob.glob(os.path.join(glob.escape(prefix), "*-symbol.json")))
+        found = " or ".join(path.removesuffix("-symbol.json") for path in graphs)
+        raise InvalidValue(
+            f"{prefix} is a folder; " + (f"give a prefix, {found}" if found else "it has no checkpoint")
+        )
     if epoch is None:
         numbers = [
             path[len(prefix) + 1 : -len(".params")] for path in glob.glob(f"{glob.escape(prefix)}-*.params")

@@ -98,6 +98,11 @@ def test_a_mistake_gets_one_line(command, checkpoint, arguments, cause):
     assert status == 2 and cause in line and set(Path().iterdir()) == before
 
 
+def test_a_folder_gets_the_prefix_that_it_holds(command, checkpoint):
+    status, (line,) = command("compare", str(Path(checkpoint).absolute().parent), "--against", "x.npz")
+    assert status == 2 and line.endswith(f"is a folder; give a prefix, {Path(checkpoint).absolute()}")
+
+
 def test_training_asks_for_no_gradient_of_token_ids(command, monkeypatch):
     net = mx.sym.Embedding(mx.sym.var("data"), input_dim=2, output_dim=2, name="words")
     mx.model.save_checkpoint("net", 0, net, {"words_weight": mx.nd.array(WEIGHT)}, {})

@@ -131,6 +131,7 @@ def test_devices_and_their_memory(tmp_path):
     assert mx.nd.load(tmp_path / "x")[0].context == mx.gpu(1)
     assert x.as_in_context(mx.gpu(0))._data.device.id == 0
     assert (mx.num_gpus(), mx.context.gpu_memory_info(1)[1]) == (2, 2**33)
+    assert mx.util.get_cuda_compute_capability(mx.gpu(1)) == 80
     with pytest.raises(mx.MXNetError, match=r"lhs is on gpu\(1\), but rhs is on gpu\(0\)"):
         x + x.as_in_context(mx.gpu(0))
     with pytest.raises(
