@@ -17,7 +17,8 @@ class Timeline:
         if "T" not in layout or "N" not in layout:
             raise Mismatch(f"layout needs the axes T and N, as 'NTC' has, not {layout!r}")
         is_whole = isinstance(inputs, tensor_types)
-        expect(is_whole or inputs, f"unroll needs an array or a list of steps, not {inputs!r}")
+        if not (is_whole or inputs):
+            raise Mismatch(f"unroll needs an array or a list of steps, not {inputs!r}")
         self.length, self.axis, self._valid_length = length, layout.index("T"), valid_length
         self._sample = inputs if is_whole else inputs[0]
         self._batch_axis = layout.index("N") if is_whole else 0
