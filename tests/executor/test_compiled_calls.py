@@ -7,6 +7,7 @@ import pytest
 
 import mxparams as mx
 from mxparams.executor.compiler import fuse
+from tests.executor.random_graphs import fill
 
 nn, sym = mx.gluon.nn, mx.sym
 
@@ -79,10 +80,13 @@ def test_backward_after_scoring_sees_the_data_of_that_pass():
     assert executor.grad_dict["fc_weight"].asnumpy().tolist() == [[4, 9]]
 
 
+def bound(graph):
+    learned = [name for name in graph.list_arguments() if name != "x"]
+    return graph.simple_bind(mx.cpu(), x=(2, 3, 4, 4), grad_req=dict.fromkeys(learned, "write"))
+
+
 def profiled(graph, is_train):
-    executor = graph.simple_bind(
-        mx.cpu(), x=(2, 3, 4, 4), grad_req=dict.fromkeys(["conv_weight", "fc_weight"], "write")
-    )
+    executor = bound(graph)
     mx.profiler.dumps(reset=True)
     mx.profiler.set_state("run")
     executor.forward(is_train)
@@ -105,6 +109,21 @@ FUSIONS = [  # for each rule: a graph, whether it trains, and the row that the p
 @pytest.mark.parametrize(("rule", "graph", "is_train", "row"), FUSIONS, ids=[row[0] for row in FUSIONS])
 def test_the_profiler_sees_each_fusion(rule, graph, is_train, row):
     assert row in profiled(graph, is_train)
+
+
+@pytest.mark.parametrize(("rule", "graph", "is_train", "row"), FUSIONS, ids=[row[0] for row in FUSIONS])
+def test_each_fusion_gives_the_interpreters_numbers(rule, graph, is_train, row):
+    def results(interpreted):
+        executor, rng = bound(graph), np.random.default_rng(0)
+        fill(executor.arg_dict | executor.aux_dict, rng)
+        if interpreted:
+            executor.set_monitor_callback(lambda name, array: None)
+        (output,) = executor.forward(is_train)
+        executor.backward(mx.nd.array(rng.normal(size=output.shape)))
+        return [array.asnumpy() for array in (output, *executor.grad_arrays) if array is not None]
+
+    for pair in zip(results(False), results(True), strict=True):
+        np.testing.assert_allclose(*pair, 1e-4, 1e-4)
 
 
 def test_each_rule_has_a_row():
