@@ -63,7 +63,7 @@ score-d2l: .venv/ready $(ORACLE)
 ON_GPU := -k 'gpu or cuda'
 test-cuda: .venv/cuda-ready
 	$(PYTEST) --host-cuda $(ON_GPU) --ignore tests/cuda/test_edges.py $(addprefix tests/,cuda ops sparse ndarray \
-	    autograd optimizer kvstore module gluon/test_amp.py gluon/test_trainer.py) $(ARGS)
+	    autograd optimizer kvstore module gluon/test_amp.py gluon/test_sync_batch_norm.py gluon/test_trainer.py) $(ARGS)
 
 # Also every operator's edge cases, random graphs and Gluon's layers.
 test-cuda-all: .venv/cuda-ready

@@ -21,6 +21,7 @@ Backend = Any
 
 FORWARD_EXTRAS = {"training", "rng", "memo", "out", "outs", "out_shape", "out_dtype", "device"}
 BACKWARD_EXTRAS = tuple("xp grad grads inputs out outs shapes wanted grad_buffers memo training".split())
+PARAMETER_INPUTS = ("weight", "bias", "gamma", "beta", "parameters", "moving_mean", "moving_var")
 _MOST_CACHED = 1024  # settings for each operator; a learning rate may differ in every call
 
 
@@ -253,6 +254,13 @@ class Operator:
     def output_names(self) -> tuple[str, ...]:
         """`list_outputs()`, worked out once."""
         return self.list_outputs()
+
+    @cached_property
+    def parameter_places(self) -> set[int]:
+        """The inputs that are a layer's weights, or auxiliary states."""
+        return {
+            place for place, name in enumerate(self.input_names) if name in (*PARAMETER_INPUTS, *self.aux)
+        }
 
     @cached_property
     def differentiable(self) -> bool:

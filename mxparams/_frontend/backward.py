@@ -16,9 +16,7 @@ def backward(heads: Any, head_grads: Any = None, retain_graph: bool = False, tra
     """Give every variable the gradient of the heads, each weighted by its head gradient or by ones."""
     starts = head_gradients(heads := as_list(heads), head_grads)
     with switched(recording=False, training=train_mode):
-        if pending or meetings:
-            backward_together(heads, [gradient for _, gradient in starts], retain_graph)
-        else:
+        if not ((pending or meetings) and backward_together(heads, [dy for _, dy in starts], retain_graph)):
             backpropagate([(origin, gradient._data) for origin, gradient in starts], retain_graph)
 
 

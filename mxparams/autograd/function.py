@@ -44,7 +44,7 @@ class Function:
             return result
         # New names for the outputs, since `forward` may have returned one of its inputs.
         outputs = [array.detach() for array in ([result] if isinstance(result, NDArray) else result)]
-        attach(_UsersStep(self, inputs, outputs), inputs, outputs)
+        outputs = attach(_UsersStep(self, inputs, outputs), inputs, outputs)
         return outputs[0] if isinstance(result, NDArray) else type(result)(outputs)
 
 

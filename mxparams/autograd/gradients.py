@@ -6,9 +6,11 @@ from typing import Any
 from mxparams._frontend.backward import as_list, head_gradients, recorded_origin
 from mxparams._frontend.shape_rules import NUMPY
 from mxparams._frontend.wrapper import unwrapping
+from mxparams.executor.collective import gradients_together, meetings
 from mxparams.executor.dispatch import with_zero_gradient
 from mxparams.executor.graph import Node
 from mxparams.executor.modes import switched
+from mxparams.executor.pending import pending, wait_for, write_later
 from mxparams.executor.tape import Leaf, Record, backpropagate, origin_of
 from mxparams.executor.walk import post_order
 from mxparams.ndarray import NDArray
@@ -45,6 +47,9 @@ def grad(
 
     With `create_graph` the gradients are recorded too, so that they can be differentiated.
     """
+    heads = as_list(heads)
+    for head in heads if pending and create_graph else ():
+        wait_for(head)
     variables, starts = as_list(variables), head_gradients(heads, head_grads)
     targets = [origin for variable in variables if (origin := origin_of(variable))]
     if not variables or len(targets) < len(variables):
@@ -60,6 +65,10 @@ def grad(
             # A constant gradient has a gradient too.
             return [with_zero_gradient([g], variables, v._class)[0] for g, v in zip(found, variables)]
     with switched(recording=False, training=train_mode):
+        if (pending or meetings) and (
+            queued := gradients_together(heads, [dy for _, dy in starts], retain, targets)
+        ):
+            return [_fill_later(_zeros_like(v), queued, target) for v, target in zip(variables, targets)]
         found = backpropagate([(origin, gradient._data) for origin, gradient in starts], retain, targets)
     results = [_zeros_like(v, getattr(gradient, "stype", "default")) for gradient, v in zip(found, variables)]
     for result, gradient in zip(results, found):
@@ -73,7 +82,7 @@ def get_symbol(x: NDArray) -> Any:
     """The recording that led to an array, as a Symbol. Its variables and constants become arguments."""
     from mxparams.symbol import Symbol  # recording alone needs no graphs
 
-    start, index = _producer(recorded_origin(x))
+    start, index = _producer(recorded_origin(wait_for(x) if pending else x))
     nodes: dict[Leaf | Record, Node] = {}
     for number, step in enumerate(post_order([start], lambda step: [s[0] for s in _sources(step) if s])):
         if isinstance(step, Leaf) or step.released:
@@ -86,6 +95,11 @@ def get_symbol(x: NDArray) -> Any:
         ]
         nodes[step] = Node(op, f"node_{number}", {k: str(v) for k, v in op.settings().items()}, inputs)
     return Symbol([(nodes[start], index)])
+
+
+def _fill_later(result: NDArray, queued: Any, target: Any) -> NDArray:
+    write_later(result, lambda new, found: Leaf(new, "write").deliver(found._data[target]), [queued], False)
+    return result
 
 
 def _producer(origin: Any) -> Any:

@@ -1,6 +1,7 @@
 """Collective operators, whose calls on several devices run as one, and the backward passes through them."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
+from functools import partial
 from itertools import chain
 from types import SimpleNamespace
 from typing import Any, NamedTuple, Protocol, cast
@@ -8,14 +9,17 @@ from weakref import WeakSet
 
 from mxparams.executor import pending
 from mxparams.executor.call import Call
-from mxparams.executor.tape import Leaf, Out, Record, backpropagate, dense_gradient, origin_of
+from mxparams.executor.tape import Leaf, Origin, Out, Record, backpropagate, dense_gradient, origin_of
 from mxparams.executor.values import Value
 from mxparams.ops.declaration import Array
 from mxparams.ops.errors import InvalidValue, Unsupported
 
-_BACKWARD = object()  # where backward passes gather
+_BACKWARD = "the backward pass of a SyncBatchNorm"
 meetings: "WeakSet[Meeting]" = WeakSet()
 """Those that are on a tape."""
+
+
+Seat = tuple["Meeting", int]
 
 
 class Collective(Protocol):
@@ -44,9 +48,9 @@ class Member(NamedTuple):
 def join(call: Call, inputs: Sequence[Value], cls: type[Value]) -> list[Any]:
     """The outputs of one device's call. They are pending until the other devices have made theirs."""
     with pending.lock:
-        held = [pending.snapshot(inputs[0]), *inputs[1:]]
+        held = [pending.snapshot(value, shared=place > 0) for place, value in enumerate(inputs)]
         member = Member(call, held, pending.promise(held if call.mode.recording else (), call.outputs, cls))
-        arrived = pending.gatherings.setdefault((call.op.name, _op(call).key), [])
+        arrived = pending.gatherings.setdefault(f"{call.op.name} {_op(call).key!r}", [])
         arrived.append(member)
         oldest: dict[Any, Member] = {}  # a layer may run twice on one device before the next has its turn
         for other in arrived:
@@ -117,50 +121,87 @@ class Meeting(Record):
 
 
 class _Pass(NamedTuple):
-    """A call of `backward`, the meetings that it reaches as which member, and the arrays that it fills."""
+    """A backward pass: the meetings that it reaches as which member, and a promise of its gradients."""
 
-    starts: list[tuple[Any, Array]]
+    starts: list[tuple[Origin, Array]]
     retain: bool
-    seats: set[tuple[Meeting, int]]
-    targets: list[Value]
+    seats: set[Seat]
+    targets: Sequence[Origin]
+    found: Value
 
 
-def backward_together(heads: Sequence[Value], grads: Sequence[Any], retain: bool) -> None:
-    """`backpropagate`, but a pass through a meeting waits for those of the other devices, and joins them."""
+def backward_together(heads: Sequence[Value], grads: Sequence[Any], retain: bool) -> bool:
+    """Queue a backward pass that has to wait for other devices. Return False if this one need not."""
+
+    def deliver(leaf: Leaf, grad: Value, found: Value) -> None:
+        take = found._data.pop if leaf.request == "add" else found._data.get  # two passes may share a leaf
+        Leaf(grad, leaf.request).deliver(take((leaf, 0), None))
+
+    with pending.lock:
+        leaves = [node for node, _ in _trace(heads) if isinstance(node, Leaf) and node.wants]
+        found = gradients_together(heads, grads, retain, [(leaf, 0) for leaf in leaves])
+        for leaf in leaves if found else ():
+            leaf.fresh = True
+            pending.write_later(leaf.grad, partial(deliver, leaf), [found], False)
+    return bool(found)
+
+
+def gradients_together(
+    heads: Sequence[Value], grads: Sequence[Any], retain: bool, targets: Sequence[Origin]
+) -> Any:
+    """None, unless the pass has to wait for other devices. Then a pending dict of gradients by target."""
 
     def arrive() -> None:
         starts = [
-            (origin_of(y), None if dy is None else dy._data) for y, dy in zip(heads, grads) if origin_of(y)
+            (origin, None if dy is None else dy._data)
+            for y, dy in zip(heads, grads)
+            if (origin := origin_of(y))
         ]
-        _gather(_Pass(starts, retain, _trace(heads)[0], targets))
+        _gather(_Pass(starts, retain, _seats(_trace(heads)), targets, found))
 
     with pending.lock:
-        grads, leaves = [None if grad is None else pending.snapshot(grad) for grad in grads], _trace(heads)[1]
-        for leaf in leaves:
-            leaf.fresh = True  # so that an early Trainer.step meets the real cause
-        pending.withhold(targets := [leaf.grad for leaf in leaves])
+        trace = _trace(heads)
+        if _is_whole(_seats(trace)) and not pending.any_pending([*heads, *grads]):
+            return None
+        for node, _ in trace:
+            if isinstance(node, Record):
+                node.copy_data()
+        heads = [pending.snapshot(head, shared=True) for head in heads]
+        grads = [None if grad is None else pending.snapshot(grad) for grad in grads]
+        (found,) = pending.promise((), [heads[0]._spec], Value)
         pending.when_ready([*heads, *grads], arrive)
+    return found
 
 
 def _gather(new: _Pass) -> None:
+    """Run a pass as one with those of the other devices, if they have all arrived."""
     arrived = pending.gatherings.setdefault(_BACKWARD, [])
     group, seats, places = [new], set(new.seats), {meeting for meeting, _ in new.seats}
     for other in arrived:
         if seats.isdisjoint(other.seats) and any(meeting in places for meeting, _ in other.seats):
             group.insert(-1, other)
             seats |= other.seats
-    if len(seats) < sum(len(meeting.calls) for meeting in {meeting for meeting, _ in seats}):
+    if not _is_whole(seats):
         arrived.append(new)
         return
     arrived[:] = [other for other in arrived if not any(other is joined for joined in group)]
-    pending.release(target for joined in group for target in joined.targets)
-    backpropagate([start for joined in group for start in joined.starts], any(j.retain for j in group))
-    pending.withhold(target for other in arrived for target in other.targets)
+    starts, targets = [x for each in group for x in each.starts], [x for each in group for x in each.targets]
+    gradients = dict(zip(targets, backpropagate(starts, any(each.retain for each in group), targets)))
+    for each in group:
+        pending.fulfil(each.found, gradients, None)
 
 
-def _trace(heads: Sequence[Value]) -> tuple[set[tuple[Meeting, int]], list[Leaf]]:
-    """The seats and the leaves behind some heads. At a meeting, the way goes on along the same device."""
-    seen: set[tuple[Any, int]] = set()
+def _seats(trace: Iterable[tuple[Any, int]]) -> set[Seat]:
+    return {seat for seat in trace if isinstance(seat[0], Meeting)}
+
+
+def _is_whole(seats: set[Seat]) -> bool:
+    return len(seats) == sum(len(meeting.calls) for meeting in {meeting for meeting, _ in seats})
+
+
+def _trace(heads: Sequence[Value]) -> dict[tuple[Any, int], None]:
+    """All that is behind some heads, with a member's number. At a meeting, the way keeps to its device."""
+    seen: dict[tuple[Any, int], None] = {}
     origins: list[Any] = [*map(origin_of, heads)]
     for node, index in filter(None, origins):  # it grows on the way
         sources, member = node.sources, 0
@@ -168,7 +209,6 @@ def _trace(heads: Sequence[Value]) -> tuple[set[tuple[Meeting, int]], list[Leaf]
             member, count = index // len(node.calls[0].outputs), len(node.calls[0].inputs)
             sources = sources[member * count : (member + 1) * count]
         if (node, member) not in seen:
-            seen.add((node, member))
+            seen[node, member] = None
             origins += sources
-    seats = {seat for seat in seen if isinstance(seat[0], Meeting)}
-    return seats, [node for node, _ in seen if isinstance(node, Leaf) and node.wants]
+    return seen

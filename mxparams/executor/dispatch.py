@@ -9,7 +9,7 @@ from mxparams.executor.collective import join
 from mxparams.executor.devices import Device, device_of, quiet_context
 from mxparams.executor.modes import Mode, current
 from mxparams.executor.observing import observers, run_observed
-from mxparams.executor.pending import any_pending, later, pending, snapshot, wait_for
+from mxparams.executor.pending import any_pending, can_write_later, later, pending, write_later
 from mxparams.executor.precision import policies
 from mxparams.executor.sparse_call import make_call
 from mxparams.executor.tape import check_writable, record, record_aliases
@@ -45,8 +45,12 @@ def apply(
     targets: Sequence[Any] = ()
     try:
         try:
-            if pending and not out and any_pending(inputs):
-                return _apply_later(op, inputs, mode, cls)
+            if (
+                pending
+                and any_pending([*inputs, *out])
+                and (queued := _apply_later(op, inputs, out, mode, cls))
+            ):
+                return queued
             for value in inputs:
                 key.append(value._spec)
                 arrays.append(value._data)
@@ -85,14 +89,23 @@ def apply(
     return outputs
 
 
-def _apply_later(op: Operator, inputs: Sequence[Value], mode: Mode, cls: type[Value]) -> list[Any]:
-    call = call_for(op, [value._spec for value in inputs], (), mode)
-    if call.peers > 1:
+def _apply_later(
+    op: Operator, inputs: Sequence[Value], out: Sequence[Value], mode: Mode, cls: type[Value]
+) -> list[Any]:
+    """The pending outputs, or none if the call can only wait."""
+    call = call_for(op, [value._spec for value in inputs], [value._spec for value in out], mode)
+    if any(spec.shape is None for spec in call.outputs):  # the data decide
+        return []
+    if not out and call.peers > 1:
         return join(call, inputs, cls)
-    if any(spec.shape is None for spec in call.outputs):  # the data decide, so there is nothing to promise
-        return apply(op, [*map(wait_for, inputs)], mode=mode, cls=cls)
-    held = [value if name in op.aux else snapshot(value) for name, value in zip(op.input_names, inputs)]
-    return later(lambda *ready: apply(op, ready, mode=mode), held, call.outputs, cls, mode.recording)
+    if not out:
+        return later(
+            lambda *x: apply(op, x, mode=mode), inputs, call.outputs, cls, mode.recording, op.parameter_places
+        )
+    if len(out) > 1 or op.aux or not can_write_later(out[0]):
+        return []
+    write_later(out[0], lambda new, *x: apply(op, x, [new], mode=mode), inputs, mode.recording)
+    return list(out)
 
 
 def _in_mixed_precision(
@@ -170,10 +183,14 @@ class Computed(Operator):
         """The outputs exist already."""
 
 
-def attach(op: Computed, inputs: Sequence[Value], outputs: Sequence[Value]) -> None:
+def attach(op: Computed, inputs: Sequence[Value], outputs: Sequence[Value]) -> list[Any]:
     """Record outputs that are already computed as the work of `op`, which supplies their gradient."""
-    call = Call(op, [value._spec for value in inputs], [value._spec for value in outputs], current.mode)
+    specs, count = [value._spec for value in outputs], len(inputs)
+    if pending and any_pending(both := [*inputs, *outputs]):
+        return later(lambda *x: attach(op, x[:count], x[count:]), both, specs, type(outputs[0]), True)
+    call = Call(op, [value._spec for value in inputs], specs, current.mode)
     record(call, inputs, [value._data for value in inputs], outputs, None)
+    return list(outputs)
 
 
 def alias(value: Value, cls: type[Value], keeps_origin: bool = True) -> Any:
@@ -194,10 +211,7 @@ def with_zero_gradient(
 
 def copy_to_device(value: Value, device: Device, mode: Mode | None = None, cls: type[Value] = Value) -> Any:
     """A copy of a value on a device, through which gradients flow back."""
-    spec, mode = value._spec, mode or (current.mode.with_scalars if cls._is_numpy else current.mode)
-    if pending and any_pending([value]):
-        specs = [spec_of(spec.shape, spec.dtype, device, spec.storage)]
-        return later(lambda x: [copy_to_device(x, device, mode)], [value], specs, cls, mode.recording)[0]
+    spec = value._spec
     copy = allocate(spec.shape, spec.dtype, device, spec.storage, cls)
     return apply(registry.lookup("_copyto").configure({}), [value], [copy], mode=mode, cls=cls)[0]
 

@@ -92,6 +92,11 @@ class ProgramRecord(Record):
             super().__init__(sources, self.specs, self.specs)
             self.number = number
 
+    def copy_data(self) -> None:
+        for slot, is_parameter in enumerate(self._rerun.plan.is_parameter if self.memo else (), 1):
+            if not is_parameter and self.memo[slot] is not None:
+                self.memo[slot] = self._executable.device.run(self.memo[slot].copy)
+
     def release(self) -> None:
         super().release()
         del self._rerun
@@ -158,7 +163,8 @@ class BoundGraph:
 def _on_tape(outputs: Sequence[Value], grads: list[Array], watch: Watcher | None) -> None:
     if (pending or meetings) and not watch:
         given = [None if g is None else new_value(g, y._spec) for g, y in zip(grads, outputs)]
-        return backward_together(outputs, given, True)
+        if backward_together(outputs, given, True):
+            return
     heads = [(origin, grad) for origin, grad in zip(map(origin_of, outputs), grads) if origin]
     backpropagate(heads, True, None, watch.gradients if watch else None)
 

@@ -4,9 +4,7 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from mxparams.executor.walk import post_order
-from mxparams.ops.declaration import Operator
-
-PARAMETER_INPUTS = ("weight", "bias", "gamma", "beta", "parameters", "moving_mean", "moving_var")
+from mxparams.ops.declaration import PARAMETER_INPUTS, Operator
 
 
 class Node:

@@ -5,17 +5,24 @@ the first device is pending, and whatever is applied to that becomes a task. The
 """
 
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from mxparams.executor.modes import Mode, current
-from mxparams.executor.tape import origin_of, record_aliases
+from mxparams.executor.tape import record_aliases
 from mxparams.executor.values import Spec, Value, new_value
 from mxparams.ops.declaration import Array
 from mxparams.ops.errors import MXNetError
 
-PATIENCE_SECONDS = 120  # of a reader, while no other thread gets any further
+# Seconds that a reader waits while no other thread gets any further. The main thread seldom runs a device.
+PATIENCE, MAIN_PATIENCE = 120, 5
+
+
+class _Entry(NamedTuple):
+    value: Value
+    version: Value  # what tasks read in its place: a value that no user holds, and so none overwrites
+    memory: Array = None  # of an existing array, for which a write is queued
 
 
 class _Task(NamedTuple):
@@ -24,9 +31,9 @@ class _Task(NamedTuple):
     mode: Mode
 
 
-pending: dict[int, tuple[Value, Array]] = {}
-"""By id, each value that has no `_data` for now, and the memory that it gets back, if it had any."""
-gatherings: dict[Any, list[Any]] = {}
+pending: dict[int, _Entry] = {}
+"""By id, the values that have no `_data` for now."""
+gatherings: dict[str, list[Any]] = {}
 """What has arrived so far at each place where the devices meet."""
 lock = threading.Condition()
 _tasks: list[_Task] = []
@@ -43,16 +50,21 @@ def later(
     specs: Sequence[Spec],
     cls: type[Value],
     records: bool,
+    shared: Container[int] = (),
 ) -> list[Any]:
-    """The results of `function(*inputs)`, which runs once those are there, and `records` or not."""
+    """The results of `function(*inputs)`, which runs once those are there, and `records` or not.
+
+    It gets the inputs as they are now, but for those at the places `shared`.
+    """
 
     def run() -> None:
-        for output, result in zip(outputs, function(*inputs), strict=True):
+        for output, result in zip(outputs, function(*held), strict=True):
             fulfil(output, result._data, result._origin)
 
     with lock:
-        outputs = promise(inputs if records else (), specs, cls)
-        when_ready(inputs, run)
+        held = [snapshot(value, place in shared) for place, value in enumerate(inputs)]
+        outputs = promise(held if records else (), specs, cls)
+        when_ready(held, run)
     return outputs
 
 
@@ -60,52 +72,62 @@ def promise(inputs: Sequence[Value], specs: Sequence[Spec], cls: type[Value]) ->
     """New pending values. Until they are fulfilled, the tape shows only what they depend on."""
     outputs = [new_value(None, spec, None, cls) for spec in specs]
     record_aliases(inputs, outputs)
-    withhold(outputs)
+    for output in outputs:
+        version = new_value(None, output._spec, output._origin)
+        _withhold(version, version)
+        _withhold(output, version)
     return outputs
 
 
-def fulfil(value: Value, array: Array, origin: Any) -> None:
+def fulfil(promised: Value, array: Array, origin: Any) -> None:
     """Give a promised value its contents and its place on the tape."""
-    value._data, value._origin = array, origin
-    del pending[id(value)]
+    for value in pending[id(promised)].version, promised:
+        value._data, value._origin = array, origin
+        del pending[id(value)]
 
 
-def withhold(values: Iterable[Value]) -> None:
-    """Make values pending that a task is going to overwrite."""
+def can_write_later(target: Value) -> bool:
+    """Whether it has memory. A promised value may yet turn out to be a view of another."""
+    entry = pending.get(id(target))
+    return entry is None or entry.memory is not None
+
+
+def write_later(target: Value, write: Callable[..., Any], inputs: Sequence[Value], records: bool) -> None:
+    """Call `write(target, *inputs)` once all are there. Until then the target is pending."""
+
+    def on_copy(old: Value, *ready: Value) -> list[Value]:
+        write(new := snapshot(old), *ready)
+        return [new]
+
+    def store() -> None:
+        if (entry := pending[id(target)]).version is version:  # or else another write has come since
+            target._data = entry.memory
+            target._store(version._data)
+            target._origin = version._origin if records else target._origin
+            del pending[id(target)]
+
+    with lock:
+        version = snapshot(later(on_copy, [target, *inputs], [target._spec], Value, records)[0], True)
+        _withhold(target, version)
+        target._origin = version._origin if records else target._origin
+        when_ready([version], store)
+
+
+def snapshot(value: Value, shared: bool = False) -> Value:
+    """The value as it is now, since users refill arrays. With `shared`, it is on the same memory."""
+    if entry := pending.get(id(value)):
+        return entry.version
+    array = value._data if shared else value._spec.device.run(value._data.copy)
+    return new_value(array, value._spec, value._origin)
+
+
+def _withhold(value: Value, version: Value) -> None:
     # Set only now, because a class with `__getattr__` is slower at every attribute.
     Value.__getattr__ = _missing_attribute  # type: ignore[attr-defined]
-    for value in values:
-        if id(value) not in pending:
-            pending[id(value)] = value, value._data
-            del value._data
-
-
-def release(values: Iterable[Value]) -> None:
-    """The inverse of `withhold`."""
-    for value in values:
-        if id(value) in pending:
-            value._data = pending[id(value)][1]
-            del pending[id(value)]
-
-
-def store_later(target: Value, source: Value) -> None:
-    """Copy a value into another, once it is there."""
-
-    def run() -> None:
-        release([target])
-        target._store(source._data)
-
-    with lock:
-        withhold([target])
-        when_ready([source], run)
-
-
-def snapshot(value: Value) -> Value:
-    """The value as it is now. Users refill their data for the next device, but not what is recorded."""
-    with lock:
-        if id(value) in pending or origin_of(value):
-            return value
-    return new_value(value._spec.device.run(value._data.copy), value._spec, None, type(value))
+    entry = pending.get(id(value))
+    pending[id(value)] = _Entry(value, version, entry.memory if entry else value._data)
+    if not entry:
+        del value._data
 
 
 def when_ready(needs: Sequence[Value], run: Callable[[], None]) -> None:
@@ -130,8 +152,10 @@ def when_ready(needs: Sequence[Value], run: Callable[[], None]) -> None:
 def wait_for(value: Value) -> Value:
     """The value, once other threads have computed it. If none can, this raises."""
     with lock:
-        while id(value) in pending and _others_may_come() and lock.wait(PATIENCE_SECONDS):
+        seconds = MAIN_PATIENCE if threading.current_thread() is threading.main_thread() else PATIENCE
+        while id(value) in pending and _others_may_come() and lock.wait(seconds):
             pass
+        place = next((place for place, arrived in gatherings.items() if arrived), "a SyncBatchNorm")
         if id(value) in pending:
             _give_up()
         else:
@@ -139,9 +163,10 @@ def wait_for(value: Value) -> Value:
                 object.__getattribute__(value, "_data")
                 return value
     raise MXNetError(
-        "this array depends on a SyncBatchNorm that not all of its num_devices (ndev) devices have reached. "
-        "Run each pass on every device before you read or overwrite its results, and drop a last batch "
-        "that is too small for them all"
+        f"this array waits for {place}, which not all of its num_devices (ndev) contexts have reached, in "
+        "this step or in an earlier one that was left unfinished. Run each pass on every context before you "
+        "read or overwrite its results, and drop a last batch that is too small for them all. The next step "
+        "starts afresh"
     )
 
 
@@ -155,7 +180,9 @@ def _others_may_come() -> bool:
 
 def _give_up() -> None:
     """Forget the unfinished step, so that the next one does not meet its remains."""
-    release([value for value, array in pending.values() if array is not None])
+    for value, _, memory in pending.values():
+        if memory is not None:
+            value._data = memory
     pending.clear()
     gatherings.clear()
     _tasks.clear()

@@ -116,10 +116,25 @@ class Record:
         except MXNetError as error:
             raise add_location(error, f"the gradient of {call.op.name}") from error.__cause__
 
+    def copy_data(self) -> None:
+        """Copy the saved inputs that a user may refill, since the backward pass is put off."""
+        if self.call and self.inputs:
+            shared, run = self.call.op.parameter_places, self.call.device.run
+            self.inputs = [
+                array if array is None or place in shared or _is_computed(source) else run(array.copy)
+                for place, (array, source) in enumerate(zip(self.inputs, self.sources))
+            ]
+
     def release(self) -> None:
         """Let go of the arrays. What was computed here counts as constant from now on."""
         self.sources, self.inputs, self.outputs, self.wanted = [], [], [], []
         self.memo, self.released = None, True
+
+
+def _is_computed(source: Any) -> bool:
+    """Whether it comes from an operator that gives no views. Those that do are linear."""
+    call = getattr(source[0], "call", None) if source else None
+    return call is not None and call.op.higher_order != "linear"
 
 
 def zero_gradient(spec: Spec) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 from mxparams.executor.devices import is_cupy, to_host
 from mxparams.executor.dispatch import apply, call_for
 from mxparams.executor.modes import current
-from mxparams.executor.pending import any_pending, pending
+from mxparams.executor.pending import any_pending, can_write_later, pending, write_later
 from mxparams.executor.tape import check_writable, origin_of, record
 from mxparams.executor.values import Value, wrap
 from mxparams.ops.declaration import Array, Operator
@@ -21,9 +21,9 @@ _BASIC = (int, slice, type(None), type(...), np.integer)
 
 def read(array: Value, key: Any, cls: type[Value]) -> Any:
     """The part of an array that a key names. As in MXNet, it is a view if it is one block of memory."""
+    if pending and any_pending([array, *_as_tuple(key)]):
+        return apply(*_as_operator(GetItem, _queued_key(array, key), [array]), cls=cls)[0]
     device, key = array._spec.device, _raw_key(array, key)
-    if pending and any_pending([array]):
-        return apply(*_as_operator(GetItem, key, [array]), cls=cls)[0]
     part = _checked(array, _contiguous_part, array._data, key)
     result = wrap(
         part if part.ndim or cls._is_numpy else part.reshape(current.mode.shape_rules.stored(())), device, cls
@@ -35,6 +35,10 @@ def read(array: Value, key: Any, cls: type[Value]) -> Any:
 
 def write(array: Value, key: Any, value: Any) -> None:
     """Put a number, an NDArray or anything array-like into the part of an array that a key names."""
+    if pending and any_pending([array, value]) and can_write_later(array):
+        key, given = _raw_key(array, key), [value] if isinstance(value, Value) else []
+        value = None if given else host_array(value, array._spec.dtype).copy()
+        return write_later(array, lambda new, x=value: write(new, key, x), given, current.mode.recording)
     key, spec = _raw_key(array, key), array._spec
     recording = current.mode.recording and not isinstance(value, np.ndarray)
     if recording:
@@ -84,14 +88,25 @@ def _as_operator(
 ) -> tuple[Operator, list[Value]]:
     device = operands[0]._spec.device
     items = [part for item in key for part in device.run(_without_masks, item)]
-    indices = [wrap(item, device) for item in items if not isinstance(item, _BASIC)]
+    indices = [x if isinstance(x, Value) else wrap(x, device) for x in items if not isinstance(x, _BASIC)]
     return declaration.configure({"key": key_text(tuple(items))}), operands + indices
 
 
 def _without_masks(item: Any) -> tuple[Any, ...]:
-    if isinstance(item, _BASIC) or item.dtype != bool:
+    if isinstance(item, (*_BASIC, Value)) or item.dtype != bool:
         return (item,)
     return item.nonzero() if item.ndim else (bool(item),)
+
+
+def _queued_key(array: Value, key: Any) -> tuple[Any, ...]:
+    """As `_raw_key`, but that pending arrays of indices stay as they are."""
+    items = _as_tuple(key)
+    stays = [any_pending([item]) and item._spec.dtype != bool for item in items]
+    raw = [
+        item if kept or isinstance(item, _BASIC) else _index_array(array, item)
+        for item, kept in zip(items, stays)
+    ]
+    return tuple(raw)
 
 
 def _raw_key(array: Value, key: Any) -> tuple[Any, ...]:
@@ -123,7 +138,7 @@ def _as_tuple(key: Any) -> tuple[Any, ...]:
 
 
 def _index_array(array: Value, item: Any) -> Array:
-    if not isinstance(item, Value | np.ndarray | list | tuple | range):
+    if not isinstance(item, Value | np.ndarray | list | tuple | range) and not is_cupy(item):
         raise InvalidValue(f"an NDArray cannot be indexed with {item!r}, {kind_of(item)}")
     device = array._spec.device
     index = device.receive(item._dense() if isinstance(item, Value) else np.asarray(item))

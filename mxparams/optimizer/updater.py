@@ -9,6 +9,7 @@ from typing import Any
 from mxparams._formats.states import appendix
 from mxparams._frontend.wrapper import unwrapping
 from mxparams.context import Context
+from mxparams.executor.pending import pending, wait_for
 from mxparams.ndarray import NDArray
 from mxparams.ops.errors import InvalidType, kind_of, require
 from mxparams.ops.optim.update import one_step
@@ -66,6 +67,8 @@ class Updater:
     def _member(self, index: Index, weight: NDArray, grad: NDArray) -> Member:
         if not isinstance(weight, NDArray):
             raise InvalidType(f"the weight {index!r} must be an NDArray, not {kind_of(weight)}")
+        if pending:  # a step that lacks a device must not be queued, to meet the next batch
+            wait_for(grad)
         if weight._is_numpy:  # optimizers, users' too, are written for classic arrays
             weight, grad = weight.as_nd_ndarray(), grad.as_nd_ndarray()
         if isinstance(index, bytes):

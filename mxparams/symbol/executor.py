@@ -14,7 +14,7 @@ from mxparams.executor.footprint import peak_bytes
 from mxparams.executor.graph import Entry, Node
 from mxparams.executor.inference import infer_dtypes, infer_shapes, infer_storage
 from mxparams.executor.modes import current, mode_of
-from mxparams.executor.pending import store_later
+from mxparams.executor.pending import write_later
 from mxparams.executor.plan import Plan
 from mxparams.executor.tape import Leaf
 from mxparams.executor.values import Spec, Value, spec_of
@@ -135,7 +135,7 @@ class Executor(Unwrapping, methods="forward backward copy_params_from"):
         self._outputs = outputs = list(self._outputs or self._output_arrays())
         for index, result in enumerate(results):
             if isinstance(result, Value):
-                store_later(outputs[index], result)
+                write_later(outputs[index], lambda new, y: new._store(y._data), [result], False)
                 continue
             if outputs[index] is None or outputs[index]._spec.shape != result.shape:  # it depends on the data
                 spec = self._plan.head_specs[index]

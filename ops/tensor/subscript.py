@@ -28,11 +28,7 @@ def key_text(key: tuple[Any, ...]) -> str:
                 "" if end is None else str(int(end)) for end in (item.start, item.stop, item.step)
             )
         return (
-            "..."
-            if item is ...
-            else ARRAY
-            if hasattr(item, "strides") and not np.isscalar(item)
-            else str(item)
+            "..." if item is ... else ARRAY if hasattr(item, "dtype") and not np.isscalar(item) else str(item)
         )
 
     return ", ".join(map(text, key))

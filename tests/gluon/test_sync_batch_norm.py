@@ -15,7 +15,7 @@ from mxparams.gluon.utils import split_and_load
 
 RNG = np.random.default_rng(0)
 DATA, LABEL = RNG.normal(1, 2, (6, 3, 5, 5)).astype("f"), RNG.integers(4, size=6).astype("f")
-NOT_REACHED = "SyncBatchNorm that not all of its num_devices"
+NOT_REACHED = "SyncBatchNorm.*which not all of its num_devices"
 
 
 @pytest.fixture(params=["cpu", "gpu"] if mx.num_gpus() > 1 else ["cpu"])
@@ -136,11 +136,30 @@ def test_each_device_counts_alike():
     assert (first.asnumpy().tolist(), second.asnumpy().tolist()) == ([[-1]], [[1]] * 3)
 
 
+class Reversed(autograd.Function):
+    def forward(self, x):
+        return x * 1
+
+    def backward(self, dy):
+        return -dy
+
+
+def assigned(y):
+    table = mx.nd.ones((3, 1), y.context)
+    table[1:] = y
+    return table**3
+
+
 @pytest.mark.parametrize(
     "use",
     [
         lambda y: y[1:, 0] * y.size,
         lambda y: y[[1, 0]].T,
+        lambda y: y * mx.nd.arange(2, ctx=y.context)[y.argmax(0)] + y**3,
+        lambda y: Reversed()(y) ** 3,
+        lambda y: mx.nd.square(y, out=mx.nd.ones(y.shape, y.context)) * y,
+        assigned,
+        lambda y: mx.gluon.rnn.DropoutCell(0).unroll(1, [y**3])[0][0],
         lambda y: y.detach() * y,
         lambda y: (y.as_np_ndarray()[0] ** 3).as_nd_ndarray(),
         lambda y: y.as_in_context(mx.cpu(7)).astype("float64") ** 3,
@@ -199,3 +218,57 @@ def test_a_missing_device_is_named_and_the_next_step_is_sound(early, devices, mo
     with autograd.train_mode():
         expected = network([mx.cpu()])(mx.nd.array(DATA)).asnumpy()
     np.testing.assert_allclose(np.concatenate([y.asnumpy() for y in forward(parts)]), expected, 1e-4, 1e-4)
+
+
+def test_writes_that_wait_keep_their_order():
+    layer, total, seen = normalizer(devices := [mx.cpu(0), mx.cpu(1)]), mx.nd.ones(2), []
+    view = total.reshape(2)
+    for ctx, value in zip(devices, (3, 5)):
+        with autograd.train_mode():
+            total += layer(mx.nd.full((1, 1), value, ctx))[0].as_in_context(mx.cpu(2)) * value
+        seen.append(total * 1)
+        total[1] = 10
+        total *= 2
+    assert [array.asnumpy().tolist() for array in (*seen, view)] == [[-2, -2], [1, 25], [2, 20]]
+
+
+@pytest.mark.parametrize("hybridized", [False, True])
+def test_data_may_be_refilled_and_weights_updated_after_a_device_has_had_its_turn(hybridized, devices):
+    def stepped(contexts, is_hasty):
+        first, rest = nn.Conv2D(3, 1), network(contexts)
+        first.initialize(mx.init.Constant(mx.nd.eye(3).reshape((3, 3, 1, 1)) + 1), contexts)
+        first.hybridize(hybridized)
+        for x in split_and_load(DATA, contexts):
+            with autograd.record():
+                loss = rest(first(x)) ** 2
+            loss.backward()
+            if is_hasty:
+                x[:] = 0
+                rest.dense.weight.data(x.context)[:] -= rest.dense.weight.grad(x.context)
+        return sum(grad.asnumpy() for grad in first.weight.list_grad())
+
+    np.testing.assert_allclose(stepped(devices, True), stepped([mx.cpu()], False), 1e-3, 1e-3)
+
+
+def test_autograd_grad_on_each_device(devices):
+    def gradients(contexts):
+        net, found = network(contexts), []
+        for x in split_and_load(DATA, contexts):
+            x.attach_grad()
+            with autograd.record():
+                found += autograd.grad(net(x) ** 2, [x])
+        return np.concatenate([grad.asnumpy() for grad in found])
+
+    np.testing.assert_allclose(gradients(devices), gradients([mx.cpu()]), 1e-3, 1e-3)
+
+
+def test_a_step_that_was_interrupted_is_not_mixed_into_the_next(devices, monkeypatch):
+    monkeypatch.setattr(threading, "enumerate", list)
+    net, parts = network(devices), split_and_load(DATA, devices)
+    trainer, before = mx.gluon.Trainer(net.collect_params(), "sgd"), net.dense.bias.data(devices[0]).asnumpy()
+    for x in parts[:1] + parts:
+        with autograd.record():
+            net(x).backward()
+    with pytest.raises(mx.MXNetError, match="left unfinished"):
+        trainer.step(1)
+    np.testing.assert_array_equal(net.dense.bias.data(devices[0]).asnumpy(), before)
