@@ -1,6 +1,7 @@
 """Array code that many operators share, and the few things that NumPy and CuPy spell differently."""
 
 import math
+from collections.abc import Sequence
 from importlib import import_module
 from types import ModuleType
 from typing import Any
@@ -17,6 +18,28 @@ def scipy(xp: Backend, name: str) -> Any:
     if not isinstance(xp, ModuleType):
         return xp  # a tracer has these functions itself
     return import_module(f"scipy.{name}" if xp is np else f"cupyx.scipy.{name}")
+
+
+def distinct(xp: Backend, values: Array) -> Array:
+    """`unique`, by sorting. NumPy's own hashes them first, which takes many times as long."""
+    ranked = xp.sort(values, axis=None)
+    return ranked[_starts_of_runs(xp, ranked)]
+
+
+def merged(xp: Backend, runs: Sequence[Array]) -> tuple[Array, Array]:
+    """`unique` of some sorted vectors together, and where in it each of their values lies."""
+    values = xp.concatenate(runs)
+    order = values.argsort(kind="stable") if xp is np else values.argsort()  # a stable sort merges runs
+    ranked, places = values[order], xp.empty(len(values), np.int64)
+    is_first = _starts_of_runs(xp, ranked)
+    places[order] = is_first.cumsum() - 1
+    return ranked[is_first], places
+
+
+def _starts_of_runs(xp: Backend, ranked: Array) -> Array:
+    is_first = xp.ones(len(ranked), bool)
+    is_first[1:] = ranked[1:] != ranked[:-1]
+    return is_first
 
 
 def zeros_to_sum_in(xp: Backend, shape: Shape, dtype: np.dtype, out: Array = None) -> Array:

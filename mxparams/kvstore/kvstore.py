@@ -17,6 +17,7 @@ from mxparams.context import Context, cpu
 from mxparams.kvstore.base import KVStoreBase, check_capability
 from mxparams.kvstore.compression import TwoBitCompression
 from mxparams.ndarray import NDArray
+from mxparams.ops.backend import distinct
 from mxparams.ops.errors import InvalidType, InvalidValue, Unsupported
 
 Key = int | str
@@ -108,7 +109,7 @@ class KVStore(KVStoreBase):
                     f"row_sparse_pull needs row_sparse arrays, but key {name!r} has {stored.stype} storage "
                     f"and out has {target.stype}"
                 )
-            index = nd.array(np.unique(rows.asnumpy().astype(np.int64)), stored.context, dtype=np.int64)
+            index = nd.array(distinct(np, rows.asnumpy().astype(np.int64)), stored.context, dtype=np.int64)
             nd.sparse.retain(stored, index).copyto(target)
 
     def set_gradient_compression(self, compression_params: Mapping[str, Any]) -> None:

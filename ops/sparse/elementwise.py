@@ -1,13 +1,13 @@
 """Element-wise operators on sparse arrays: the dense code, run on the stored values."""
 
 from collections.abc import Sequence
-from functools import reduce
 
 import numpy as np
 
+from mxparams.ops.backend import merged
 from mxparams.ops.declaration import Array, Backend
 from mxparams.ops.sparse.form import CSR, DENSE, ROWS, Form, sparse_form
-from mxparams.ops.sparse.storage import KINDS, Sparse, as_storage
+from mxparams.ops.sparse.storage import Sparse, as_storage
 
 
 @sparse_form("""_copy _copyto BlockGrad make_loss abs arcsin arcsinh arctan arctanh cbrt ceil degrees
@@ -46,6 +46,8 @@ class Empty(OnStoredValues):
 class OnUnion(Form):
     """Inputs of one kind of sparse storage. The result has a value wherever any of them has."""
 
+    needs_all = False
+
     def applies(self) -> bool:
         return set(self.stypes) in ({ROWS}, {CSR})
 
@@ -53,33 +55,38 @@ class OnUnion(Form):
         return [next(stype for stype in self.stypes if stype != DENSE)]
 
     def forward(self, xp: Backend, inputs: list[Array], out: Array) -> Array:
-        kind, shape = KINDS[self.output_storage()[0]], inputs[0].shape
-        positions = self.pattern(xp, [array.positions() for array in inputs if isinstance(array, Sparse)])
+        sparse = [array for array in inputs if isinstance(array, Sparse)]
+        pattern, values = self._aligned(xp, sparse) if len(sparse) > 1 else (sparse[0], [sparse[0].values])
+        stored = iter(values)
+        terms = [next(stored) if isinstance(x, Sparse) else pattern.picked(x) for x in inputs]
+        result = self.op.forward(xp, *terms)
+        return pattern.with_values(result.copy() if result is terms[0] else result)
 
-        def values_of(array: Array) -> Array:
-            if isinstance(array, Sparse):
-                return array.gather(positions)
-            stretched = xp.broadcast_to(array, shape)
-            if kind.stype == ROWS:
-                return stretched[positions]
-            return stretched[positions // shape[1], positions % shape[1]]
-
-        return kind.at(positions, self.op.forward(xp, *map(values_of, inputs)), shape)
-
-    def pattern(self, xp: Backend, patterns: list[Array]) -> Array:
-        """The result's positions, from those of the sparse inputs."""
-        return xp.unique(xp.concatenate(patterns))
+    def _aligned(self, xp: Backend, arrays: list[Sparse]) -> tuple[Sparse, list[Array]]:
+        """An array with the result's positions, and each one's values at those."""
+        positions, places = merged(xp, [array.positions() for array in arrays])
+        values, start = [], 0
+        for array in arrays:
+            own, count = array.values, len(array.values)
+            if count < len(positions):
+                own = xp.zeros((len(positions), *own.shape[1:]), own.dtype)
+                own[places[start : start + count]] = array.values
+            values.append(own)
+            start += count
+        if self.needs_all and len(positions):
+            (shared,) = (xp.bincount(places) == len(arrays)).nonzero()
+            positions, values = positions[shared], [own[shared] for own in values]
+        return arrays[0].at(positions, values[0], arrays[0].shape), values
 
 
 @sparse_form("elemwise_mul")
 class OnIntersection(OnUnion):
     """A product is stored only where all its sparse factors are."""
 
+    needs_all = True
+
     def applies(self) -> bool:
         return len(set(self.stypes) - {DENSE}) == 1
-
-    def pattern(self, xp: Backend, patterns: list[Array]) -> Array:
-        return reduce(xp.intersect1d, patterns)
 
 
 @sparse_form("_scatter_elemwise_div")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from mxparams.ops.backend import distinct
 from mxparams.ops.declaration import Array, Backend, Operator
 from mxparams.ops.dtypes import INT64
 from mxparams.ops.errors import require
@@ -74,7 +75,7 @@ class RetainedRows(Form):
 
 
 def _retain_rows(xp: Backend, data: Array, indices: Array) -> RowSparse:
-    rows = xp.unique(indices.astype(INT64))
+    rows = distinct(xp, indices.astype(INT64))
     inside = not len(rows) or 0 <= int(rows[0]) <= int(rows[-1]) < data.shape[0]
     require(inside, f"indices must be from 0 to {data.shape[0] - 1}")
     return RowSparse.at(rows, data.gather(rows) if isinstance(data, Sparse) else data[rows], data.shape)

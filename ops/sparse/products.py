@@ -59,6 +59,8 @@ def _product(xp: Backend, matrix: Csr, other: Any, transpose: bool) -> Any:
     """`matrix @ other`, or `matrix.T @ other` as a row_sparse array. Empty columns cost nothing."""
     starts, columns = matrix.aux
     dtype = np.promote_types(matrix.dtype, FLOAT32)  # SciPy has no float16
+    if isinstance(other, RowSparse) and len(other.values) == other.shape[0]:
+        other = other.values
     if not (transpose or isinstance(other, Sparse)) and other.dtype == dtype and other.flags.c_contiguous:
         parts = matrix.values.astype(dtype, copy=False), columns, starts
         return scipy(xp, "sparse").csr_matrix(parts, shape=matrix.shape) @ other

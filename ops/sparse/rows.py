@@ -29,13 +29,14 @@ class Window(OnCsr):
         [matrix] = inputs
         bounds = [*map(slice, self.op.begin, self.op.end), slice(None)]
         rows, columns = (range(size)[bound] for size, bound in zip(matrix.shape, bounds))
-        part = matrix.take_rows(xp.arange(rows.start, rows.stop))
+        starts = matrix.aux[0][rows.start : rows.start + len(rows) + 1]
+        first, stop = int(starts[0]), int(starts[-1])
+        values, places, starts = matrix.values[first:stop], matrix.columns()[first:stop], starts - first
+        shape = len(rows), len(columns)
         if len(columns) == matrix.shape[1]:
-            return part
-        shifted = part.columns() - columns.start
-        kept = (shifted >= 0) & (shifted < len(columns))
-        positions = part.rows() * len(columns) + shifted
-        return Csr.at(positions[kept], part.values[kept], (len(rows), len(columns)))
+            return Csr(values.copy(), (starts, places.copy()), shape)
+        (kept,) = ((places >= columns.start) & (places < columns.stop)).nonzero()
+        return Csr(values[kept], (xp.searchsorted(kept, starts), places[kept] - columns.start), shape)
 
 
 @sparse_form("take")
@@ -61,10 +62,10 @@ class StackedRows(OnCsr):
         return set(self.stypes) == {CSR} and self.op.dim == 0
 
     def forward(self, xp: Backend, inputs: list[Array], out: Array) -> Array:
-        offsets = np.cumsum([0, *(matrix.size for matrix in inputs)]).tolist()
-        positions = xp.concatenate([matrix.positions() + offset for matrix, offset in zip(inputs, offsets)])
-        shape = (sum(matrix.shape[0] for matrix in inputs), inputs[0].shape[1])
-        return Csr.at(positions, xp.concatenate([matrix.values for matrix in inputs]), shape)
+        offsets = np.cumsum([0, *(len(matrix.values) for matrix in inputs)]).tolist()
+        ends = [matrix.aux[0][1:] + offset for matrix, offset in zip(inputs, offsets)]
+        aux = xp.concatenate([inputs[0].aux[0][:1], *ends]), xp.concatenate([m.columns() for m in inputs])
+        return Csr(xp.concatenate([m.values for m in inputs]), aux, (len(aux[0]) - 1, inputs[0].shape[1]))
 
 
 @sparse_form("sum mean _square_sum")

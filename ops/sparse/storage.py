@@ -49,6 +49,10 @@ class Sparse:
         """Where each of the values lies."""
         raise NotImplementedError
 
+    def picked(self, dense: Array) -> Array:
+        """The values, at these positions, of a dense array that broadcasts to this shape."""
+        raise NotImplementedError
+
     def check_bounds(self) -> None:
         """Raise if the index arrays do not fit the values and the shape."""
         raise NotImplementedError
@@ -188,6 +192,9 @@ class RowSparse(Sparse):
     def positions(self) -> Array:
         return self.aux[0]
 
+    def picked(self, dense: Array) -> Array:
+        return self.xp.broadcast_to(dense, self.shape)[self.positions()]
+
     def check_bounds(self) -> None:
         require(
             self.values.shape[1:] == self.shape[1:],
@@ -211,14 +218,21 @@ class Csr(Sparse):
     def at(cls, positions: Array, values: Array, shape: Shape) -> Self:
         xp, (rows, columns) = backend_of(values), shape
         starts = xp.searchsorted(positions, xp.arange(rows + 1) * columns)
-        return cls(values, (starts, positions % columns), shape)
+        firsts = _repeated(xp, xp.arange(rows) * columns, starts, len(positions))  # quicker than `%`
+        return cls(values, (starts, positions - firsts), shape)
 
     @classmethod
     def cells(cls, dense: Array) -> Array:
         return dense.reshape(-1)
 
     def positions(self) -> Array:
-        return self.rows() * self.shape[1] + self.columns()
+        xp, (rows, columns) = self.xp, self.shape
+        return _repeated(xp, xp.arange(rows) * columns, self.aux[0], len(self.values)) + self.columns()
+
+    def picked(self, dense: Array) -> Array:
+        height, width = (1, 1, *dense.shape)[-2:]
+        places = self.columns() if width > 1 else 0
+        return dense.reshape(-1)[self.rows() * width + places if height > 1 else places]
 
     def columns(self) -> Array:
         """The column of each value."""
@@ -226,7 +240,7 @@ class Csr(Sparse):
 
     def rows(self) -> Array:
         """The row of each value."""
-        return _owners(self.xp, self.aux[0], len(self.values))
+        return _repeated(self.xp, self.xp.arange(self.shape[0]), self.aux[0], len(self.values))
 
     def check_bounds(self) -> None:
         starts, count = self.aux[0], len(self.values)
@@ -240,7 +254,7 @@ class Csr(Sparse):
         xp, (starts, columns) = self.xp, self.aux
         ends = xp.concatenate([xp.zeros(1, np.int64), xp.cumsum(starts[rows + 1] - starts[rows])])
         count = int(ends[-1])
-        sources = xp.arange(count) + (starts[rows] - ends[:-1])[_owners(xp, ends, count)]
+        sources = xp.arange(count) + _repeated(xp, starts[rows] - ends[:-1], ends, count)
         return type(self)(self.values[sources], (ends, columns[sources]), (len(rows), self.shape[1]))
 
 
@@ -255,6 +269,8 @@ def as_storage(array: Any, stype: str) -> Any:
     return dense if stype == DENSE else KINDS[stype].from_dense(dense)
 
 
-def _owners(xp: Backend, starts: Array, count: int) -> Array:
-    """For each of `count` items, the number of the run that it is in."""
-    return xp.searchsorted(starts, xp.arange(count), side="right") - 1
+def _repeated(xp: Backend, values: Array, starts: Array, count: int) -> Array:
+    """For each of `count` items, the value of the run that it is in."""
+    if xp is np:
+        return values.repeat(starts[1:] - starts[:-1])
+    return values[xp.searchsorted(starts, xp.arange(count), side="right") - 1]  # `repeat` would wait

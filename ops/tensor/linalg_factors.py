@@ -81,7 +81,7 @@ class Potri(Cholesky):
         return self.as_lower(-triangle(xp, full))
 
     def _inverse(self, xp: Backend, A: Array) -> Array:
-        return solve_triangular(xp, triangle(xp, self.as_lower(A)), _identity_like(xp, A), lower=True)
+        return solve_triangular(xp, self.as_lower(A), _identity_like(xp, A), lower=True)
 
 
 @operator("_linalg_inverse", "linalg_inverse")

@@ -34,11 +34,12 @@ def triangle(xp: Backend, array: Array, lower: bool = True) -> Array:
 
 
 def solve_triangular(xp: Backend, factor: Array, rhs: Array, lower: bool) -> Array:
-    """`inverse(factor) @ rhs`, where the factor has zeros outside that triangle."""
+    """`inverse(factor) @ rhs`. Only that triangle of the factor is read."""
     diagonal = factor.diagonal(0, -2, -1)
     require_all(diagonal != 0, diagonal, "a triangular matrix is singular: its diagonal has a 0")
     if factor.ndim == 2 and rhs.size:
         return scipy(xp, "linalg").solve_triangular(factor, rhs, lower=lower, check_finite=False)
+    factor = triangle(xp, factor, lower)
     # The general solver takes a batch at once. On an upper triangle it neither pivots nor eliminates.
     if lower:
         return xp.linalg.solve(factor[..., ::-1, ::-1], rhs[..., ::-1, :])[..., ::-1, :]
@@ -174,6 +175,6 @@ class Trsm(Triangular):
 
     def _solution(self, xp: Backend, A: Array, B: Array, transpose: bool) -> Array:
         flip = transpose != self.rightside  # X @ A = B is A.T @ X.T = B.T
-        factor = transposed(triangle(xp, A, self.lower), flip)
+        factor = transposed(A, flip)
         solution = solve_triangular(xp, factor, transposed(B, self.rightside), self.lower != flip)
         return transposed(solution, self.rightside)

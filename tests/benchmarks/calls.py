@@ -113,9 +113,39 @@ for sampler in ("uniform", "normal", "gamma", "poisson"):
 # fmt: on
 
 
+def csr(mx, n):
+    return mx.nd.array(normal(64 * n, 2000) * (RNG.rand(64 * n, 2000) < 0.01)).tostype("csr")
+
+
+@call
+def csr_sum(mx, n):
+    first, second = csr(mx, n), csr(mx, n)
+    return lambda: first + second
+
+
+@call
+def csr_scaled(mx, n):
+    rows, factors = csr(mx, n), mx.nd.array(normal(64 * n, 1))
+    return lambda: mx.nd.broadcast_mul(rows, factors)
+
+
+@call
+def csr_concat(mx, n):
+    rows = csr(mx, n)
+    return lambda: mx.nd.concat(rows, rows, dim=0)
+
+
+@call
+def row_sparse_sum(mx, n):
+    first, second = (
+        mx.nd.array(normal(1000 * n, 16) * (RNG.rand(1000 * n, 1) < 0.3)).tostype("row_sparse") for _ in "ab"
+    )
+    return lambda: first + second
+
+
 @call
 def csr_dot(mx, n):
-    rows = mx.nd.array(normal(64 * n, 2000) * (RNG.rand(64 * n, 2000) < 0.01)).tostype("csr")
+    rows = csr(mx, n)
     weight = mx.nd.array(normal(2000, 8))
     return lambda: mx.nd.dot(rows, weight)
 

@@ -76,3 +76,31 @@ def test_a_gradient_is_sparse_only_if_all_its_sources_are():
             executor.backward(mx.nd.ones(1))
         gradient = executor.grad_dict["weight"]
         assert (gradient.stype, gradient.asnumpy().sum()) == (stype, 2 * total)
+
+
+@pytest.mark.parametrize("stype", ["csr", "row_sparse"])
+@pytest.mark.parametrize("seed", range(20))
+def test_random_patterns_give_the_dense_results(seed, stype, ctx):
+    rng = np.random.default_rng(seed)
+    height, width = rng.integers(1, 6, 2).tolist()
+    mask = (height, width if stype == "csr" else 1)
+    a, b, c = (rng.normal(size=(height, width)) * (rng.random(mask) < rng.choice([0, 0.4, 1])) for _ in "abc")
+    dense = [mx.nd.array(values, ctx) for values in (a, b, c)]
+    top, left = int(rng.integers(height)), int(rng.integers(width))
+    factors = [
+        mx.nd.array(rng.uniform(1, 2, shape), ctx) for shape in ((height, 1), (1, width), (1,), a.shape)
+    ]
+
+    def results(a, b, c):
+        found = [a - b, a * b, mx.nd.add_n(a, b, c), mx.nd.concat(a, b, c, dim=0), mx.nd.sum(a, axis=1)]
+        found += [mx.nd.broadcast_div(a, factor) for factor in factors] + [mx.nd.elemwise_mul(factors[-1], a)]
+        return [
+            *found,
+            mx.nd.slice(a, (top, left), (None, None)),
+            mx.nd.slice(a, (0, 0), (top + 1, left + 1)),
+        ]
+
+    for found, expected in zip(results(*(x.tostype(stype) for x in dense)), results(*dense), strict=True):
+        if found.stype != "default":
+            found.check_format()
+        np.testing.assert_allclose(found.asnumpy(), expected.asnumpy(), 1e-6, 1e-6)
