@@ -94,9 +94,9 @@ def current_context() -> Context:
     return _scopes.stack[-1]
 
 
-def set_default_context(context: Context) -> None:
+def set_default_context(ctx: Context) -> None:
     """Replace the current context of this thread."""
-    _scopes.stack[-1] = context
+    _scopes.stack[-1] = ctx
 
 
 def num_gpus() -> int:

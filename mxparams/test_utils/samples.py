@@ -122,9 +122,21 @@ def create_sparse_array(
     return array
 
 
-def create_sparse_array_zd(shape: Shape, stype: str, density: float, **options: Any) -> Any:
+def create_sparse_array_zd(
+    shape: Shape,
+    stype: str,
+    density: float,
+    data_init: Any = None,
+    rsp_indices: Any = None,
+    dtype: Any = None,
+    modifier_func: Any = None,
+    shuffle_csr_indices: bool = False,
+) -> Any:
     """As `create_sparse_array`, but a "row_sparse" array has no rows beside those of `rsp_indices`."""
-    return create_sparse_array(shape, stype, density=0 if stype == "row_sparse" else density, **options)
+    density = 0 if stype == "row_sparse" else density
+    return create_sparse_array(
+        shape, stype, data_init, rsp_indices, dtype, modifier_func, density, shuffle_csr_indices
+    )
 
 
 def _csr_positions(shape: Shape, density: float, distribution: str) -> np.ndarray:

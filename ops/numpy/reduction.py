@@ -29,7 +29,8 @@ class OverAxes(classic.Reducing):
     keepdims: bool = False
 
     def axes_to_reduce(self, ndim: int) -> Shape:
-        return () if self.axis == () else classic.reduced_axes(self.axis, ndim)
+        is_scalars_axis = not ndim and self.axis in ((0,), (-1,))  # as in NumPy
+        return () if self.axis == () or is_scalars_axis else classic.reduced_axes(self.axis, ndim)
 
 
 class FromInitial(OverAxes):

@@ -161,3 +161,21 @@ def test_usual_mistakes_are_explained():
         nn.Sequential().add(nn.Flatten)
     with pytest.raises(mx.MXNetError, match=r"write add\(\*blocks\)"):
         nn.Sequential().add([nn.Flatten()])
+
+
+@pytest.mark.parametrize("kind", [nd, mx.np])
+def test_a_subclass_may_hand_its_inputs_on_by_keyword(kind):
+    class Doubled(gluon.loss.L1Loss):
+        def hybrid_forward(self, F, pred, label):
+            return super().hybrid_forward(F, sample_weight=None, pred=2 * pred, label=label)
+
+        def forward(self, x, label):
+            return super().forward(x, label) + nn.Flatten().forward(x=x).sum()
+
+    assert Doubled()(kind.array([[3]]), kind.array([[1]])).asnumpy().tolist() == [8]
+
+
+def test_a_stack_of_cells_takes_keywords():
+    stack = rnn.SequentialRNNCell()
+    stack.add(rnn.DropoutCell(0))
+    assert stack(inputs=nd.ones((1, 2)), states=[])[0].asnumpy().tolist() == [[1, 1]]

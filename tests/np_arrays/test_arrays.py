@@ -97,3 +97,8 @@ def test_a_scalar_array_serves_as_an_option():
     assert np.arange(x.min(), x.max(), x.mean() / 2).tolist() == [1, 2]
     assert np.zeros(x.astype("int32").max()).shape == (3,) and np.clip(x, 0, x.mean()).tolist() == [1, 2]
     assert onp.broadcast_arrays(x, 5)[1].tolist() == [5, 5]
+
+
+@pytest.mark.parametrize("axis", [0, -1])
+def test_a_scalar_may_be_reduced_along_its_first_or_last_axis(axis):
+    assert mx.np.array(2.5).sum(axis).item() == 2.5

@@ -18,8 +18,8 @@ _PAD_OPTIONS = {
 
 
 def _joining(operator: str, summary: str) -> Any:
-    def function(self: Functions, tup: Any) -> Any:
-        return self._call(f"_npi_{operator}", *tup)
+    def function(self: Functions, tup: Any = (), *, arrays: Any = ()) -> Any:
+        return self._call(f"_npi_{operator}", *tup, *arrays)  # MXNet has both names
 
     function.__name__, function.__doc__ = operator, summary
     return function

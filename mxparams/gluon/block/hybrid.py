@@ -37,8 +37,9 @@ def _on_either_kind(hybrid_forward: Callable[..., Any]) -> Callable[..., Any]:
     """Our layers are written once, with classic operators. This hands them those for their input."""
 
     @functools.wraps(hybrid_forward)
-    def method(self: Any, F: Any, x: Any, *args: Any, **kwargs: Any) -> Any:
-        return hybrid_forward(self, classic_operators(F, x), x, *args, **kwargs)
+    def method(self: Any, F: Any, *args: Any, **kwargs: Any) -> Any:
+        x = args[0] if args else next((v for v in kwargs.values() if hasattr(v, "_is_numpy")), None)
+        return hybrid_forward(self, classic_operators(F, x), *args, **kwargs)
 
     return method
 
@@ -79,9 +80,9 @@ class HybridBlock(Block):
         """The computation, written with the operators of `F`."""
         raise NotImplementedError(f"{type(self).__name__} must define hybrid_forward")
 
-    def forward(self, *args: Any) -> Any:
+    def forward(self, x: Any, *args: Any) -> Any:
         """Run on NDArrays, or extend the graph of Symbols."""
-        ctx = self._context_of(args)
+        ctx = self._context_of(args := (x, *args))
         if ctx is None:
             return self._on_symbols(args)
         with ctx:

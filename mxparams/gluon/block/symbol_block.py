@@ -81,9 +81,9 @@ class SymbolBlock(HybridBlock):
         inputs, graph = self._cached_graph
         return f"{type(self).__name__}(\n{graph} : {len(inputs)} -> {len(graph._heads)}\n)"
 
-    def forward(self, *args: Any) -> Any:
+    def forward(self, x: Any, *args: Any) -> Any:
         """Run the graph on NDArrays, or put a copy of it on top of Symbols."""
-        ctx = self._context_of(args)
+        ctx = self._context_of(args := (x, *args))
         if ctx is not None:
             with ctx:
                 return self._call_cached_op(*args)

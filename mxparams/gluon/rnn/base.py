@@ -39,9 +39,9 @@ class RecurrentCell(Block, Unwrapping, methods="unroll"):
         options = [(info or {}) | kwargs for info in self.state_info(batch_size)]
         return [as_default_kind(func(name=self._next_state_name(), **each)) for each in options]
 
-    def forward(self, *args: Any) -> Any:
+    def forward(self, inputs: Any, states: Any, *args: Any) -> Any:
         self._counter += 1
-        return super().forward(*args)
+        return super().forward(inputs, states, *args)
 
     def unroll(
         self,

@@ -45,6 +45,9 @@ class _Stack(_Group):
     def __getitem__(self, index: int) -> Any:
         return list(self._children.values())[int(index)]
 
+    def __call__(self, inputs: Any, states: Any) -> Step:
+        return super().__call__(inputs, states)
+
     def forward(self, inputs: Any, states: Any) -> Step:
         # Never one graph: the parts may keep things between steps, as ZoneoutCell does.
         self._counter += 1

@@ -93,8 +93,19 @@ class LSTMPCell(LSTMRule):
         output, memory = super().state_info(batch_size)
         return [output | {"shape": (batch_size, self._projection_size)}, memory]
 
-    def hybrid_forward(self, F: Any, inputs: Any, states: Any, h2r_weight: Any, **others: Any) -> Step:  # type: ignore[override]
-        hidden, (_, memory) = super().hybrid_forward(F, inputs, states, **others)
+    def hybrid_forward(  # type: ignore[override]
+        self,
+        F: Any,
+        inputs: Any,
+        states: Any,
+        i2h_weight: Any,
+        h2h_weight: Any,
+        h2r_weight: Any,
+        i2h_bias: Any,
+        h2h_bias: Any,
+    ) -> Step:
+        weights = i2h_weight, h2h_weight, i2h_bias, h2h_bias
+        hidden, (_, memory) = super().hybrid_forward(F, inputs, states, *weights)
         size = self._projection_size
         output = F.FullyConnected(hidden, h2r_weight, num_hidden=size, no_bias=True, name=self._node("out"))
         return output, [output, memory]
