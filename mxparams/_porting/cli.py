@@ -160,7 +160,7 @@ def _add_compare(commands: Any) -> None:
     parser.add_argument("--epoch", type=int, help="the checkpoint's epoch; by default its last")
     parser.add_argument("--dtype", action="append", default=[], metavar="NAME=DTYPE", help="an input's dtype")
     parser.add_argument(
-        "--tolerance", type=float, default=1e-4, help="as a share of an array's largest value; default 1e-4"
+        "--tolerance", type=float, help="as a share of an array's largest value; 1e-4, or 1e-2 in float16"
     )
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 

@@ -30,6 +30,8 @@ def export_checkpoint(options: argparse.Namespace) -> None:
     for shapes, error in report.errors:
         inputs = " ".join(f"{name}={','.join(map(str, shape))}" for name, shape in shapes.items())
         show(f"error at {inputs}: {error:.1e} of the largest output")
+    for index in report.random:
+        show(f"{symbol.list_outputs()[index]} is random, so only its shape was compared")
 
 
 def named_values(texts: list[str]) -> dict[str, str]:

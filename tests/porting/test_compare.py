@@ -98,6 +98,13 @@ def test_a_mistake_gets_one_line(command, checkpoint, arguments, cause):
     assert status == 2 and cause in line and set(Path().iterdir()) == before
 
 
+def test_a_masked_score_hides_no_error(command):
+    np.savez("right.npz", scores=[2.0, -1e9])
+    np.savez("rounded.npz", scores=[2.0, -1e9 + 64])
+    np.savez("wrong.npz", scores=[-2.0, -1e9])
+    assert [command("compare", name, "right.npz")[0] for name in ("rounded.npz", "wrong.npz")] == [0, 1]
+
+
 def test_a_folder_gets_the_prefix_that_it_holds(command, checkpoint):
     status, (line,) = command("compare", str(Path(checkpoint).absolute().parent), "--against", "x.npz")
     assert status == 2 and line.endswith(f"is a folder; give a prefix, {Path(checkpoint).absolute()}")

@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import re
 import subprocess
 import tempfile
 from collections import defaultdict
@@ -16,11 +17,14 @@ import numpy as np
 import mxparams
 from mxparams._formats import npz
 from mxparams._porting.compare import evaluate
-from mxparams._porting.compare.report import Row, difference
+from mxparams._porting.compare.report import TOLERANCE, Row, difference
 from mxparams._porting.exporting import named_values
+from mxparams.export.checking import chooses
 from mxparams.export.network import Network, input_names, load_prefix, unmarked
 from mxparams.ops.errors import InvalidValue, MXNetError, require
 
+_HALF_TOLERANCE = 1e-2
+_OTHER_GRADIENTS = ("prelu", "selu", "SoftmaxActivation")
 _GRADIENT_SLACK = 100  # one ReLU that rounds to the other side of 0 moves a gradient by about 1e-3
 _NOISE = 1e-3  # of the largest gradient. One that is 0 in theory, as a bias's before BatchNorm, is all noise
 
@@ -58,11 +62,28 @@ def beside_mxnet(options: argparse.Namespace) -> list[Row]:
         require(key in theirs, f"MXNet gave no {kind} {name}")
         label, is_gradient = labels[name] if kind == "layer" else (name, kind), kind == "gradient"
         own_noise = difference(*label, shaken[key], theirs[key], 0, floor * is_gradient).error
-        tolerance = options.tolerance * (_GRADIENT_SLACK if is_gradient else 1) + _MARGIN * min(
+        tolerance = _tolerance(options, network) * (_GRADIENT_SLACK if is_gradient else 1) + _MARGIN * min(
             own_noise, 0.1
         )
-        rows.append(difference(*label, array, theirs[key], tolerance, floor * is_gradient))
+        row = difference(*label, array, theirs[key], tolerance, floor * is_gradient)
+        if row.departs and (cause := _known_cause(network, is_gradient)):
+            row = row._replace(note=f"{row.note}; {cause}")
+        rows.append(row)
     return rows
+
+
+def _tolerance(options: argparse.Namespace, network: Network) -> float:
+    is_half = any(dtype == np.float16 for dtype in network.dtypes.values())
+    return (_HALF_TOLERANCE if is_half else TOLERANCE) if options.tolerance is None else options.tolerance
+
+
+def _known_cause(network: Network, is_gradient: bool) -> str:
+    """A layer that may differ from MXNet's without being at fault."""
+    for kind in (getattr(node.op, "act_type", node.op.name) for node in network.nodes if node.op):
+        if is_gradient and kind in _OTHER_GRADIENTS:
+            return f"MXNet's gradient of {kind} is wrong, as differences.md says"
+    ranking = next(filter(chooses, network.nodes), None)
+    return f"from {ranking.name} on, the last digit of a score can change the order" if ranking else ""
 
 
 def _by_key(results: Iterable[tuple[str, str, np.ndarray]]) -> Results:
@@ -82,8 +103,8 @@ def _shake(path: Path) -> None:
 
 
 def _write_task(folder: Path, symbol: Any, network: Network, train: bool) -> None:
-    arrays = network.weights | network.sample_inputs()
-    learned = [node.name for node in network.graph.arguments[::-1] if train and node.name in arrays]
+    arrays, read = network.weights | network.sample_inputs(), set(network.nodes)  # a label is not read
+    learned = [node.name for node in network.graph.arguments[::-1] if train and node in read]
     for node in network.graph.variables:
         if node.name not in arrays:  # a label: both classes exist wherever there are any
             shape, dtype = network.shapes[node, 0], network.dtypes[node, 0]
@@ -92,6 +113,8 @@ def _write_task(folder: Path, symbol: Any, network: Network, train: bool) -> Non
     with network.shape_rules():
         graph = json.loads(symbol.tojson(remove_amp_cast=False))
     for layer in graph["nodes"]:
+        if layer["op"] == "Embedding":  # its gradient is bound as a dense array
+            layer["attrs"].pop("sparse_grad", None)
         if layer["op"] in ("Dropout", "RNN"):  # their masks would differ
             layer.setdefault("attrs", {})["p"] = "0"
     indices = network.index_limits()  # MXNet refuses their gradients, or leaves them unwritten
@@ -118,7 +141,8 @@ def _on_mxnet(python: str, folder: str) -> Results:
     except OSError as error:
         raise InvalidValue(f"--python {python}: {error.strerror}") from None
     if done.returncode or not Path(folder, "results.npz").exists():
-        lines = [line for line in done.stderr.splitlines() if line.strip() and not line.startswith(" ")]
+        lines = re.findall(r"^(?: *what\(\): *)?(\S.*)", done.stderr, re.MULTILINE)  # but no stack's frames
+        lines = [line for line in lines if not line.startswith("Stack trace")]
         cause = lines[-1] if lines else f"exit status {done.returncode}"
         raise MXNetError(f"{python} could not run the checkpoint on MXNet: {cause}")
     with np.load(Path(folder, "results.npz")) as stored:
@@ -155,6 +179,6 @@ def against_recording(options: argparse.Namespace) -> list[Row]:
     entries |= dict(zip(unnamed, heads))
     found = network.run(inputs, [entries[name] for name in recorded])
     return [
-        difference(name, "output", ours, theirs, options.tolerance)
+        difference(name, "output", ours, theirs, _tolerance(options, network))
         for ours, (name, theirs) in zip(found, recorded.items())
     ]

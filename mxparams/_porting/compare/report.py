@@ -7,6 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mxparams._porting.text import counted, show, show_table
+from mxparams.export.checking import scales
+
+TOLERANCE = 1e-4
 
 
 class Row(NamedTuple):
@@ -35,12 +38,10 @@ def difference(
     if not (count := np.count_nonzero(differs)):
         return Row(name, kind, 0.0, tolerance, ", ".join(notes))
     wide = np.result_type(found, reference, np.longdouble if found.dtype == np.int64 else np.float64)
-    gap = np.nan_to_num(
-        np.abs(found[differs].astype(wide) - reference[differs]), nan=np.inf, posinf=np.inf
-    ).max()
-    largest = max(np.abs(reference[np.isfinite(reference)].astype(wide)).max(initial=0), floor)
-    notes.append(f"{count:,} of {found.size:,} values differ, by at most {gap:.3g}")
-    return Row(name, kind, float(gap / (largest or 1)), tolerance, ", ".join(notes))
+    gaps = np.nan_to_num(np.abs(found[differs].astype(wide) - reference[differs]), nan=np.inf, posinf=np.inf)
+    notes.append(f"{count:,} of {found.size:,} values differ, by at most {gaps.max():.3g}")
+    error = (gaps / scales(reference.astype(wide), floor)[differs]).max()
+    return Row(name, kind, float(error), tolerance, ", ".join(notes))
 
 
 def report(rows: list[Row], as_json: bool, noun: str) -> int:
