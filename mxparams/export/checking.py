@@ -13,6 +13,7 @@ from mxparams.ops.options import Shape
 
 # Layers in which the last digit of one score can change the order of all the results.
 _CHOOSING = ("_contrib_box_nms", "_contrib_MultiBoxDetection", "topk", "argsort", "argmax", "argmin")
+_MASKED = -1e8
 
 
 class Target(Protocol):
@@ -33,10 +34,12 @@ def trials(
     for shapes in _trial_shapes(network, dynamic):
         inputs = network.sample_inputs(shapes)
         actual, expected = run(inputs), network.run(inputs)
-        if network.is_random:  # only the shapes can agree
-            actual, expected = ([np.zeros(y.shape) for y in outputs] for outputs in (actual, expected))
+        actual, expected = (  # of random outputs only the shapes can agree
+            [np.zeros(y.shape) if is_random else y for y, is_random in zip(outputs, network.random_outputs)]
+            for outputs in (actual, expected)
+        )
         error = _largest_error(actual, expected)
-        if error > tolerance and any(map(_chooses, network.nodes)):
+        if error > tolerance and any(map(chooses, network.nodes)):
             error = _error_given_scores(network, target, inputs, dynamic, actual)
         yield shapes, error
 
@@ -48,7 +51,8 @@ def _trial_shapes(network: Network, dynamic: Axes) -> list[dict[str, Shape]]:
     return [network.inputs]
 
 
-def _chooses(node: Node) -> bool:
+def chooses(node: Node) -> bool:
+    """Whether a tie in a layer's input may fall either way, and change much of its output."""
     return bool(node.op and node.op.name.replace("_npi_", "") in _CHOOSING)
 
 
@@ -57,7 +61,7 @@ def _error_given_scores(
 ) -> float:
     """The error when our choosing layers read the target's scores, which are then compared as outputs too."""
     heads = network.graph.heads
-    scores = [entry for node in network.graph.nodes if _chooses(node) for entry in node.inputs]
+    scores = [entry for node in network.graph.nodes if chooses(node) for entry in node.inputs]
     with tempfile.TemporaryDirectory() as folder:
         target.write(network.with_heads(heads + scores, inputs), path := Path(folder, "model"), dynamic)
         theirs = target.load(path)(inputs)[len(heads) :]
@@ -68,7 +72,7 @@ def _error_given_scores(
         return [(copies[node], index) for node, index in entries]
 
     for node in network.graph.nodes:
-        sources = [given[entry] for entry in node.inputs] if _chooses(node) else copied(node.inputs)
+        sources = [given[entry] for entry in node.inputs] if chooses(node) else copied(node.inputs)
         copies[node] = Node(node.op, node.name, node.attrs, sources)
     inputs = inputs | {given[entry][0].name: array for entry, array in zip(scores, theirs)}
     ours = network.with_heads(copied(heads + scores), inputs)
@@ -88,4 +92,13 @@ def relative_error(actual: np.ndarray, expected: np.ndarray) -> float:
     if not np.array_equal(actual[~finite], expected[~finite], equal_nan=True):
         return np.inf
     difference = np.nan_to_num(np.abs(actual[finite] - expected[finite]), nan=np.inf, posinf=np.inf)
-    return float(difference.max(initial=0) / (np.abs(expected[finite]).max(initial=0) or 1))
+    return float((difference / scales(expected[finite])).max(initial=0))
+
+
+def scales(reference: np.ndarray, floor: float = 0) -> np.ndarray:
+    """What each value's error is a share of: the largest value, which counts as at least `floor`.
+
+    Masked scores would hide any error in the others, so each of them is its own scale.
+    """
+    sizes, is_masked = np.abs(np.where(np.isfinite(reference), reference, 0)), reference < _MASKED
+    return np.maximum(sizes, max(sizes[~is_masked].max(initial=0), floor) or 1)

@@ -164,9 +164,9 @@ class Network:
         return True
 
     @cached_property
-    def is_random(self) -> bool:
-        """Whether its predictions draw random numbers."""
-        return any(draws_numbers(node) for node in self.nodes)
+    def random_outputs(self) -> list[bool]:
+        """For each output, whether it depends on random numbers."""
+        return [any(map(draws_numbers, needed_nodes(Graph([head])))) for head in self.graph.heads]
 
     def sample_inputs(self, shapes: Mapping[str, Shape] | None = None) -> Arrays:
         """Seeded inputs, by default of the shapes in `inputs`. Examples are repeated to fill them."""
@@ -190,9 +190,12 @@ class Network:
         for node in reversed(self.nodes):
             for name, (source, _) in zip(node.op.input_names if node.op else (), node.inputs):
                 if node.op and name in node.op.index_inputs and not re.search("like|Crop", node.op.name):
-                    limits[source] = getattr(node.op, "input_dim", 2)
+                    limit = getattr(node.op, "input_dim", 2)
                 elif node in limits and len(node.inputs) == 1:
-                    limits[source] = limits[node]
+                    limit = limits[node]
+                else:
+                    continue
+                limits[source] = min(limit, limits.get(source, limit))
         return {node.name: limit for node, limit in limits.items() if node.op is None}
 
     def with_heads(self, heads: Sequence[Entry], inputs: Mapping[str, np.ndarray]) -> "Network":
@@ -204,17 +207,33 @@ class Network:
             )
 
     def run(self, inputs: Mapping[str, np.ndarray], heads: Sequence[Entry] | None = None) -> list[np.ndarray]:
-        """Our own predictions, or the values of other entries. Labels that are left out are zeros."""
-        shapes = self.infer_shapes({name: array.shape for name, array in inputs.items()})
-        given, symbol = self.weights | dict(inputs), Symbol(heads or self.graph.heads)
+        """Our own predictions, or the values of other entries."""
+        graph, given = _with_blank_labels(heads or self.graph.heads), self.weights | dict(inputs)
+        rules = shape_rules.NUMPY if self.is_numpy else shape_rules.CLASSIC
+        own = [node for node in graph.variables if node.name in given]
+        shapes = infer_shapes(graph, {node: given[node.name].shape for node in own}, rules)
+        dtypes = infer_dtypes(graph, {node: self.dtypes[node, 0] for node in own}, shapes)
         with self.shape_rules():
             arrays = {
-                node.name: nd.array(given[node.name], cpu(), self.dtypes[node, 0])
+                node.name: nd.array(given[node.name], cpu(), dtypes[node, 0])
                 if node.name in given
-                else nd.zeros(shapes[node, 0], cpu(), self.dtypes[node, 0])
-                for node in Graph(symbol.handle).variables
+                else nd.zeros(shapes[node, 0], cpu(), dtypes[node, 0])
+                for node in graph.variables
             }
-            return [y.asnumpy() for y in symbol.bind(cpu(), arrays, aux_states=arrays).forward()]
+            return [y.asnumpy() for y in Symbol(graph.heads).bind(cpu(), arrays, aux_states=arrays).forward()]
+
+
+def _with_blank_labels(heads: Sequence[Entry]) -> Graph:
+    """A graph on the same variables, in which each loss layer has a new one as its label.
+
+    The shape of a label that is reshaped first, as in language models, would not follow from the data's.
+    """
+    copies: dict[Node, Node] = {}
+    for number, node in enumerate(needed_nodes(Graph(heads))):
+        inputs = [(copies[source], index) for source, index in read_inputs(node)]
+        inputs += [(Node(None, f"label/{number}", {}), 0)] * (len(node.inputs) - len(inputs))
+        copies[node] = Node(node.op, node.name, node.attrs, inputs) if node.op else node
+    return Graph([(copies[node], index) for node, index in heads])
 
 
 def read_inputs(node: Node) -> list[Entry]:

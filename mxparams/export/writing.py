@@ -28,6 +28,8 @@ class Report(NamedTuple):
     dynamic: Axes
     errors: list[tuple[dict[str, tuple[int, ...]], float]]
     """The inputs' shapes in each trial, and its error."""
+    random: list[int]
+    """The outputs that are random, so that only their shapes were compared."""
 
     @property
     def error(self) -> float:
@@ -70,12 +72,15 @@ def export(
         dynamic = target.write(network, draft, dynamic)
         files = destinations(draft, path, force)
         errors = [*trials(network, target, draft, dynamic, tolerance)]
-        report = Report([*map(str, files.values())], dynamic, errors)
-        if not report.error <= tolerance:
-            raise MXNetError(
-                f"the exported model differs by {report.error:.2g} of the largest output, which is beyond "
-                f"the tolerance of {tolerance:g}, so nothing was written"
-            )
+        random = [index for index, is_random in enumerate(network.random_outputs) if is_random]
+        report = Report([*map(str, files.values())], dynamic, errors, random)
+        for shapes, error in errors:
+            if not error <= tolerance:
+                advice = "" if shapes == network.inputs else "; --static or --dynamic holds sizes fixed"
+                raise MXNetError(
+                    f"at {shapes} the exported model differs by {error:.2g} of the largest output, which is "
+                    f"beyond the tolerance of {tolerance:g}, so nothing was written{advice}"
+                )
         publish(files)
     return report
 

@@ -45,16 +45,16 @@ class Interpolation:
 
 def affine_grid(xp: Backend, matrices: Array, size: Shape) -> Array:
     """The regular grid of this size, under each of the 2 x 3 matrices."""
-    return (matrices.reshape(-1, 3) @ _points(xp, size, matrices)).reshape(len(matrices), 2, *size)
+    return (matrices.reshape(-1, 3) @ grid_points(xp, size, matrices)).reshape(len(matrices), 2, *size)
 
 
 def affine_gradient(xp: Backend, grad: Array) -> Array:
     """The gradient of `affine_grid`'s matrices."""
-    points = _points(xp, grad.shape[2:], grad)
+    points = grid_points(xp, grad.shape[2:], grad)
     return grad.reshape(-1, points.shape[1]) @ points.T
 
 
-def _points(xp: Backend, size: Shape, like: Array) -> Array:
+def grid_points(xp: Backend, size: Shape, like: Array) -> Array:
     """Rows of x, y and 1. An axis with a single point has it in the middle."""
     down, across = (xp.linspace(-1, 1, count) * (count > 1) for count in size)
     points = xp.ones((3, *size), like.dtype)
@@ -113,7 +113,8 @@ class GridGenerator(Operator):
     def forward(self, xp: Backend, data: Array) -> Array:
         if self.transform_type == "affine":
             return affine_grid(xp, data, self.target_shape)
-        return self._in_grid_units(xp, data) + _points(xp, data.shape[2:], data)[:2].reshape(data.shape[1:])
+        identity = grid_points(xp, data.shape[2:], data)[:2].reshape(data.shape[1:])
+        return self._in_grid_units(xp, data) + identity
 
     def backward(self, xp: Backend, grad: Array) -> Array:
         return affine_gradient(xp, grad) if self.transform_type == "affine" else self._in_grid_units(xp, grad)

@@ -64,9 +64,29 @@ class Transformer(nn.Module):
         return self.encoder(torch.cat([self.token.expand(x.size(0), -1, -1), x], 1))[:, 0]
 
 
+class Assorted(nn.Module):
+    def forward(self, x):
+        F = nn.functional
+        x = F.celu(F.mish(x), 0.5) + torch.round(x * 4 + 0.5) + torch.fmod(x, 0.7) + x.cumsum(2)
+        x = x.tril(1) - x.triu(2) + x.gather(3, x.argmax(3, keepdim=True))
+        grid = x[:, :2, :5].permute(0, 2, 3, 1).sin() * 1.1
+        x = F.grid_sample(x, grid, align_corners=False) + F.grid_sample(x, grid, "bilinear", "border", True)
+        return torch.einsum("bchw,bdhw->bcd", x, F.interpolate(F.interpolate(x, (7, 13)), (5, 32)))
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("opset", [11, 13])
+def test_an_older_opset(opset, tmp_path):
+    model, words = Tagger().eval(), torch.randint(50, (2, 7))
+    torch.onnx.export(model, (words,), tmp_path / "old.onnx", dynamo=False, opset_version=opset)
+    block = mx.contrib.onnx.import_to_gluon(tmp_path / "old.onnx", mx.cpu())
+    ours = block(mx.nd.array(words.numpy(), dtype="int64"))
+    assert relative_error(ours.asnumpy(), np.asarray(model(words).detach())) < 1e-5
+
+
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("dynamo", [False, True])
-@pytest.mark.parametrize("kind", [Residual, Segmenter, Tagger, Transformer])
+@pytest.mark.parametrize("kind", [Residual, Segmenter, Tagger, Transformer, Assorted])
 def test_a_model_from_pytorch_agrees(kind, dynamo, tmp_path):
     torch.manual_seed(0)
     model, path = kind().eval(), tmp_path / "model.onnx"

@@ -40,7 +40,7 @@ def check_case(name, case, path, stored):
         actual, expected = target.load(path)(inputs), network.run(inputs)
     for theirs, ours in zip(actual, expected, strict=True):
         assert (theirs.shape, theirs.dtype) == (ours.shape, ours.dtype), case
-        if not network.is_random:
+        if not any(network.random_outputs):
             tolerance = 2e-5 * case.settings.tolerance * (ours.dtype.kind == "f")
             np.testing.assert_allclose(theirs, ours, tolerance, tolerance, err_msg=repr(case))
     return True
@@ -182,3 +182,9 @@ def test_a_size_that_decides_a_rank_stays_fixed(tmp_path):
 def test_a_batch_of_one_that_is_squeezed_may_grow(tmp_path):
     report = export(mx.sym.var("data").squeeze(), tmp_path / "net", {"data": (1, 1, 1, 1)}, to="torch")
     assert report.errors == [({"data": (1, 1, 1, 1)}, 0), ({"data": (2, 1, 1, 1)}, 0)]
+
+
+def test_an_embedding_clips_its_indices(tmp_path):
+    table = mx.sym.Embedding(mx.sym.var("words"), input_dim=3, output_dim=1, name="table")
+    export(table, tmp_path / "net", [(2,)], to="torch", params={"table_weight": mx.nd.array([[1], [2], [3]])})
+    assert model_in(tmp_path / "net")(torch.tensor([-1.0, 7.0])).tolist() == [[1], [3]]

@@ -12,7 +12,7 @@ import mxparams as mx
 from mxparams._porting.cli import main
 from mxparams.export import export
 from mxparams.export.checking import relative_error
-from mxparams.export.network import load_prefix
+from mxparams.export.network import Network, load_prefix
 from mxparams.export.onnx import layers, load, model
 from mxparams.gluon import nn
 from tests.ops.quantized import stored
@@ -308,3 +308,17 @@ def test_a_file_that_is_no_model_is_named(contents, tmp_path):
         (tmp_path / "net.onnx").write_bytes(contents)
     with pytest.raises(mx.MXNetError, match=r"net\.onnx"):
         mx.contrib.onnx.import_model(tmp_path / "net.onnx")
+
+
+def test_a_label_that_is_reshaped_needs_no_shape(tmp_path):
+    rows, label = mx.sym.var("data").reshape((-1, 4)), mx.sym.var("label").reshape((-1,))
+    assert export(mx.sym.SoftmaxOutput(rows, label), tmp_path / "net.onnx", {"data": (2, 3, 4)}).error < 1e-6
+
+
+def test_only_random_outputs_go_unchecked(tmp_path, monkeypatch):
+    mean = mx.sym.relu(mx.sym.var("data"))
+    both = mx.sym.Group([mean + mx.sym.random.normal_like(mean), mean])
+    assert export(both, tmp_path / "right.onnx", [(2, 3)]).random == [0]
+    monkeypatch.setattr(Network, "run", lambda self, inputs: [inputs["data"] + 1] * 2)
+    with pytest.raises(mx.MXNetError, match=r"at \{'data': \(2, 3\)\} the exported model differs"):
+        export(both, tmp_path / "wrong.onnx", [(2, 3)])

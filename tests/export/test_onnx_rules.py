@@ -17,7 +17,7 @@ from tests.ops import running, table
 
 MORE_DRAWS = int(os.environ.get("DRAWS", "0"))  # `make test-export` sets it
 NAMES = [name for name, row in table.rows().items() if row.has_symbol and rule_for(registry.lookup(name))]
-REFUSED_OPTIONS = "projection_size|clipping|position_sensitive|singular values|mode (symmetric|m..imum)"
+REFUSED_OPTIONS = "warp|projection_size|clipping|position_sensitive|singular values|mode (symmetric|m..imum)"
 # The differences that the manual lists.
 PASSES_OVER_NAN = (
     "max min _np_max _np_min argmax argmin sort argsort topk _contrib_AdaptiveAvgPooling2D".split()
@@ -33,7 +33,7 @@ def results(name, case, path, is_open):
         inputs = dict(zip(symbol.list_inputs(), case.inputs))
         network = Network(symbol, {}, inputs)
         target.write(network, path, {key: range(x.ndim * is_open) for key, x in inputs.items()})
-        return target.load(path)(inputs), network.run(inputs), network.is_random
+        return target.load(path)(inputs), network.run(inputs), any(network.random_outputs)
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -113,7 +113,18 @@ rule("Elu")(lambda im, x, alpha=1.0: sym.LeakyReLU(x, act_type="elu", slope=alph
 rule("Selu")(lambda im, x, alpha=1.6732632, gamma=1.050701: RULES["Elu"](im, x, alpha) * gamma)
 rule("PRelu")(lambda im, x, slope: sym.relu(x) - sym.broadcast_mul(sym.relu(-x), im.symbol(slope)))
 rule("HardSigmoid")(lambda im, x, alpha=0.2, beta=0.5: sym.hard_sigmoid(x, alpha=alpha, beta=beta))
+rule("Celu")(lambda im, x, alpha=1.0: RULES["Elu"](im, x / alpha) * alpha)
+rule("Mish")(lambda im, x: x * sym.tanh(RULES["Softplus"](im, x)))
+rule("Round")(lambda im, x: sym.where(sym.abs(x - sym.round(x)) == 0.5, 2 * sym.round(x / 2), sym.round(x)))
 rule("HardSwish")(lambda im, x: x * sym.hard_sigmoid(x, alpha=1 / 6, beta=0.5))
+
+
+@rule("Mod")
+def _mod(im: Importer, x: Any, y: Any, fmod: int = 0) -> Symbol:
+    x, y = im.symbol(x), im.symbol(y)
+    return (
+        sym.broadcast_mul(sym.broadcast_mod(x.abs(), y.abs()), x.sign()) if fmod else sym.broadcast_mod(x, y)
+    )
 
 
 @rule("Gelu")
@@ -189,6 +200,12 @@ def _search(name: str) -> Any:
 
 
 _family("ArgMax:argmax ArgMin:argmin", _search)
+
+
+@rule("CumSum")
+def _cumsum(im: Importer, x: Symbol, axis: Any, exclusive: int = 0, reverse: int = 0) -> Symbol:
+    supported(not (exclusive or reverse), "exclusive or reverse")
+    return sym.cumsum(x, axis=_numbers(axis)[0])
 
 
 @rule("TopK")
@@ -306,6 +323,48 @@ def _gather(im: Importer, x: Any, indices: Any, axis: int = 0) -> Symbol:
     return taken.squeeze(axis) if is_scalar else taken
 
 
+@rule("GatherElements")
+def _gather_elements(im: Importer, x: Any, indices: Any, axis: int = 0) -> Symbol:
+    x, indices, rank = im.symbol(x), im.symbol(indices).astype("float64"), len(im.shape(x))
+    places = [indices if at == axis % rank else _places(indices, at, rank) for at in range(rank)]
+    return sym.gather_nd(x, sym.stack(*(sym.broadcast_like(part, indices) for part in places)))
+
+
+@rule("Trilu")
+def _triangle(im: Importer, x: Symbol, k: Any = None, upper: int = 1) -> Symbol:
+    like, rank = x.astype("float32"), len(im.shape(x))
+    above = (
+        sym.broadcast_sub(_places(like, rank - 1, rank), _places(like, rank - 2, rank)) - _numbers(k, [0])[0]
+    )
+    return sym.where(sym.broadcast_like(above >= 0 if upper else above <= 0, x), x, sym.zeros_like(x))
+
+
+def _places(x: Symbol, axis: int, rank: int) -> Symbol:
+    """0, 1, 2, ... along one axis of `x`."""
+    return call("_contrib_arange_like", x, axis=axis).reshape([-1 if at == axis else 1 for at in range(rank)])
+
+
+rule("Einsum")(lambda im, *inputs, equation: _apply(im, "_npi_einsum", *inputs, subscripts=equation))
+
+
+@rule("GridSample")
+def _grid_sample(
+    im: Importer,
+    x: Symbol,
+    grid: Any,
+    mode: str = "linear",
+    padding_mode: str = "zeros",
+    align_corners: int = 0,
+) -> Symbol:
+    sizes, grid = im.shape(x), im.symbol(grid).transpose((0, 3, 1, 2))
+    supported(len(sizes) == 4 and "linear" in mode and padding_mode != "reflection", "its kind of sampling")
+    if not align_corners:
+        supported(all(a == b > 1 for a, b in sizes[2:]), "sizes that may change, without align_corners")
+        stretch = np.array([size / (size - 1) for size, _ in sizes[:1:-1]], np.float32)
+        grid = sym.broadcast_mul(grid, im.symbol(stretch.reshape(2, 1, 1)))
+    return sym.BilinearSampler(x, grid.clip(-1, 1) if padding_mode == "border" else grid)
+
+
 @rule("Pad")
 def _pad(
     im: Importer, x: Symbol, pads: Any, value: Any = None, axes: Any = None, mode: str = "constant"
@@ -345,21 +404,29 @@ def _resize(
         im.shape(x),
         coordinate_transformation_mode or ("half_pixel" if im.opset > 10 else "asymmetric"),
     )
-    supported(
-        len(have) == 4 and not antialias and keep_aspect_ratio_policy == "stretch", "its kind of resizing"
-    )
+    supported(not antialias and keep_aspect_ratio_policy == "stretch", "its kind of resizing")
     if len(settings) == 3 and settings[2] is not None:
         factors = [{new / old for new, old in zip(*pair)} for pair in zip(_sizes(settings[2]), have)]
     else:
         factors = [{factor} for factor in _numbers(settings[min(1, len(settings) - 1)])]
     supported(factors[:2] == [{1}, {1}], "resizing of the batch or the channels")
     if mode == "nearest":
-        repeats = (mapping, nearest_mode) == ("asymmetric", "floor") or im.opset <= 10
-        repeats |= mapping.endswith("half_pixel") and nearest_mode.startswith("round")
-        supported(repeats and all(len(f) == 1 and min(f) % 1 == 0 for f in factors), "all but whole factors")
-        return x.repeat(int(min(factors[2])), 2).repeat(int(min(factors[3])), 3)
+        is_floor = (mapping, nearest_mode) == ("asymmetric", "floor") or im.opset <= 10
+        repeats = is_floor or (mapping.endswith("half_pixel") and nearest_mode.startswith("round"))
+        for axis, (size, (factor, *others)) in enumerate(zip(have[2:], factors[2:]), 2):
+            if repeats and not others and factor % 1 == 0:
+                x = x.repeat(int(factor), axis)
+                continue
+            supported(is_floor and size[0] == size[1] and not others, "a factor that is not whole")
+            places = (
+                np.arange(int(size[0] * factor + 1e-6)) / factor + 1e-6
+            )  # the factor is a rounded quotient
+            x = _apply(im, "take", x, places.astype(np.int32), axis=axis)
+        return x
     supported(
-        mode == "linear" and mapping in ("align_corners", "half_pixel", "pytorch_half_pixel"),
+        len(have) == 4
+        and mode == "linear"
+        and mapping in ("align_corners", "half_pixel", "pytorch_half_pixel"),
         f"{mode}, {mapping}",
     )
     options: dict[str, Any] = dict(align_corners=mapping == "align_corners")

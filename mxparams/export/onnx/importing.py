@@ -160,13 +160,23 @@ class Importer:
     def _folded(self, node: Any, inputs: list[Any]) -> list[Known]:
         is_fixed = all(x is None or x.first is x.second for x in inputs)
         try:
-            run = import_module("onnx.reference").ReferenceEvaluator(node, opsets={"": self.opset}).run
+            # Of a bare node, the evaluator would take the newest opset's form.
+            helper, opsets = self._onnx.helper, {"": self.opset}
+            ends = (
+                [*map(helper.make_empty_tensor_value_info, filter(None, x))]
+                for x in (node.input, node.output)
+            )
+            run = (
+                import_module("onnx.reference")
+                .ReferenceEvaluator(helper.make_graph([node], "", *ends), opsets)
+                .run
+            )
             feeds = [{name: x[trial] for name, x in zip(node.input, inputs) if name} for trial in (1, 2)]
             first = [*map(np.asarray, run(None, feeds[0]))]
             second = first if is_fixed else [*map(np.asarray, run(None, feeds[1]))]
         except Exception as error:  # the evaluator raises whatever NumPy does
             raise InvalidValue(str(error)) from None
-        return [*map(Known, node.output, first, second)]
+        return [*map(Known, filter(None, node.output), first, second)]
 
     def dtype(self, code: int) -> np.dtype:
         """Our dtype for ONNX's. Truth values are float32, as MXNet's comparisons give them."""

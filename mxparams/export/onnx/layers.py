@@ -7,12 +7,13 @@ import numpy as np
 
 from mxparams.export.onnx import xp
 from mxparams.export.onnx.shaping import drawn, flat_rows, tensor_product
-from mxparams.export.onnx.table import rule, supported
+from mxparams.export.onnx.table import rule, supported, traced
 from mxparams.export.onnx.tensor import Tensor, constant, dims_of, elementwise, emit, is_fixed, real, tensor
 from mxparams.ops.dtypes import FLOAT32, INT32, INT64
 from mxparams.ops.nn.activation import _aligned
 from mxparams.ops.shapes import replaced
 from mxparams.ops.tensor.products import transposed
+from mxparams.ops.vision.sampling import BilinearSampler, grid_points
 
 # Activations.
 
@@ -232,6 +233,18 @@ def _upsampling(op: Any, *data: Tensor) -> Tensor:
     first = emit("Resize", data[0], None, scales, dims=data[0].dims[:2] + dims_of(sizes), **how)
     others = [_resized(image, sizes, **how) for image in data[1:]]
     return sum(others, first) if op.multi_input_mode == "sum" else xp.concatenate([first, *others], 1)
+
+
+@rule("GridGenerator")
+def _affine_grid(op: Any, matrices: Tensor) -> Tensor:
+    supported(op.transform_type == "affine", "warp")
+    points = grid_points(np, op.target_shape, matrices)
+    return (matrices.reshape([-1, 3]) @ constant(points, points.dtype)).reshape([-1, 2, *op.target_shape])
+
+
+@rule("SpatialTransformer")
+def _spatial_transformer(op: Any, data: Tensor, loc: Tensor) -> Tensor:
+    return traced(BilinearSampler.configure({}), data, _affine_grid(op, loc))
 
 
 @rule("_contrib_BilinearResize2D")

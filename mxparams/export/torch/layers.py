@@ -95,9 +95,10 @@ def _fully_connected(layer: Layer, x: Tensor, weight: Tensor, bias: Tensor | Non
 
 @rule("Embedding _contrib_SparseEmbedding")
 def _embedding(layer: Layer, x: Tensor, weight: Tensor) -> Code:
+    rows = call(f"{indices(x)}.clamp", 0, weight.shape[0] - 1)  # padding and unknown ids rely on it
     if not weight.weight:
-        return call("F.embedding", indices(x), weight)
-    return call(layer.module(_new("Embedding", weight.dtype, *weight.shape), weight=weight), indices(x))
+        return call("F.embedding", rows, weight)
+    return call(layer.module(_new("Embedding", weight.dtype, *weight.shape), weight=weight), rows)
 
 
 def _geometry(window: Any) -> tuple[Any, dict[str, Any]]:
@@ -165,8 +166,49 @@ def _adaptive_pooling(layer: Layer, x: Tensor) -> Code:
 
 @rule("UpSampling")
 def _upsampling(layer: Layer, x: Tensor, *more: Tensor) -> Code:
-    supported(layer.op.sample_type == "nearest" and not more, "bilinear, or several inputs")
-    return call("F.interpolate", x, scale_factor=layer.op.scale)
+    op, channels = layer.op, x.shape[1]
+    if op.sample_type == "bilinear":  # its filter is a weight
+        return call("F.conv_transpose2d", x, more[0], stride=op.scale, padding=op.scale // 2, groups=channels)
+    parts = [call("F.interpolate", y, scale_factor=layer.shape[2] // y.shape[2]) for y in (x, *more)]
+    supported(all(y.shape[2] * x.shape[3] == y.shape[3] * x.shape[2] for y in more), "unequal factors")
+    return (
+        Code(" + ".join(parts))
+        if op.multi_input_mode == "sum" or not more
+        else call("torch.cat", parts, dim=1)
+    )
+
+
+def _affine_grid(layer: Layer, theta: Tensor) -> Code:
+    supported(layer.op.transform_type == "affine" and min(layer.shape[2:]) > 1, "warp, or a size of 1")
+    size = (theta.size(0), 1, *layer.shape[2:])
+    return call("F.affine_grid", call(f"{theta}.view", -1, 2, 3), size, align_corners=True)
+
+
+@rule("GridGenerator")
+def _grid(layer: Layer, theta: Tensor) -> Code:
+    return call(f"{_affine_grid(layer, theta)}.permute", 0, 3, 1, 2)
+
+
+@rule("BilinearSampler SpatialTransformer")
+def _sampler(layer: Layer, x: Tensor, where: Tensor) -> Code:
+    is_grid = layer.op.name == "BilinearSampler"
+    grid = call(f"{where}.permute", 0, 2, 3, 1) if is_grid else _affine_grid(layer, where)
+    return call("F.grid_sample", x, grid, align_corners=True)
+
+
+@rule("_image_to_tensor")
+def _to_tensor(layer: Layer, x: Tensor) -> str:
+    return f"{x}.movedim(-1, -3).float() / 255"
+
+
+@rule("_image_normalize")
+def _normalize(layer: Layer, x: Tensor) -> str:
+    supported(x.dtype.kind == "f", "integers")
+    mean, std = (
+        f"{call(f'{x}.new_tensor', list(values[: x.shape[-3]]))}[:, None, None]"
+        for values in (layer.op.mean, layer.op.std)
+    )
+    return f"({x} - {mean}) / {std}"
 
 
 @rule("_contrib_BilinearResize2D")
@@ -286,7 +328,7 @@ def _attention_scores(layer: Layer, x: Tensor, memory: Tensor | None = None) -> 
     heads, kinds = layer.op.heads, 3 if memory is None else 1
     keys = _heads(x, heads, 3, 1) if memory is None else _heads(memory, heads, 2, 0)
     scores = call("torch.matmul", Code(_heads(x, heads, kinds, 0)), Code(f"{keys}.mT"))
-    return f"{scores}.flatten(0, 1).div({x.shape[2] // heads // kinds}**0.5)"
+    return f"{scores}.flatten(0, 1).div(({literal(x.size(2) // (heads * kinds))}) ** 0.5)"
 
 
 @rule("_contrib_interleaved_matmul_selfatt_valatt _contrib_interleaved_matmul_encdec_valatt")

@@ -198,6 +198,7 @@ class Layer:
         self._source, self._node = source, node
         self.op: Any = node.op
         self.shape, self.dtype = source.network.shapes[node, 0], source.network.dtypes[node, 0]
+        self.dtypes = [source.network.dtypes[node, index] for index in range(node.output_count)]
 
     def module(self, constructor: Code, **weights: Any) -> Code:
         """An attribute that holds this module. Each weight is a stored `Tensor`, an array, or None."""

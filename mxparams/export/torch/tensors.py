@@ -104,6 +104,13 @@ def _hard_sigmoid(layer: Layer, x: Tensor) -> str:
     return f"({literal(layer.op.alpha)} * {x} + {literal(layer.op.beta)}).clamp(0, 1)"
 
 
+@rule("smooth_l1")
+def _smooth_l1(layer: Layer, x: Tensor) -> Code:
+    supported(x.dtype.kind == "f" and layer.op.scalar, "integers, or a scalar of 0")
+    zeros = call("torch.zeros_like", x)
+    return call("F.smooth_l1_loss", x, zeros, reduction="none", beta=layer.op.scalar**-2)
+
+
 @rule("where _npi_where")
 def _where(layer: Layer, condition: Tensor, x: Tensor, y: Tensor) -> Code:
     by_rows = layer.op.name == "where" and condition.ndim < x.ndim
@@ -190,10 +197,13 @@ def _search(layer: Layer, x: Tensor) -> Code:
 def _ranked(layer: Layer, x: Tensor) -> Code:
     op = layer.op
     wanted = getattr(op, "ret_typ", "value" if op.name == "sort" else "indices")
-    supported(op.axis is not None and wanted in ("value", "indices"), "no axis, or that ret_typ")
-    found = call(f"{x}.sort", dim=op.axis, descending=not op.is_ascend or None, stable=True)
-    found = Code(f"{found}.values" if wanted == "value" else cast(f"{found}.indices", layer.dtype))
-    return subscript(found, {op.axis % x.ndim: slice(op.k)}) if getattr(op, "k", 0) > 0 else found
+    supported(op.axis is not None and wanted != "mask", "no axis, or a mask")
+    ranked = call(f"{x}.sort", dim=op.axis, descending=not op.is_ascend or None, stable=True)
+    parts = [Code(f"{ranked}.values")] if wanted != "indices" else []
+    if wanted != "value":
+        parts.append(cast(f"{ranked}.indices", layer.dtypes[-1]))
+    k = getattr(op, "k", 0)
+    return Code(", ".join(subscript(part, {op.axis % x.ndim: slice(k)}) if k > 0 else part for part in parts))
 
 
 @rule("cumsum")
@@ -258,6 +268,20 @@ def _swap_axes(layer: Layer, x: Tensor) -> Code:
 @rule("reverse _npi_flip")
 def _flip(layer: Layer, x: Tensor) -> Code:
     return call(f"{x}.flip", tuple(range(x.ndim)) if layer.op.axis is None else layer.op.axis)
+
+
+@rule("_np_roll")
+def _roll(layer: Layer, x: Tensor) -> Code:
+    op = layer.op
+    shift = op.shift * len(op.axis) if op.axis and len(op.shift) == 1 else op.shift
+    supported(len(shift) == len(op.axis or "1"), "more shifts than axes")
+    return call(f"{x}.roll", shift, dims=op.axis)
+
+
+@rule("_npi_tril")
+def _lower_triangle(layer: Layer, x: Tensor) -> Code:
+    supported(x.ndim > 1, "one axis")
+    return call(f"{x}.tril", layer.op.k)
 
 
 @rule("Concat _npi_concatenate stack")
@@ -406,6 +430,15 @@ def _one_hot(layer: Layer, index: Tensor) -> Code:
 @rule("zeros_like ones_like")
 def _filled_like(layer: Layer, x: Tensor) -> Code:
     return call(f"torch.{layer.op.name}", x)
+
+
+@rule("_random_normal _random_uniform _random_normal_like _random_uniform_like")
+def _random(layer: Layer, like: Tensor | None = None) -> Code:
+    op = layer.op
+    new = (
+        call("torch.empty", layer.sizes(), **layer.placed()) if like is None else f"torch.empty_like({like})"
+    )
+    return call(f"{new}.{op.name.split('_')[2]}_", *(getattr(op, name) for name in op.parameters()))
 
 
 @rule("_npi_full_like")
