@@ -61,6 +61,24 @@ def _suits_winograd(call: Operands) -> bool:
     )
 
 
+def _suits_phases(call: Operands) -> bool:
+    """A dilated 3 x 3 kernel that keeps the size, on images whose phases are still a few tiles large."""
+    weight, sizes = _weight_shape(call), call.arrays[0].shape[2:]
+    return (
+        _in_float32(call)
+        and (call.groups, *weight[2:]) == (1, 3, 3)
+        and weight[0] % 16 == weight[1] % 16 == 0
+        and min(weight[:2]) >= 32
+        and all(a.stride == 1 < a.dilate == a.pad <= size // 6 for a, size in zip(call.window, sizes))
+    )
+
+
+def _is_dilated_and_padded(call: Operands) -> bool:
+    """Much of its work would be on the padding."""
+    is_deep = call.groups == 1 and call.w.shape[1] >= 32
+    return _has_few_taps(call) and is_deep and any(a.dilate > 1 and a.pad > 1 for a in call.window)
+
+
 def _fills_float32(call: Operands) -> bool:
     return call.table.dtype == FLOAT32 and call.table.size > 0
 
@@ -135,13 +153,17 @@ def _is_plain_float_sweep(call: Operands) -> bool:
 CPU = [
     Kernel(conv, "cpu.channelwise:conv", _is_depthwise, 1 << 19, "channels_last"),
     Kernel(conv, "cpu.winograd:conv", _suits_winograd, 1 << 25, "channels_last"),
+    Kernel(conv, "cpu.dilated:conv", _suits_phases, 1 << 25, "channels_last"),
+    Kernel(conv, "cpu.convolution:conv_by_taps", _is_dilated_and_padded, 1 << 25, "channels_last"),
     Kernel(conv, "cpu.convolution:conv", _in_float32, 1 << 25, "channels_last"),
     Kernel(conv_grad_input, "cpu.channelwise:conv_grad_input", _is_depthwise, 1 << 19, "channels_last"),
     Kernel(conv_grad_input, "cpu.winograd:conv_grad_input", _suits_winograd, 1 << 25, "channels_last"),
+    Kernel(conv_grad_input, "cpu.dilated:conv_grad_input", _suits_phases, 1 << 25, "channels_last"),
     Kernel(conv_grad_input, "cpu.convolution:thin_conv_grad_input", _has_few_channels, 1 << 25),
     Kernel(conv_grad_input, "cpu.convolution:conv_grad_input", _in_float32, 1 << 25, "channels_last"),
     Kernel(conv_grad_weight, "cpu.channelwise:conv_grad_weight", _is_depthwise, 1 << 19, "channels_last"),
     Kernel(conv_grad_weight, "cpu.winograd:conv_grad_weight", _suits_winograd, 1 << 25, "channels_last"),
+    Kernel(conv_grad_weight, "cpu.dilated:conv_grad_weight", _suits_phases, 1 << 25, "channels_last"),
     Kernel(conv_grad_weight, "cpu.convolution:conv_grad_weight", _in_float32, 1 << 25, "channels_last"),
     Kernel(pool, "cpu.channelwise:pool", _has_few_taps, 1 << 19, "channels_last"),
     Kernel(pool_grad, "cpu.channelwise:pool_grad", _has_few_taps, 1 << 19, "channels_last"),

@@ -10,7 +10,14 @@ from mxparams.ops.primitives.normalization import bn_apply, bn_grad, bn_stats
 from mxparams.ops.primitives.pooling import pool, pool_grad
 from mxparams.ops.primitives.windows import WindowAxis
 
-MODULES = ("cpu.convolution:", "cpu.channelwise:", "cpu.winograd:", "cpu.normalization:", "cpu.layouts:")
+MODULES = (
+    "cpu.convolution:",
+    "cpu.channelwise:",
+    "cpu.winograd:",
+    "cpu.dilated:",
+    "cpu.normalization:",
+    "cpu.layouts:",
+)
 KERNELS = [kernel for kernel in table.CPU if kernel.function.startswith(MODULES)]
 
 
@@ -61,7 +68,7 @@ class Draw:
 
 
 def convolutions(draw):
-    kind, batch = draw.one_of("dense", "grouped", "depthwise", "winograd"), draw.between(1, 4)
+    kind, batch = draw.one_of("dense", "grouped", "depthwise", "winograd", "dilated"), draw.between(1, 4)
     groups, channels, filters = 1, draw.one_of(1, 3, 17, 70), draw.one_of(1, 5, 16, 40, 83)
     window, sizes = draw.windows(2)
     if kind == "grouped":
@@ -75,6 +82,12 @@ def convolutions(draw):
         sizes = tuple(
             max(axis.kernel - 2 * axis.pad, 1) + draw.between(0, draw.one_of(3, 18)) for axis in window
         )
+    elif kind == "dilated":
+        channels, filters = draw.one_of(32, 112), draw.one_of(32, 80)
+        window = tuple(
+            WindowAxis(3, 1, step, step) for step in (draw.between(2, 3), draw.one_of(2, 2, 3, 25))
+        )
+        sizes = draw.between(16, 23), draw.between(16, 23)
     x = draw.array(batch, groups * channels, *sizes)
     w = draw.array(groups * filters, channels, *(axis.kernel for axis in window))
     dy = draw.array(batch, len(w), *map(WindowAxis.count, window, sizes))

@@ -63,3 +63,10 @@ def test_filters_with_zeros_keep_theirs(kernel, shape, design):
     else:
         w[abs(w) < 0.15] = 0
     assert_each_close(x, w, dy)
+
+
+@each_form
+def test_sparse_activations_give_exact_zeros_among_the_weights_gradients(kernel, shape):
+    x, w, dy = drawn(kernel, shape)
+    rng = np.random.default_rng(1)
+    assert_each_close(x * (rng.random(shape) < 0.05), w, dy * (rng.random(shape) < 0.05))

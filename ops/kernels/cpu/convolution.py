@@ -27,7 +27,7 @@ from mxparams.ops.kernels.cpu.vectors import LANES, load_first
 from mxparams.ops.kernels.jit import inlined
 from mxparams.ops.options import Shape
 from mxparams.ops.primitives.base import Operands
-from mxparams.ops.primitives.convolution import Window
+from mxparams.ops.primitives.convolution import Window, output_shape
 from mxparams.ops.primitives.windows import WindowAxis
 
 DEPTH = 128  # rows of a packed panel that stays in the first-level cache
@@ -156,48 +156,88 @@ def _finish_rows(epilogue: Epilogue, y: Floats, rows: Ints, height: int, left: i
 
 def conv_grad_input(call: Operands) -> Callable[..., Array]:
     """`dx`. Each tap of the kernel adds its product to the pixels that it read."""
-    filters, channels, *kernel = call.w.shape
-    batch, taps, panels = call.shape[0], math.prod(kernel), panels_of(call.shape[1], call.groups)
-    samples = even_share(batch, max(BLOCK // math.prod(call.dy.shape[2:]), 1))
+    return _by_taps(call, call.dy.shape, call.shape, False)
+
+
+def conv_by_taps(call: Operands) -> Callable[..., Array]:
+    """`y`, in one group. Each tap adds its product to those pixels for which it reads no padding."""
+    shape = output_shape(call)
+    convolve, rows = (
+        _by_taps(call, call.x.shape, shape, True),
+        Offsets((0, (math.prod(shape) // shape[1],), (shape[1],))),
+    )
+
+    def run(x: Array, w: Array, *fused: Array) -> Array:
+        y = convolve(x, w)
+        split(_finish_pixels, rows.count, y.nbytes, epilogue_of(call, *fused), y, rows(), shape[1])
+        return y
+
+    return run
+
+
+@native
+def _finish_pixels(first: int, stop: int, epilogue: Epilogue, y: Floats, rows: Ints, filters: int) -> None:
+    for top in range(first, stop if has_steps(epilogue) else first, STRIP):
+        _finish_rows(epilogue, y, rows + top, min(STRIP, stop - top), 0, filters)
+
+
+def _by_taps(call: Operands, source: Shape, target: Shape, is_forward: bool) -> Callable[..., Array]:
+    """From `x` to `y` or from `dy` to `dx`, which have these shapes, with a product for each tap."""
+    batch, taps, panels = source[0], math.prod(call.w.shape[2:]), panels_of(target[1], call.groups)
+    x_shape, y_shape = (source, target) if is_forward else (target, source)
+    samples = even_share(batch, max(BLOCK // math.prod(y_shape[2:]), 1))
     while batch % samples:
         samples += 1
-    numbers, dy_rows, dx_rows = tap_boxes(call.window, (samples, *call.shape[1:]), call.dy.shape)
-    chunk = even_share(filters // call.groups, max(8 * DEPTH // (taps + 1), LANES))
-    jobs, new = with_scratch(_scatter, taps * (chunk + 1) * PANEL, panels), new_image(call.shape)
-    steps = samples * math.prod(call.dy.shape[1:]), samples * math.prod(call.shape[1:])
-    covers = taps == 1 and dx_rows.count * call.shape[1] == steps[1]
-    columns, work = np.arange(chunk, dtype=np.int64), call.dy.size * channels * taps // PRODUCTS_PER_BYTE
+    numbers, y_rows, x_rows = tap_boxes(call.window, (samples, *x_shape[1:]), y_shape)
+    a_rows, c_rows = (x_rows, y_rows) if is_forward else (y_rows, x_rows)
+    depth = source[1] // call.groups
+    chunk = even_share(depth, max(8 * DEPTH // (taps + 1), LANES))
+    jobs, new = with_scratch(_scatter, taps * (chunk + 1) * PANEL, panels), new_image(target)
+    steps = samples * math.prod(source[1:]), samples * math.prod(target[1:])
+    covers = taps == 1 and c_rows.count * target[1] == steps[1]
+    columns = np.arange(chunk, dtype=np.int64)
+    work = math.prod(y_shape) * math.prod(call.w.shape[1:]) // PRODUCTS_PER_BYTE
 
-    def run(dy: Array, w: Array, addend: Array = None) -> Array:
-        dx, adds = new(), addend is not None or not covers
+    def run(a: Array, w: Array, addend: Array = None) -> Array:
+        c, adds = new(), addend is not None or not covers
         if adds:
-            dx[...] = 0 if addend is None else channels_last(addend)
-        boxes = len(numbers), numbers, dy_rows.edges, dy_rows(), dx_rows(), *steps
-        operands = channels_last(dy), plain(w), filters // call.groups, taps, chunk, columns, panels, dx, adds
+            c[...] = 0 if addend is None else channels_last(addend)
+        boxes = len(numbers), numbers, a_rows.edges, a_rows(), c_rows(), *steps
+        operands = channels_last(a), plain(w), is_forward, depth, taps, chunk, columns, panels, c, adds
         split(jobs, batch // samples * call.groups * panels.count, work, *boxes, *operands)
-        return dx
+        return c
 
     return run
 
 
 @native
 def _scatter(
-    first: int, stop: int, boxes: int, numbers: Ints, edges: Ints, dy_rows: Ints, dx_rows: Ints, dy_step: int,
-    dx_step: int, dy: Floats, w: Floats, filters: int, taps: int, chunk: int, columns: Ints, panels: Panels,
-    dx: Floats, adds: bool, packed: Floats,
+    first: int, stop: int, boxes: int, numbers: Ints, edges: Ints, a_rows: Ints, c_rows: Ints, a_step: int,
+    c_step: int, source: Floats, w: Floats, is_forward: bool, depth: int, taps: int, chunk: int,
+    columns: Ints, panels: Panels, target: Floats, adds: bool, packed: Floats,
 ) -> None:  # fmt: skip
-    """A job is a block of samples and a panel of channels."""
-    w_step, step, tap_step = panels.columns * taps, panels.width, (chunk + 1) * panels.width
+    """A job is a block of samples and a panel of the target's channels."""
+    step = panels.width
+    if is_forward:
+        w_step, b_step, tap_step = depth * taps, taps * step, step
+    else:
+        w_step, b_step, tap_step = panels.columns * taps, step, (chunk + 1) * step
     for job in range(first, stop):
         block, group, left, width = _job(panels, job)
-        c, weights = dx + (block * dx_step + left), w + left % panels.columns * taps
-        for k in range(0, filters, chunk):
-            count, start, goes_on = min(chunk, filters - k), group * filters + k, adds or k > 0
-            _pack_channels(weights + start * w_step, w_step, count, width, taps, packed, step, tap_step)
+        c = target + (block * c_step + left)
+        for k in range(0, depth, chunk):
+            count, start, goes_on = min(chunk, depth - k), group * depth + k, adds or k > 0
+            if is_forward:
+                transpose(w + (left * w_step + k * taps), w_step, width, count * taps, packed, step)
+            else:
+                weights = w + (left % panels.columns * taps + start * w_step)
+                _pack_channels(weights, w_step, count, width, taps, packed, step, tap_step)
             for box in range(boxes):
-                a, b = dy + (block * dy_step + start), packed + numbers[box] * tap_step
-                rows, c_rows, height = dy_rows + edges[box], dx_rows + edges[box], edges[box + 1] - edges[box]
-                multiply(a, rows, height, columns, count, b, step, width, c, c_rows, goes_on, b, 0)
+                a, b, top = source + (block * a_step + start), packed + numbers[box] * tap_step, edges[box]
+                height = edges[box + 1] - top
+                multiply(
+                    a, a_rows + top, height, columns, count, b, b_step, width, c, c_rows + top, goes_on, b, 0
+                )
 
 
 @native

@@ -12,6 +12,7 @@ import numpy as np
 
 from mxparams.ops.declaration import Array
 from mxparams.ops.kernels.cpu.convolution import (
+    DEPTH,
     PRODUCTS_PER_BYTE,
     Direct,
     Panels,
@@ -42,7 +43,6 @@ from mxparams.ops.kernels.cpu.vectors import (
     largest_magnitude,
     load,
     maximum,
-    multiply_add,
     prefetch,
     repeated,
     store,
@@ -367,6 +367,7 @@ class Pairs(NamedTuple):
     total: int
     windows: Ints
     pixels: Ints
+    sum_rows: Ints
 
 
 def conv_grad_weight(call: Operands) -> Callable[..., Array]:
@@ -383,29 +384,19 @@ def conv_grad_weight(call: Operands) -> Callable[..., Array]:
         even_share(channels // LANES, GRAD_CHANNELS // LANES) * LANES,
         even_share(tiling.total, GRAD_TILES),
     )
-    jobs, blocking = _blocked(_correlate, tiling, panels, shape, (1, shape[0]), math.prod(shape))
+    sum_rows = panels.width * np.arange(shape[0] * math.prod(call.shape[2:]), dtype=np.int64)
+
+    def correlate(*arguments: object) -> None:
+        _correlate(*arguments, np.empty(2 * len(sum_rows), np.int64))
+
+    jobs, blocking = _blocked(correlate, tiling, panels, shape, (1, shape[0]), math.prod(shape))
     count = -(-channels // blocking.height) * panels.count
     work = blocking.points * tiling.total * channels * filters // PRODUCTS_PER_BYTE
 
     def run(dy: Array, x: Array, out: Array = None) -> Array:
-        dw, pairs = (
-            weight_buffer(out, call.shape),
-            (patches.columns, dy_pixels.count, patches.rows(), dy_pixels()),
-        )
-        split(
-            jobs,
-            count,
-            work,
-            tiling,
-            blocking,
-            panels,
-            patches.pad(x),
-            pad_dy(dy),
-            dy_tiles(),
-            steps[1],
-            dw,
-            pairs,
-        )
+        dw, images = weight_buffer(out, call.shape), (patches.pad(x), pad_dy(dy))
+        pairs = patches.columns, dy_pixels.count, patches.rows(), dy_pixels(), sum_rows
+        split(jobs, count, work, tiling, blocking, panels, *images, dy_tiles(), steps[1], dw, pairs)
         return dw
 
     return run
@@ -414,7 +405,7 @@ def conv_grad_weight(call: Operands) -> Callable[..., Array]:
 @native
 def _correlate(
     first: int, stop: int, tiling: Tiling, blocking: Blocking, panels: Panels, x: Floats, dy: Floats,
-    dy_tiles: Ints, dy_row: int, dw: Floats, pairs: Pairs, v: Floats,
+    dy_tiles: Ints, dy_row: int, dw: Floats, pairs: Pairs, v: Floats, suspects: Ints,
 ) -> None:  # fmt: skip
     """A job is a block of channels and a panel of filters. `u` has the transforms of `dy`."""
     channels, step, taps = tiling.across.step, panels.width, tiling.down.kernel * tiling.across.kernel
@@ -432,6 +423,8 @@ def _correlate(
                     source, target = dy + (dy_tiles[k + tile] + left + j), u + (tile * step + j)
                     transform_output_grad(tiling.form, source, dy_row, panels.columns, target, u_row, u_step)
             _multiply_points(blocking, v, 0, height, depth, step, width, k > 0, result)
+        for weight in range(height * taps):
+            suspects[weight] = 0
         for j in range(0, width, LANES):
             for i in range(height):
                 for tap in range(taps):
@@ -439,15 +432,15 @@ def _correlate(
                         result.start + (j + i % LANES) * result.step + (i - i % LANES) * taps + tap * LANES
                     )
                 source, g = m + (i * step + j), spare + taps * i * LANES
-                _filter_grad(tiling, source, blocking.m_step, g, x + (top + i), dy + (left + j), pairs)
+                _filter_grad(tiling, source, blocking.m_step, g, suspects + i * taps)
             transpose(spare, LANES, taps * height, LANES, result.start + j * result.step, result.step)
+        chunk = min(DEPTH, blocking.points * blocking.v_step // step)
+        _sum_directly(suspects, x + top, dy + left, pairs, result, step, chunk, v, m)
 
 
 @inlined
-def _filter_grad(
-    tiling: Tiling, m: Floats, m_step: int, g: Floats, x: Floats, dy: Floats, pairs: Pairs
-) -> None:
-    """The gradients for a channel and a vector of filters. Those lost in rounding are summed directly."""
+def _filter_grad(tiling: Tiling, m: Floats, m_step: int, g: Floats, suspects: Ints) -> None:
+    """The gradients for a channel and a vector of filters. It marks the taps that may be lost in rounding."""
     taps, zero, one = tiling.down.kernel * tiling.across.kernel, repeated(0), repeated(1)
     bounds, m_row, g_row = g + taps * LANES, tiling.across.span * m_step, tiling.across.kernel * LANES
     transform_filter_grad(tiling.form, m, m_row, m_step, g, g_row, LANES)
@@ -455,7 +448,26 @@ def _filter_grad(
     for tap in range(taps):
         margin = absolute(load(g + tap * LANES)) - load(bounds + tap * LANES) * repeated(NOISE)
         if largest_magnitude(if_at_most(zero, margin, zero, one)):
-            total, source = zero, x + pairs.taps[tap]
-            for i in range(pairs.total):
-                total = multiply_add(repeated(source[pairs.windows[i]]), load(dy + pairs.pixels[i]), total)
-            store(g + tap * LANES, total)
+            suspects[tap] = 1
+
+
+@native
+def _sum_directly(
+    suspects: Ints, x: Floats, dy: Floats, pairs: Pairs, dw: Runs, step: int, chunk: int, b: Floats,
+    sums: Floats,
+) -> None:  # fmt: skip
+    """The marked weights of a panel of filters, as one product: after a relu, they can be many."""
+    count, rows, width = 0, suspects + dw.length, dw.total
+    for weight in range(dw.length):
+        if suspects[weight]:
+            suspects[count], rows[count] = weight, pairs.taps[weight]
+            count += 1
+    for k in range(0, pairs.total if count else 0, chunk):
+        depth = min(chunk, pairs.total - k)
+        for i in range(depth):
+            for j in range(0, width, LANES):
+                store(b + (i * step + j), load(dy + (pairs.pixels[k + i] + j)))
+        multiply(x, rows, count, pairs.windows + k, depth, b, step, width, sums, pairs.sum_rows, k > 0, b, 0)
+    for i in range(count):
+        for j in range(width):
+            dw.start[j * dw.step + suspects[i]] = sums[i * step + j]
