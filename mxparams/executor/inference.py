@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ from mxparams.ops.sparse.form import DENSE, Form, form_of
 Rule = Callable[[Operator, list[Any], list[Any]], bool]
 Start = Mapping[Entry, Any] | None  # what is known of any entries beforehand
 
-_SHAPE_ATTRIBUTE = Option("__shape__", Shape | None, None)
+_parse_shape = lru_cache(maxsize=1024)(Option("__shape__", Shape | None, None).parse)
 _OLD_POOLING = (
     "The shapes fit if pooling rounds its sizes up, as in Caffe and in MXNet of 2015: "
     'for such a network, give each Pooling the option "pooling_convention": "full"'
@@ -33,7 +33,7 @@ def infer_shapes(
     for node in graph.variables:
         shape = given.get(node)
         if shape is None and "__shape__" in node.attrs:
-            shape = rules.from_user(_SHAPE_ATTRIBUTE.parse(node.attrs["__shape__"]))
+            shape = rules.from_user(_parse_shape(node.attrs["__shape__"]))
         facts[node, 0] = shape
     facts.update(start or {})
 

@@ -23,7 +23,8 @@ from mxparams.ops.shapes import ShapeRules, known
 Done = Mapping[Node, tuple[list[Array], Any]]
 """The outputs and the memo of some nodes."""
 
-_MOST_PLANS = 64  # for each graph; its inputs may never repeat a shape
+# Inputs may never repeat a shape. So a graph keeps so many plans, or more of them if they are short.
+_MOST_PLANS, _MOST_NODES = 64, 1 << 14
 _LONG = 200  # steps
 
 
@@ -163,7 +164,9 @@ class Planner:
     """Runs a graph on inputs of any shapes, and plans it once for each set of them."""
 
     def __init__(self, graph: Graph) -> None:
-        self._plan_for = lru_cache(_MOST_PLANS)(partial(_new_plan, graph))
+        self._plan_for = lru_cache(max(_MOST_PLANS, _MOST_NODES // (len(graph.nodes) + 16)))(
+            partial(_new_plan, graph)
+        )
 
     def run(self, variables: Sequence[Value], mode: Mode, watch: Watcher | None = None) -> list[Any]:
         """As `Plan.run`."""

@@ -27,7 +27,9 @@ class Confusion:
     def plus(self, other: "Confusion") -> "Confusion":
         """The table of the samples of both."""
         small, large = sorted((self.table, other.table), key=len)
-        return Confusion(large + np.pad(small, (0, len(large) - len(small))))
+        if len(small) < len(large):
+            small = np.pad(small, (0, len(large) - len(small)))
+        return Confusion(large + small)
 
     true_negatives = property(lambda self: int(self.table[0, 0]))
     false_negatives = property(lambda self: int(self.table[0, 1]))

@@ -46,6 +46,7 @@ class Retunable(Operator):
 
     varying: ClassVar[tuple[str, ...]] = ()
     _recent: ClassVar[dict[Any, Any]] = {}
+    _is_shared = False  # whether other weights get the same instance, so that tracing it pays
 
     @classmethod
     def configure(cls, options: Mapping[str, Any]) -> Self:
@@ -58,6 +59,7 @@ class Retunable(Operator):
             if len(cls._recent) > _MOST_RECENT:
                 cls._recent.clear()
             op = cls._recent[key] = cls._retuned(options)
+            op._is_shared = True
         return op
 
     @classmethod
@@ -128,7 +130,7 @@ class Update(Retunable):
 
     def parts(self, xp: Backend, function: Callable[..., None], arrays: Sequence[Array]) -> None:
         """Call a function on each block. A rule that needs whole rows cuts the arrays in its own way."""
-        update(xp, *arrays, rule=function, among=_step.size)
+        update(xp, *arrays, rule=function, among=_step.size if self._is_shared else 0)
 
     def _on_copies(self, xp: Backend, out: Array, weight: Array, grad: Array, *states: Array) -> None:
         if self.has_master:

@@ -11,7 +11,9 @@ from mxparams.ops.dtypes import FLOATS
 from mxparams.ops.errors import require
 from mxparams.ops.facts import Dtypes, Shapes
 from mxparams.ops.masking import zero_unless
+from mxparams.ops.nn.pooling import Pooling
 from mxparams.ops.options import Positive, Shape
+from mxparams.ops.primitives.elementwise import reorder
 from mxparams.ops.registry import operator
 from mxparams.ops.shapes import UNKNOWN, known
 from mxparams.ops.vision.chunks import IN_CACHE, chunks
@@ -87,7 +89,7 @@ class Resizing(Operator):
                 steps.append((Band(xp.asarray(band.sources), xp.asarray(band.weights, images.dtype)), axis))
         if shape[2] > images.shape[2]:
             steps.reverse()  # picking columns is the slow step, so it gets the fewer rows
-        planes = images.reshape(-1, *images.shape[2:])
+        planes = reorder(xp, images, layout="plain").reshape(-1, *images.shape[2:])
         result = xp.empty((len(planes), *shape[2:]), images.dtype)
         area = max(shape[2] * shape[3], min(shape[2], images.shape[2]) * images.shape[3])
         for run in chunks(xp, len(planes), area, on_host=IN_CACHE):
@@ -210,4 +212,6 @@ class AdaptiveAveragePooling(Resizing):
         return size[0], size[-1]
 
     def forward(self, xp: Backend, data: Array, *, out_shape: Shape) -> Array:
+        if out_shape[2:] == (1, 1):  # as in squeeze and excitation
+            return Pooling.configure({"global_pool": True, "pool_type": "avg"}).forward(xp, data)
         return self._resize(xp, data, out_shape)
