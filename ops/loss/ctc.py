@@ -116,9 +116,12 @@ def _walk(xp: Backend, scores: Array, path: Array) -> Array:
     by_step, by_sample, by_state = table.strides
     strides = (by_step, by_state, by_sample, by_state)
     sources = xp.lib.stride_tricks.as_strided(table, (steps, *costs.shape), strides)[:, ::-1]
+    ways = xp.empty_like(costs)
+    stay, step, jump = ways
     for before, after, score in zip(sources, table[1:, :, 2:], scores):
-        ways = before + costs
-        best = xp.maximum(xp.maximum(ways[0], ways[1]), ways[2])
-        ways = xp.exp(ways - best)
-        xp.add(score + best, xp.log(ways[0] + ways[1] + ways[2]), out=after)
+        xp.add(before, costs, out=ways)
+        best = xp.maximum(xp.maximum(stay, step), jump)
+        ways -= best
+        xp.exp(ways, out=ways)
+        xp.add(score + best, xp.log(stay + step + jump), out=after)
     return table[..., 2:]

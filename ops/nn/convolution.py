@@ -91,8 +91,9 @@ class Convolution(Filtering):
         self._check_groups("the channels of data", channels)
         shapes.weight = self._laid_out(self.num_filter, channels // self.num_group, *self.kernel)
         shapes.out = self._laid_out(batch, self.num_filter, *map(WindowAxis.count, self.window, sizes))
-        batch, _, *counts = self._standard(shapes, "out")
-        shapes.data = self._laid_out(batch, UNKNOWN, *map(WindowAxis.size, self.window, counts))
+        if not known(batch, *sizes):
+            batch, _, *counts = self._standard(shapes, "out")
+            shapes.data = self._laid_out(batch, UNKNOWN, *map(WindowAxis.size, self.window, counts))
 
     def forward(self, xp: Backend, data: Array, weight: Array, bias: Array = None) -> Array:
         x, w = self._channels_first(xp, data, weight)

@@ -22,7 +22,7 @@ Operands = Any
 Results = Sequence[tuple[Shape, np.dtype]]
 
 UNBOUNDED = (-math.inf, math.inf)
-_MAX_PREPARED = 1024  # calls of each primitive; a program may never repeat a shape
+_MAX_PREPARED = 2048  # calls of each primitive; a program may never repeat a shape
 
 
 class ArraySpec(NamedTuple):
@@ -88,12 +88,19 @@ class Primitive:
         key = (xp, *specs, *params.items())
         run = self._prepared.get(key)
         if run is None:
+            call = self.operands(arrays, params)
+            run = self._prepared[key] = self.prepare(xp, call, self.choose(xp, call))
+        return run(*arrays)
+
+    def prepare(self, xp: Backend, call: Operands, kernel: "Kernel | None") -> Callable[..., Any]:
+        """The function of the arrays, from a kernel or else the reference. Layers that are alike share it."""
+        key = (kernel, xp, *call.arrays, *call.params.items())
+        run = self._prepared.get(key)
+        if run is None:
             if len(self._prepared) >= _MAX_PREPARED:
                 self._prepared.clear()
-            call = self.operands(arrays, params)
-            kernel = self.choose(xp, call)
             run = self._prepared[key] = kernel.prepare(call) if kernel else self.prepare_reference(xp, call)
-        return run(*arrays)
+        return run
 
     def operands(self, arrays: Sequence[Any], params: Mapping[str, Any]) -> Operands:
         """The description of a call, defaults included."""

@@ -115,8 +115,7 @@ class Executable:
         if not isinstance(instr.op, Primitive):
             return instr.op.run
         call, xp = instr.operands(), self.device.xp
-        kernel = instr.kernel or instr.op.choose(xp, call)
-        return kernel.prepare(call) if kernel else instr.op.prepare_reference(xp, call)
+        return instr.op.prepare(xp, call, instr.kernel or instr.op.choose(xp, call))
 
 
 def _getter(slots: list[int]) -> Callable[[Frame], Sequence[Any]]:
