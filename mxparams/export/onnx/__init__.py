@@ -3,7 +3,7 @@
 tensor.py xp.py                      ONNX's values, with as much of NumPy as operators' own code needs
 table.py                             the table of rules, which the other files fill, family by family
 model.py                             applies them to a network, and writes the file
-importing.py import_rules.py         the other way: an ONNX file as a Symbol
+importing.py import_*.py             the other way: an ONNX file as a Symbol
 """
 
 from collections.abc import Callable, Sequence

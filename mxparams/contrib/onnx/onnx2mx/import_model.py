@@ -2,14 +2,14 @@
 
 from mxparams import ndarray, symbol
 from mxparams._formats.files import FilePath
-from mxparams.export.onnx import import_rules, importing
+from mxparams.export.onnx import import_layers, importing
 
 Params = dict[str, ndarray.NDArray]
 
 
 def import_model(model_file: FilePath) -> tuple[symbol.Symbol, Params, Params]:
     """An ONNX file as a Symbol, its `arg_params` and its `aux_params`."""
-    graph, weights = importing.Importer(model_file, import_rules.RULES).result()
+    graph, weights = importing.Importer(model_file, import_layers.RULES).result()
     arguments, states = (
         {name: ndarray.array(weights[name], dtype=weights[name].dtype) for name in names if name in weights}
         for names in (graph.list_arguments(), graph.list_auxiliary_states())
