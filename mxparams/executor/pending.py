@@ -95,22 +95,22 @@ def can_write_later(target: Value) -> bool:
 def write_later(target: Value, write: Callable[..., Any], inputs: Sequence[Value], records: bool) -> None:
     """Call `write(target, *inputs)` once all are there. Until then the target is pending."""
 
-    def on_copy(old: Value, *ready: Value) -> list[Value]:
-        write(new := snapshot(old), *ready)
-        return [new]
+    def run(old: Value, *ready: Value) -> list[Value]:
+        # In the target's own memory, so that what was written through its views meanwhile stays.
+        write(new := new_value(memory, old._spec, old._origin), *ready)
+        return [snapshot(new)]
 
-    def store() -> None:
-        if (entry := pending[id(target)]).version is version:  # or else another write has come since
-            target._data = entry.memory
-            target._store(version._data)
-            target._origin = version._origin if records else target._origin
+    def release() -> None:
+        if pending[id(target)].version is version:  # or else another write has come since
+            target._data, target._origin = memory, version._origin if records else target._origin
             del pending[id(target)]
 
     with lock:
-        version = snapshot(later(on_copy, [target, *inputs], [target._spec], Value, records)[0], True)
+        memory = pending[id(target)].memory if id(target) in pending else target._data
+        version = snapshot(later(run, [target, *inputs], [target._spec], Value, records, {0})[0], True)
         _withhold(target, version)
         target._origin = version._origin if records else target._origin
-        when_ready([version], store)
+        when_ready([version], release)
 
 
 def snapshot(value: Value, shared: bool = False) -> Value:

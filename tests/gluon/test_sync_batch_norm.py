@@ -232,6 +232,18 @@ def test_writes_that_wait_keep_their_order():
     assert [array.asnumpy().tolist() for array in (*seen, view)] == [[-2, -2], [1, 25], [2, 20]]
 
 
+def test_a_write_that_waits_leaves_the_rest_of_its_array_to_other_views():
+    layer, table = normalizer(devices := [mx.cpu(0), mx.cpu(1)]), mx.nd.zeros(3)
+    second, third = table[1], table[2]
+    with autograd.train_mode():
+        y = layer(mx.nd.array([[3]], devices[0]))[0]
+        (y * 2).copyto(second)
+        table[:1] = y
+        third[:] = 7
+        layer(mx.nd.array([[5]], devices[1]))
+    assert table.asnumpy().tolist() == [-1, -2, 7]
+
+
 @pytest.mark.parametrize("hybridized", [False, True])
 def test_data_may_be_refilled_and_weights_updated_after_a_device_has_had_its_turn(hybridized, devices):
     def stepped(contexts, is_hasty):
